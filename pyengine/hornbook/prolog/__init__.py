@@ -1,0 +1,1 @@
+"""Plain Prolog, compiled to Python."""

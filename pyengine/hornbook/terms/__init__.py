@@ -1,0 +1,1 @@
+"""Terms: their representation, unification, ordering, reading and writing."""
