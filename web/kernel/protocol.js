@@ -79,14 +79,12 @@
  * @typedef {object} DoneEvent
  * @property {"done"} type
  * @property {number} run
- * @property {"true" | "false" | "error" | "stopped" | "needs"} status `false`: the query had no
- *   (further) answer. `error`: a diagnostic or traceback item said why. `needs`: nothing ran,
- *   because a Python cell imports `modules`; install them and send the request again.
+ * @property {"true" | "false" | "error" | "stopped"} status `false`: the query had no
+ *   (further) answer. `error`: a diagnostic or traceback item said why.
  * @property {number} seconds
  * @property {boolean} [more] The query may have further answers.
  * @property {number} [seed] The seed that was used.
  * @property {string[]} [sees] The program and data cells that the run depended on.
- * @property {string[]} [modules] Top-level import names, such as `sklearn`.
  * @property {Result} [result] The reply to a request other than `run`.
  */
 
