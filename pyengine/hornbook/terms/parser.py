@@ -180,7 +180,7 @@ class Parser:
                         break
                     continue
 
-                name = value if kind == COMMA or kind == NAME else _operator_name(kind, value)
+                name = value if kind in _PLAIN_NAMES else _operator_name(kind, value)
                 operator = infix.get(name)
                 postfix = self.operators.postfix
                 is_postfix = name in postfix and (
@@ -252,6 +252,7 @@ class Parser:
 
 
 _OPENED_BY = {OPEN_LIST: _LIST, OPEN: _PARENTHESES, OPEN_CURLY: _CURLY, OPEN_DICT: _DICT}
+_PLAIN_NAMES = (COMMA, NAME, FUNCTOR, QUOTED, BAR)
 _REST_OF_TOKEN = {FUNCTOR: OPEN, NEGATIVE: NUMBER, OPEN_DICT: OPEN_CURLY}
 
 
@@ -260,8 +261,6 @@ def _separates(kind: int, inside: int) -> bool:
 
 
 def _operator_name(kind: int, value: Any) -> Any:
-    if kind in (FUNCTOR, QUOTED, BAR):
-        return value
     if kind == OPEN_DICT and value[0] != VARIABLE:
         return value[1]
     return "-" if kind == NEGATIVE else None

@@ -96,7 +96,7 @@ class Parsed(Origin):
             original, twin = pending.pop()
             if original is goal:
                 return spots.get(id(twin))
-            if type(original) is tuple and type(twin) is tuple:
+            if type(original) is type(twin) is tuple and original[0] == twin[0]:
                 pending += zip(original, twin, strict=False)
         return None
 

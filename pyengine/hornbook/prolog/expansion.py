@@ -1,0 +1,98 @@
+"""Rewrites that turn sugar into plain clauses: `Dict.key`, and rules written with `=>`."""
+
+from collections.abc import Callable
+
+from ..terms.parser import DOT_ACCESS
+from ..terms.term import Term, conjunction, deref, is_compound, new_var, operands
+
+# The arguments that run as goals, so that what is inserted before a goal lands inside them.
+_GOAL_ARGUMENTS = {
+    **dict.fromkeys([(";", 2), ("|", 2), ("->", 2), ("*->", 2), ("forall", 2)], (1, 2)),
+    **dict.fromkeys([(name, 1) for name in ("\\+", "not", "once", "ignore", "call", "time")], (1,)),
+    **dict.fromkeys([(name, 3) for name in ("findall", "bagof", "setof", "aggregate_all")], (2,)),
+    **dict.fromkeys([("findall", 4), ("^", 2), (">>", 2), ("call_with_time_limit", 2)], (2,)),
+    ("catch", 3): (1, 3),
+    ("setup_call_cleanup", 3): (1, 2, 3),
+}
+
+
+def goal_positions(goal: Term) -> tuple[int, ...]:
+    """Which arguments of a control construct or a common meta-predicate are goals."""
+    return _GOAL_ARGUMENTS.get((goal[0], len(goal) - 1), ()) if type(goal) is tuple else ()
+
+
+def joined(goals: list[Term]) -> Term:
+    """One flat conjunction of goals that may be conjunctions."""
+    return conjunction([part for goal in goals for part in operands(goal, ",")])
+
+
+def map_goals(body: Term, rewrite: Callable[[Term], Term]) -> Term:
+    """Rewrite each goal of a body, the inner ones first."""
+    goals = []
+    for goal in operands(body, ","):
+        if positions := goal_positions(goal):
+            args = list(goal)
+            for position in positions:
+                args[position] = map_goals(goal[position], rewrite)
+            goal = tuple(args)
+        goals.append(rewrite(goal))
+    return joined(goals)
+
+
+def expand_dots_in_goal(body: Term) -> Term:
+    """Put a call of `./3` before each goal that holds a `Dict.key`."""
+    return map_goals(body, _evaluate_dots)
+
+
+def expand_dots_in_clause(clause: Term) -> Term:
+    if is_compound(clause, ":-", 1) or is_compound(clause, "?-", 1):
+        return (clause[0], expand_dots_in_goal(clause[1]))
+    head, goals = clause, []
+    if is_compound(clause, ":-", 2):
+        head, goals = clause[1], [expand_dots_in_goal(clause[2])]
+    head = _lift_dots(head, goals)
+    return (":-", head, joined(goals)) if goals else head
+
+
+def _evaluate_dots(goal: Term) -> Term:
+    calls: list[Term] = []
+    goal = _lift_dots(goal, calls)
+    return conjunction([*calls, goal])
+
+
+def _lift_dots(term: Term, calls: list[Term]) -> Term:
+    """The term with a variable for each `Dict.key`; `calls` gains the goals that bind them."""
+    term = deref(term)
+    if type(term) is not tuple:
+        return term
+    known = len(calls)
+    args = []
+    for arg in term:
+        args.append(_lift_dots(arg, calls))
+    if is_compound(term, DOT_ACCESS, 2):
+        calls.append((*args, new_var()))
+        return calls[-1][3]
+    return term if len(calls) == known else tuple(args)
+
+
+def expand_matching_rule(rule: Term) -> Term:
+    """`Head, Guard => Body` commits to the first head that is at least as general as the call."""
+    head, *guard = operands(rule[1], ",")
+    if type(head) is not tuple:
+        return (":-", head, joined([*guard, "!", rule[2]]))
+    call = _most_general(head)
+    return (
+        ":-",
+        call,
+        joined([("subsumes_term", head, call), ("=", head, call), *guard, "!", rule[2]]),
+    )
+
+
+def no_matching_rule(head: Term) -> Term:
+    """The last clause of a predicate written with `=>`."""
+    call = _most_general(head) if type(head) is tuple else head
+    return (":-", call, ("throw", ("error", ("existence_error", "matching_rule", call), new_var())))
+
+
+def _most_general(head: Term) -> Term:
+    return (head[0], *[new_var() for _ in head[1:]])
