@@ -1,0 +1,225 @@
+/**
+ * A cell's `.output`. Blocks end in a line break, so that its text reads the same with no styles:
+ * outside scripts look there for `E = 0.51`.
+ */
+
+import { button, h } from "../dom.js";
+import { messageOf } from "../format.js";
+import { isPicture, renderPicture } from "../render/picture.js";
+import { renderTable } from "../render/table.js";
+import { allowScrolling, cutNotice } from "./long-text.js";
+import { renderMessage, renderTraceback } from "./messages.js";
+import { renderReport } from "./reports.js";
+
+/** @import { Answer, Binding, Item, Picture, Place, Text } from "../kernel/protocol.js" */
+
+/**
+ * What the cell does for its output.
+ * @typedef {import("../render/picture.js").Context & {
+ *   reveal: (place: Place) => void,
+ *   runGoal: (goal: string) => Promise<{items: Item[], note: string}>,
+ * }} Services
+ */
+
+/** @typedef {Services & {render: (item: Item) => HTMLElement}} Context */
+
+export class Output {
+  element = h("div", { class: "output" });
+  /** @type {Item[]} */
+  #items = [];
+  /** @type {Promise<unknown>[]} */
+  #drawing = [];
+  /** @type {{stream: string, block: HTMLElement} | null} The text that later text joins. */
+  #open = null;
+  #tabled = false;
+  /** @type {HTMLElement | null} */
+  #footer = null;
+  /** @type {Context} */
+  #context;
+
+  /** @param {Services} services */
+  constructor(services) {
+    this.#context = Object.assign(Object.create(services), {
+      render: (/** @type {Item} */ item) => this.#render(item),
+    });
+  }
+
+  get answers() {
+    return this.#items.filter((item) => item.type === "answer");
+  }
+
+  clear() {
+    this.#items = [];
+    this.#drawing = [];
+    this.#open = null;
+    this.#footer = null;
+    this.element.replaceChildren();
+  }
+
+  /** @param {Item} item */
+  append(item) {
+    this.#items.push(item);
+    this.#show(item);
+  }
+
+  /**
+   * Ends a run, once its pictures are drawn.
+   * @param {HTMLElement | null} footer
+   */
+  async finish(footer) {
+    this.#footer = footer;
+    if (this.#tabled) this.#redraw();
+    else if (footer) this.element.append(footer);
+    await Promise.all(this.#drawing.splice(0));
+  }
+
+  removeFooter() {
+    this.#footer?.remove();
+    this.#footer = null;
+  }
+
+  /** @param {boolean} tabled Whether the answers are rows of one table. */
+  setTabled(tabled) {
+    if (tabled === this.#tabled) return;
+    this.#tabled = tabled;
+    this.#redraw();
+  }
+
+  #redraw() {
+    this.#open = null;
+    this.element.replaceChildren();
+    for (const item of this.#items) this.#show(item);
+    const rows = this.answers.filter((answer) => this.#isRow(answer));
+    if (rows.length) this.element.append(this.#guarded(() => this.#answerTable(rows)));
+    if (this.#footer) this.element.append(this.#footer);
+  }
+
+  /** @param {Item} item */
+  #isRow(item) {
+    return this.#tabled && item.type === "answer" && item.bindings?.length > 0;
+  }
+
+  /** @param {Item} item */
+  #show(item) {
+    if (this.#isRow(item)) return;
+    if (item.type === "text" && !item.cut && this.#open?.stream === item.stream) {
+      this.#open.block.append(String(item.text));
+      allowScrolling(this.#open.block);
+      return;
+    }
+    const element = this.#render(item);
+    const block = item.type === "text" && !item.cut && element.querySelector("pre");
+    this.#open = block ? { stream: item.stream, block } : null;
+    this.element.append(element);
+  }
+
+  /** Python can send anything as an item, and one bad item must not break the cell. @param {() => HTMLElement} render */
+  #guarded(render) {
+    try {
+      return render();
+    } catch (error) {
+      return this.#failure(error);
+    }
+  }
+
+  /** @param {unknown} error */
+  #failure(error) {
+    return renderMessage(
+      { severity: "error", message: `This cannot be shown. ${messageOf(error)}` },
+      this.#context,
+    );
+  }
+
+  /** @param {Item} item @returns {HTMLElement} */
+  #render(item) {
+    return this.#guarded(() => {
+      if (isPicture(item)) return this.#picture(item);
+      if (item.type === "text") return this.#text(item);
+      if (item.type === "answer") return this.#answer(item);
+      if (item.type === "diagnostic") return renderMessage(item, this.#context);
+      if (item.type === "traceback") return renderTraceback(item, this.#context);
+      return renderReport(item, this.#context);
+    });
+  }
+
+  /** @param {Picture} picture */
+  #picture(picture) {
+    const holder = h("div", { class: "picture" });
+    const drawn = renderPicture(picture, this.#context).catch((error) => this.#failure(error));
+    this.#drawing.push(drawn.then((element) => holder.append(element)));
+    return holder;
+  }
+
+  /** @param {Text} item */
+  #text({ stream, text, cut }) {
+    const block = h("pre", { class: stream === "error" ? "text stderr" : "text" }, String(text));
+    allowScrolling(block);
+    return h(
+      "div",
+      {},
+      block,
+      "\n",
+      cut && cutNotice(cut, (whole) => block.replaceChildren(whole), this.#context),
+    );
+  }
+
+  /** @param {Answer} answer */
+  #answer({ bindings, residuals, reports }) {
+    const lines = [
+      ...bindings.map((binding) => this.#binding(binding)),
+      ...residuals.map((goal) => h("div", { class: "binding" }, String(goal), "\n")),
+    ];
+    return h(
+      "div",
+      { class: "answer" },
+      lines.length ? lines : h("div", { class: "binding verdict" }, "true", "\n"),
+      reports.map((report) => renderReport(report, this.#context)),
+    );
+  }
+
+  /** @param {Binding} binding */
+  #binding({ name, text, cut, picture, histogram }) {
+    const value = h("span", {}, picture ? "" : String(text));
+    const line = h("div", { class: "binding" }, h("var", {}, String(name)), " = ", value);
+    allowScrolling(line);
+    return h(
+      "div",
+      {},
+      line,
+      "\n",
+      picture
+        ? this.#picture(picture)
+        : cut && cutNotice(cut, (whole) => value.replaceChildren(whole), this.#context),
+      histogram && this.#onDemand("Show histogram", histogram),
+    );
+  }
+
+  /** @param {string} label @param {Picture} picture */
+  #onDemand(label, picture) {
+    const show = () => tools.replaceWith(this.#picture(picture));
+    /** @type {HTMLElement} */
+    const tools = h("div", { class: "tools" }, button(label, show, "button small"), "\n");
+    return tools;
+  }
+
+  /** @param {Answer[]} answers */
+  #answerTable(answers) {
+    const names = [...new Set(answers.flatMap(({ bindings }) => bindings.map(({ name }) => name)))];
+    const constrained = answers.some(({ residuals }) => residuals.length);
+    const rows = answers.map(({ bindings, residuals }) => [
+      ...names.map((name) => bindings.find((binding) => binding.name === name)?.text ?? "_"),
+      ...(constrained ? [residuals.join(", ")] : []),
+    ]);
+    const columns = constrained ? [...names, "Constraints"] : names;
+    // An estimate keeps its interval and its doubts in a table too.
+    const reports = answers
+      .flatMap((answer) => answer.reports)
+      .filter(({ type }) => type !== "probability");
+    return h(
+      "div",
+      {},
+      renderTable({ type: "table", columns, rows, total: rows.length }, this.#context, rows.length),
+      reports.map((report) => renderReport(report, this.#context)),
+    );
+  }
+}

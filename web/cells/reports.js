@@ -1,0 +1,195 @@
+/** What inference says beside an answer: intervals, doubts, explanations, and the buttons that ask for more. */
+
+import { button, h } from "../dom.js";
+import { count, rounded } from "../format.js";
+import { placeLink, renderMessage } from "./messages.js";
+
+/** @import { Action, Answer, Choice, Estimate, Explanation, Item, Probability, Progress, Report } from "../kernel/protocol.js" */
+/** @import { Context } from "./output.js" */
+
+/**
+ * @param {Report} report
+ * @param {Context} context
+ * @returns {HTMLElement}
+ */
+export function renderReport(report, context) {
+  switch (report.type) {
+    case "estimate":
+      return renderEstimate(report, context);
+    case "probability":
+      return withActions(
+        h("div", { class: "facts" }, h("span", { class: "badge" }, "Exact")),
+        report,
+        context,
+      );
+    case "explanation":
+      return renderExplanation(report, context);
+    default:
+      return renderMessage({ ...report, severity: "warning" }, context);
+  }
+}
+
+/** @param {Estimate} estimate @param {Context} context */
+function renderEstimate(estimate, context) {
+  const { partial, summary, warnings = [], notes = [] } = estimate;
+  const badge = h(
+    "span",
+    { class: partial ? "badge caution" : "badge" },
+    partial ? "Partial" : "Sampled",
+  );
+  const facts = h("div", { class: "facts" }, badge, " ", h("span", { class: "summary" }, summary));
+  return withActions(facts, estimate, context, [
+    ...warnings.map((message) => renderMessage({ severity: "warning", message }, context)),
+    ...notes.map((note) => h("div", { class: "note" }, String(note), "\n")),
+  ]);
+}
+
+/**
+ * Adds the report's buttons. Each opens a panel below, and closes it again.
+ * @param {HTMLElement} facts
+ * @param {Estimate | Probability} report
+ * @param {Context} context
+ * @param {HTMLElement[]} remarks
+ */
+function withActions(facts, report, context, remarks = []) {
+  const element = h("div", { class: "report" }, facts, "\n", remarks);
+  for (const action of report.actions ?? []) {
+    const panel = h("div", { class: "panel", hidden: true });
+    const toggle = button(
+      action.label,
+      () => {
+        panel.hidden = !panel.hidden;
+        toggle.ariaExpanded = String(!panel.hidden);
+        panel.replaceChildren();
+        if (!panel.hidden) act(action, report, panel, context);
+      },
+      "button small",
+    );
+    toggle.ariaExpanded = "false";
+    facts.append(" ", toggle);
+    element.append(panel);
+  }
+  return element;
+}
+
+/**
+ * @param {Action} action
+ * @param {Estimate | Probability} report
+ * @param {HTMLElement} panel
+ * @param {Context} context
+ */
+async function act({ goal }, report, panel, context) {
+  const body = h("div", {}, h("span", { class: "quiet" }, "Working…"));
+  panel.append(body);
+  /** @param {Answer} answer */
+  const fromAnswer = ({ bindings, reports }) => {
+    const exact = bindings.find(({ name }) => name === "Exact");
+    if (exact && report.type === "estimate") return [comparison(report, exact.text)];
+    return reports
+      .filter(({ type }) => type !== "probability")
+      .map((each) => renderReport(each, context));
+  };
+  const { items, note } = await context.runGoal(goal);
+  const shown = items.flatMap((item) =>
+    item.type === "answer" ? fromAnswer(item) : context.render(item),
+  );
+  body.replaceChildren(...shown, note ? h("span", { class: "quiet" }, note) : "");
+}
+
+/** @param {Estimate} estimate @param {string} text The exact value as Prolog writes it. */
+function comparison({ value, interval }, text) {
+  const exact = Number(text);
+  /** @param {string} label @param {string} number @param {string | null} detail */
+  const side = (label, number, detail) =>
+    h(
+      "div",
+      {},
+      h("div", { class: "quiet" }, label, " "),
+      h("div", { class: "figure" }, number, " "),
+      h("div", { class: "quiet" }, detail, "\n"),
+    );
+  const inside = interval && interval[0] <= exact && exact <= interval[1];
+  const verdict = inside
+    ? "inside the interval"
+    : "outside the interval, as one run in 20 is by chance";
+  return h(
+    "div",
+    { class: "comparison" },
+    side(
+      "Sampled",
+      value === null ? "none" : rounded(value, 6),
+      interval && `95% interval ${range(interval)}`,
+    ),
+    side("Exact", exact ? rounded(exact, 6) : text, interval && verdict),
+  );
+}
+
+/** @param {[number, number]} interval */
+const range = (interval) => interval.map((end) => (end === null ? "?" : rounded(end))).join(" to ");
+
+/** @param {Explanation} explanation @param {Context} context */
+function renderExplanation({ explanations, sensitivities }, context) {
+  const largest = Math.max(...sensitivities.map(({ derivative }) => Math.abs(derivative)));
+  /** @param {Choice} choice */
+  const clause = ({ text, place }) =>
+    h(
+      "div",
+      { class: "choice" },
+      h("code", {}, String(text)),
+      " ",
+      placeLink(place, context),
+      "\n",
+    );
+  const likeliest = explanations.map(({ probability, choices }) =>
+    ranked(
+      rounded(probability),
+      probability / explanations[0].probability,
+      choices.length ? choices.map(clause) : ["No random choice is needed."],
+    ),
+  );
+  const moving = sensitivities.map((choice) =>
+    ranked(
+      `${choice.derivative > 0 ? "+" : ""}${rounded(choice.derivative)}`,
+      choice.derivative / largest,
+      [clause(choice)],
+    ),
+  );
+  return h(
+    "div",
+    { class: "explanation" },
+    h("div", { class: "caption" }, "The likeliest explanations, each with its probability\n"),
+    likeliest.length
+      ? h("ol", {}, likeliest)
+      : h("div", { class: "quiet" }, "None: the query holds in no world.\n"),
+    moving.length > 0 && [
+      h("div", { class: "caption" }, "How much the answer moves with each clause's probability\n"),
+      h("ol", {}, moving),
+    ],
+  );
+}
+
+/** @param {string} number @param {number} share From -1 to 1. @param {(Node | string)[]} content */
+function ranked(number, share, content) {
+  const bar = h("span", { class: share < 0 ? "meter negative" : "meter" });
+  bar.style.setProperty("--share", `${Math.abs(share || 0) * 100}%`);
+  return h("li", {}, h("span", { class: "figure" }, number, " ", bar), h("div", {}, content));
+}
+
+/** A bar and the estimate so far. */
+export class ProgressView {
+  #bar = h("progress", { "aria-label": "Progress" });
+  #text = h("span");
+  element = h("div", { class: "progress", hidden: true }, this.#bar, this.#text);
+
+  /** @param {Progress} progress */
+  show({ label, done, total, unit, summary }) {
+    if (total && Number.isFinite(done / total)) this.#bar.value = done / total;
+    else this.#bar.removeAttribute("value");
+    this.#text.textContent = summary ?? `${label}: ${count(Number(done))} ${unit}`;
+    this.element.hidden = false;
+  }
+
+  hide() {
+    this.element.hidden = true;
+  }
+}

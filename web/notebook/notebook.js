@@ -1,0 +1,189 @@
+/** The open notebook: every change goes through here, and changes to the list of cells can be undone. */
+
+import { CONTENT_VERSION, KINDS, freeName } from "./content.js";
+
+/** @import { Cell, Content, Kind } from "./content.js" */
+
+/**
+ * What changed: one cell's `text`, the list of `cells` or their settings, or the title or seed.
+ * @typedef {{type: "text", cell: Cell} | {type: "cells"} | {type: "details"}} Change
+ */
+
+/**
+ * The list of cells at one moment. It leaves their text out, which each editor undoes by itself.
+ * @typedef {{cell: Cell, name: string, kind: Kind, attributes: Cell["attributes"]}[]} Arrangement
+ */
+
+const UNDO_STEPS = 200;
+
+export class Notebook {
+  /** @type {Set<(change: Change) => void>} */
+  #listeners = new Set();
+  /** @type {{arrangement: Arrangement, cell: Cell}[]} */
+  #past = [];
+  /** @type {{arrangement: Arrangement, cell: Cell}[]} */
+  #future = [];
+
+  /** @param {Content} content */
+  constructor({ title, seed, attributes, cells }) {
+    this.title = title;
+    this.seed = seed;
+    this.attributes = attributes;
+    this.cells = cells.map((cell) => ({ ...cell }));
+  }
+
+  /** @returns {Content} A copy that later changes leave alone. */
+  content() {
+    const { title, seed, attributes } = this;
+    const cells = this.cells.map((cell) => ({ ...cell }));
+    return { version: CONTENT_VERSION, title, seed, attributes, cells };
+  }
+
+  /** @param {(change: Change) => void} listener */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+  }
+
+  /** @param {string} name */
+  find(name) {
+    return this.cells.find((cell) => cell.name === name);
+  }
+
+  /** @param {Cell} cell @param {string} text */
+  setText(cell, text) {
+    if (cell.text === text) return;
+    cell.text = text;
+    this.#announce({ type: "text", cell });
+  }
+
+  /** @param {{title?: string, seed?: number}} details */
+  setDetails({ title = this.title, seed = this.seed }) {
+    if (title === this.title && seed === this.seed) return;
+    this.title = title;
+    this.seed = seed;
+    this.#announce({ type: "details" });
+  }
+
+  /**
+   * A new program cell is seen by every query, which is what a newcomer expects.
+   * @param {number} index
+   * @param {Pick<Cell, "kind"> & Partial<Cell>} fields
+   */
+  insert(index, { kind, text = "", attributes = startingAttributes(kind) }) {
+    const cell = { name: this.#freeName(kind), kind, text, attributes };
+    this.#edit(cell, () => this.cells.splice(index, 0, cell));
+    return cell;
+  }
+
+  /** @param {Cell} cell */
+  remove(cell) {
+    this.#edit(cell, () => this.cells.splice(this.cells.indexOf(cell), 1));
+  }
+
+  /** Puts a deleted cell back, whatever has been done since. @param {Cell} cell @param {number} index */
+  restore(cell, index) {
+    if (this.cells.includes(cell)) return;
+    if (this.find(cell.name)) cell.name = this.#freeName(cell.kind);
+    this.#edit(cell, () => this.cells.splice(index, 0, cell));
+  }
+
+  /** @param {Cell} cell @param {number} offset */
+  move(cell, offset) {
+    const from = this.cells.indexOf(cell);
+    if (!this.cells[from + offset]) return;
+    this.#edit(cell, () => this.cells.splice(from + offset, 0, ...this.cells.splice(from, 1)));
+  }
+
+  /** @param {Cell} cell @param {Kind} kind */
+  retype(cell, kind) {
+    if (cell.kind === kind) return;
+    this.#edit(cell, () => {
+      const automatic = new RegExp(`^${KINDS[cell.kind].prefix}\\d+$`).test(cell.name);
+      if (automatic) cell.name = this.#freeName(kind);
+      const kept = Object.entries(cell.attributes).filter(([name]) => !SETTINGS.includes(name));
+      cell.attributes = { ...Object.fromEntries(kept), ...startingAttributes(kind) };
+      cell.kind = kind;
+    });
+  }
+
+  /** @param {Cell} cell @param {Record<string, string | null>} changes Null removes an attribute. */
+  setAttributes(cell, changes) {
+    const attributes = { ...cell.attributes };
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null) delete attributes[name];
+      else attributes[name] = value;
+    }
+    this.#edit(cell, () => (cell.attributes = attributes));
+  }
+
+  /** @returns {Cell | undefined} The cell that the step was about. */
+  undo() {
+    return this.#travel(this.#past, this.#future);
+  }
+
+  redo() {
+    return this.#travel(this.#future, this.#past);
+  }
+
+  /**
+   * Takes on what another tab saved. Cells that stay keep their identity, and so their outputs.
+   * @param {Content} content
+   */
+  adopt({ title, seed, attributes, cells }) {
+    const known = new Map(this.cells.map((cell) => [cell.name, cell]));
+    this.cells = cells.map((cell) => Object.assign(known.get(cell.name) ?? {}, cell));
+    this.attributes = attributes;
+    this.#past = [];
+    this.#future = [];
+    this.#announce({ type: "cells" });
+    this.setDetails({ title, seed });
+  }
+
+  /** @param {Kind} kind */
+  #freeName(kind) {
+    return freeName(kind, new Set(this.cells.map((cell) => cell.name)));
+  }
+
+  /** @returns {Arrangement} */
+  #arrangement() {
+    return this.cells.map((cell) => {
+      const { name, kind, attributes } = cell;
+      return { cell, name, kind, attributes };
+    });
+  }
+
+  /** @param {Cell} cell @param {() => unknown} change */
+  #edit(cell, change) {
+    this.#past.push({ arrangement: this.#arrangement(), cell });
+    if (this.#past.length > UNDO_STEPS) this.#past.shift();
+    this.#future = [];
+    change();
+    this.#announce({ type: "cells" });
+  }
+
+  /**
+   * @param {{arrangement: Arrangement, cell: Cell}[]} from
+   * @param {{arrangement: Arrangement, cell: Cell}[]} to
+   */
+  #travel(from, to) {
+    const step = from.pop();
+    if (!step) return undefined;
+    to.push({ arrangement: this.#arrangement(), cell: step.cell });
+    this.cells = step.arrangement.map(({ cell, ...fields }) => Object.assign(cell, fields));
+    this.#announce({ type: "cells" });
+    return step.cell;
+  }
+
+  /** @param {Change} change */
+  #announce(change) {
+    for (const listener of this.#listeners) listener(change);
+  }
+}
+
+/** Attributes that mean something for one kind of cell only. */
+const SETTINGS = "background below chunk tabled run predicate decimal header"
+  .split(" ")
+  .map((name) => `data-${name}`);
+
+/** @param {Kind} kind @returns {Cell["attributes"]} */
+const startingAttributes = (kind) => (kind === "program" ? { "data-background": "true" } : {});

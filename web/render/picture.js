@@ -1,0 +1,72 @@
+/** One renderer for each kind of picture. To add a kind, add a line to `RENDERERS`. */
+
+import { button, download, h } from "../dom.js";
+import { layOutGraph } from "./graphviz.js";
+import { renderProse, renderTex } from "./prose.js";
+import { sanitise } from "./sanitise.js";
+import { renderTable } from "./table.js";
+
+/** @import { Chart, Picture } from "../kernel/protocol.js" */
+
+/**
+ * @typedef {object} Context
+ * @property {string} name For downloads.
+ * @property {() => number} width The room there is, in pixels.
+ * @property {(id: number) => Promise<string>} fetchRest
+ */
+
+/** @type {{[Type in Picture["type"]]: (picture: Extract<Picture, {type: Type}>, context: Context) => Element | Promise<Element>}} */
+const RENDERERS = {
+  table: renderTable,
+  chart: renderChart,
+  graphviz: async ({ source, engine }, { name }) =>
+    drawing(await layOutGraph(source, engine), name),
+  svg: ({ source }, { name }) => drawing(source, name),
+  tex: ({ source }) => renderTex(source, true),
+  html: ({ source }) => renderProse("html", source),
+  image: ({ base64 }) =>
+    h("img", { class: "drawing", alt: "Picture", src: `data:image/png;base64,${base64}` }),
+};
+
+/** @param {{type: string}} item @returns {item is Picture} */
+export const isPicture = (item) => Object.hasOwn(RENDERERS, item.type);
+
+/**
+ * @param {Picture} picture
+ * @param {Context} context
+ * @returns {Promise<Element>}
+ */
+export async function renderPicture(picture, context) {
+  return RENDERERS[picture.type](/** @type {never} */ (picture), context);
+}
+
+/** @param {Chart} chart @param {Context} context */
+async function renderChart(chart, { name, width }) {
+  const { drawChart } = await import("./chart.js");
+  return figure(drawChart(chart, Math.min(Math.max(width(), 280), 720)), "chart", name);
+}
+
+/** @param {string} markup @param {string} name */
+function drawing(markup, name) {
+  const svg = sanitise(markup.slice(Math.max(0, markup.indexOf("<svg")))).querySelector("svg");
+  if (!svg) throw new Error("The picture is not SVG.");
+  svg.setAttribute("role", svg.querySelector("a[href]") ? "group" : "img");
+  const labels = [...svg.querySelectorAll("text")].slice(0, 30).map((label) => label.textContent);
+  svg.setAttribute("aria-label", labels.length ? `Drawing with ${labels.join(", ")}` : "Drawing");
+  return figure(svg, "drawing", name);
+}
+
+/** @param {SVGElement} svg @param {string} kind @param {string} name */
+function figure(svg, kind, name) {
+  const save = () => download(`${name}.svg`, standalone(svg), "image/svg+xml");
+  const tools = h("div", { class: "tools" }, button("Download SVG", save, "link-button"), "\n");
+  return h("figure", {}, h("div", { class: kind }, svg), "\n", tools);
+}
+
+/** @param {SVGElement} svg */
+function standalone(svg) {
+  const copy = /** @type {SVGElement} */ (svg.cloneNode(true));
+  copy.style.fontFamily = "Inter, Helvetica, Arial, sans-serif";
+  copy.style.background = "white";
+  return new XMLSerializer().serializeToString(copy);
+}

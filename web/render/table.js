@@ -1,0 +1,106 @@
+/** Tables, a page of rows at a time, with a CSV download. */
+
+import { button, download, h } from "../dom.js";
+import { count, messageOf, plural } from "../format.js";
+
+/** @import { Table } from "../kernel/protocol.js" */
+/** @typedef {Table["rows"][number][number]} Value */
+
+const FIRST_ROWS = 100;
+const MORE_ROWS = 200;
+const NUMBER = /^-?\d+(\.\d+)?([eE][-+]?\d+)?$/;
+
+/** @param {Value} value */
+const isNumber = (value) => typeof value === "number" || NUMBER.test(value ?? "");
+
+/**
+ * @param {Table} table
+ * @param {{name: string, fetchRest: (id: number) => Promise<string>}} context
+ * @param {number} [firstRows] How many rows show at first.
+ */
+export function renderTable(
+  { columns, rows, total, caption, cut },
+  { name, fetchRest },
+  firstRows = FIRST_ROWS,
+) {
+  const sample = rows.slice(0, MORE_ROWS);
+  const alignments = (columns.length ? columns : (rows[0] ?? [])).map((_, column) =>
+    sample.every((row) => isNumber(row[column]) || !row[column]) ? "number" : undefined,
+  );
+  const head = columns.map((text, column) =>
+    h("th", { scope: "col", class: alignments[column] }, String(text), " "),
+  );
+  const body = h("tbody");
+  const status = h("span", { class: "quiet" });
+
+  async function allRows() {
+    if (cut && rows.length < total) rows = JSON.parse(await fetchRest(cut.id));
+    return rows;
+  }
+
+  /** @param {number} number */
+  function showMore(number) {
+    for (const row of rows.slice(body.rows.length, body.rows.length + number)) {
+      const cells = row.map((value, column) =>
+        h("td", { class: alignments[column] }, String(value ?? ""), " "),
+      );
+      body.append(h("tr", {}, cells, "\n"));
+    }
+    const shown = body.rows.length;
+    status.textContent =
+      shown < total ? `${count(shown)} of ${plural(total, "row")}` : plural(total, "row");
+    more.hidden = shown >= (cut ? total : rows.length);
+  }
+
+  /** @param {(rows: Value[][]) => void} use */
+  const withAllRows = (use) =>
+    allRows().then(use, (error) => (status.textContent = messageOf(error)));
+  const more = button(
+    "Show more rows",
+    () =>
+      body.rows.length < rows.length ? showMore(MORE_ROWS) : withAllRows(() => showMore(MORE_ROWS)),
+    "link-button",
+  );
+  const save = () => withAllRows((all) => download(`${name}.csv`, toCsv(columns, all), "text/csv"));
+  showMore(firstRows);
+
+  return h(
+    "div",
+    { class: "table" },
+    caption && h("div", { class: "caption" }, caption, "\n"),
+    h(
+      "div",
+      { class: "scroller", tabindex: 0, role: "group", "aria-label": "Table" },
+      h("table", {}, head.length > 0 && h("thead", {}, h("tr", {}, head, "\n")), body),
+    ),
+    h(
+      "div",
+      { class: "tools" },
+      status,
+      " ",
+      more,
+      " ",
+      button("Download CSV", save, "link-button"),
+      "\n",
+    ),
+  );
+}
+
+/**
+ * The byte-order mark makes Excel read it as UTF-8.
+ * @param {string[]} columns
+ * @param {Value[][]} rows
+ */
+function toCsv(columns, rows) {
+  const lines = [...(columns.length ? [columns] : []), ...rows].map(
+    (row) => `${row.map(csvField).join(",")}\r\n`,
+  );
+  return `\uFEFF${lines.join("")}`;
+}
+
+/** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. @param {Value} value */
+function csvField(value) {
+  let text = String(value ?? "");
+  if (!isNumber(value) && /^\s*[=+\-@]|^[\t\r]/.test(text)) text = `'${text}`;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

@@ -1,0 +1,134 @@
+/** Keeps the open notebook saved, and in step with other tabs that have it open. */
+
+import { dropDraft, keepDraft } from "./rescue.js";
+import { loadNotebook, newId, saveNotebook, watchStore } from "./store.js";
+
+/** @import { Notebook } from "../notebook/notebook.js" */
+/** @import { Entry } from "./store.js" */
+
+/**
+ * @typedef {object} Listeners
+ * @property {(state: "saving" | "saved" | "failed", error?: unknown) => void} onState
+ * @property {(id: string) => void} onStored The notebook has a new id: its first, or a copy's.
+ * @property {() => void} onConflict Another tab wrote first, so this tab's version became a copy.
+ */
+
+const RETRY_DELAY = 5_000;
+/** Saving copies the whole notebook, so a large one waits for a pause in the typing. */
+const CHARACTERS_PER_MILLISECOND_OF_DELAY = 5_000;
+const LONGEST_DELAY = 1_000;
+
+export class Autosave {
+  #notebook;
+  #listeners;
+  #writer = newId();
+  #revision;
+  #edits = 0;
+  #savedEdits = 0;
+  #failed = false;
+  #adopting = false;
+  #timer = 0;
+  #writing = Promise.resolve();
+  #closed = new AbortController();
+
+  /**
+   * @param {Notebook} notebook
+   * @param {Entry | undefined} entry Absent for a notebook that is stored at its first edit.
+   * @param {Listeners} listeners
+   */
+  constructor(notebook, entry, listeners) {
+    this.id = entry?.id ?? newId();
+    this.stored = Boolean(entry);
+    this.#revision = entry?.revision ?? 0;
+    this.#notebook = notebook;
+    this.#listeners = listeners;
+    notebook.subscribe(() => this.#adopting || this.touch());
+
+    const { signal } = this.#closed;
+    signal.onabort = watchStore((id) => id === this.id && this.#follow());
+    addEventListener("pagehide", () => this.#rescue(), { signal });
+    addEventListener("beforeunload", (event) => this.#rescue() || event.preventDefault(), {
+      signal,
+    });
+    document.addEventListener("visibilitychange", () => this.flush(), { signal });
+  }
+
+  get unsaved() {
+    return this.#edits > this.#savedEdits;
+  }
+
+  /** Notes that there is something to save. */
+  touch() {
+    this.#edits += 1;
+    if (!this.#failed) this.#listeners.onState("saving");
+    const size = this.#notebook.cells.reduce((sum, cell) => sum + cell.text.length, 0);
+    this.#flushIn(Math.min(LONGEST_DELAY, size / CHARACTERS_PER_MILLISECOND_OF_DELAY));
+  }
+
+  /** Saves now. It never rejects: `unsaved` says whether it worked. */
+  flush() {
+    return (this.#writing = this.#writing.then(() => this.#write()));
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#closed.abort();
+  }
+
+  /** @param {number} delay */
+  #flushIn(delay) {
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => this.flush(), delay);
+  }
+
+  #draft() {
+    return {
+      id: this.id,
+      revision: this.#revision,
+      writer: this.#writer,
+      content: this.#notebook.content(),
+    };
+  }
+
+  async #write() {
+    if (!this.unsaved || this.#closed.signal.aborted) return;
+    const edits = this.#edits;
+    try {
+      const entry = await saveNotebook(this.#draft());
+      const conflict = entry.id !== this.id;
+      this.id = entry.id;
+      this.#revision = entry.revision;
+      this.#savedEdits = edits;
+      this.#failed = false;
+      if (conflict || !this.stored) this.#listeners.onStored(entry.id);
+      this.stored = true;
+      if (conflict) {
+        this.#notebook.setDetails({ title: entry.title });
+        this.#listeners.onConflict();
+      }
+      if (this.unsaved) return;
+      dropDraft(this.#writer);
+      this.#listeners.onState("saved");
+    } catch (error) {
+      this.#failed = true;
+      this.#listeners.onState("failed", error);
+      this.#flushIn(RETRY_DELAY);
+    }
+  }
+
+  /** @returns {boolean} Whether the page can go away with nothing lost. */
+  #rescue() {
+    return !this.unsaved || (keepDraft(this.#draft()) && !this.#failed);
+  }
+
+  /** Shows what another tab saved, unless this one has edits of its own under way. */
+  async #follow() {
+    if (this.unsaved) return;
+    const stored = await loadNotebook(this.id).catch(() => undefined);
+    if (!stored || stored.entry.revision <= this.#revision || this.unsaved) return;
+    this.#revision = stored.entry.revision;
+    this.#adopting = true;
+    this.#notebook.adopt(stored.content);
+    this.#adopting = false;
+  }
+}
