@@ -1,0 +1,43 @@
+/** Used through build.py, which names the page's folder and describes the Python runtime. */
+
+import { createHash } from "node:crypto";
+import { defineConfig } from "vite";
+import { FRAME_SCRIPT } from "./web/kernel/frame.js";
+
+const frameDigest = createHash("sha256").update(FRAME_SCRIPT).digest("base64");
+
+/** The kernel's frame inherits this policy and narrows it, so blobs and its script are for it. */
+const POLICY = [
+  "default-src 'none'",
+  `script-src 'self' 'wasm-unsafe-eval' blob: 'sha256-${frameDigest}'`,
+  "worker-src 'self' data: blob:",
+  "connect-src 'self' blob: https: http://127.0.0.1:* http://localhost:*",
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "font-src 'self' data:",
+  "form-action 'none'",
+  "base-uri 'none'",
+].join("; ");
+
+/** @type {import("vite").Plugin} */
+const contentSecurityPolicy = {
+  name: "content-security-policy",
+  transformIndexHtml(html) {
+    // A policy governs only what follows it, and the charset has to come first.
+    const charset = /<meta charset[^>]*>/i;
+    if (!charset.test(html)) throw new Error("index.html needs a <meta charset>.");
+    const meta = `<meta http-equiv="Content-Security-Policy" content="${POLICY}" />`;
+    return html.replace(charset, `$&\n    ${meta}`);
+  },
+};
+
+if (!process.env.HORNBOOK_RUNTIME) throw new Error("Build the site with `python3 build.py`.");
+
+export default defineConfig({
+  base: "./",
+  logLevel: "warn",
+  plugins: [contentSecurityPolicy],
+  define: { "import.meta.env.RUNTIME": process.env.HORNBOOK_RUNTIME },
+  worker: { format: "es" },
+  build: { emptyOutDir: false, reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
+});
