@@ -1,0 +1,38 @@
+"""What the worker's JavaScript offers to Python."""
+
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from typing import Any, Protocol
+
+
+class Host(Protocol):
+    settings: str
+    """The page's settings for this interpreter, as JSON."""
+
+    can_wait: bool
+    """Whether the browser lets synchronous code wait for a promise."""
+
+    def emit(self, event: str) -> None:
+        """Send an event of the current call to the page."""
+
+    def ask(self, service: str, argument: bytes | None = None) -> Any:
+        """Use one of the page's services; the result is a future."""
+
+    def provide(self, module: str) -> Awaitable[str]:
+        """Install a module from Pyodide's distribution, or else say why not."""
+
+    def hold_signals(self, change: int) -> None:
+        """Add to a count that keeps signals waiting while it is above zero."""
+
+    def check_signals(self) -> None:
+        """Handle a pending signal now."""
+
+
+@contextmanager
+def signals_held(host: Host) -> Iterator[None]:
+    """Keep Stop and the heartbeat waiting until the block ends."""
+    host.hold_signals(1)
+    try:
+        yield
+    finally:
+        host.hold_signals(-1)
