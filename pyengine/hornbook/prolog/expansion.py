@@ -47,10 +47,11 @@ def expand_dots_in_goal(body: Term) -> Term:
 def expand_dots_in_clause(clause: Term) -> Term:
     if is_compound(clause, ":-", 1) or is_compound(clause, "?-", 1):
         return (clause[0], expand_dots_in_goal(clause[1]))
-    head, goals = clause, []
-    if is_compound(clause, ":-", 2):
-        head, goals = clause[1], [expand_dots_in_goal(clause[2])]
-    head = _lift_dots(head, goals)
+    is_rule = is_compound(clause, ":-", 2)
+    goals: list[Term] = []
+    head = _lift_dots(clause[1] if is_rule else clause, goals)
+    if is_rule:
+        goals.append(expand_dots_in_goal(clause[2]))
     return (":-", head, joined(goals)) if goals else head
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -36,6 +37,7 @@ from .expansion import (
 )
 from .grammar import translate_rule
 from .messages import describe, show, show_indicator
+from .streams import read_file
 from .style import Style, missing_neck
 
 if TYPE_CHECKING:
@@ -81,7 +83,6 @@ class Loader:
         self._skipping = False
         self._after_loading: list[tuple[Term, Origin]] = []
         self._matching_rules: dict[tuple[str, int], tuple[Term, Origin]] = {}
-        self._files: set[Path] = set()
 
     def load(self, sources: Iterable[Source]) -> list[Diagnostic]:
         """Load the texts as one, and give what was wrong with them."""
@@ -107,6 +108,11 @@ class Loader:
                 self._load_term((":-", goal), origin)
         return self.diagnostics
 
+    def consult(self, files: Term) -> list[Diagnostic]:
+        """Load files on behalf of a running goal."""
+        sources = list(self._sources(files, Path()))
+        return self.load(sources) if sources else []
+
     def read_query(self, text: str, cell: str = "") -> Parsed:
         """A query, with or without its `?-` and its full stop. Its `term` is ready to run."""
         text = re.sub(r"\A(\s*(?:%.*\n\s*)*)\?-", r"\1  ", clean_text(text))
@@ -126,7 +132,7 @@ class Loader:
         """Called before anything is read."""
 
     def fallback_operators(self) -> Operators | None:
-        """Operators to try on a clause that the machine's cannot read. Asked after each directive."""
+        """Operators to try after a syntax error. Asked again after each directive."""
         return None
 
     def expand(self, term: Term, origin: Origin) -> list[Term]:
@@ -154,7 +160,9 @@ class Loader:
             self.run_directive(deref(goal[1]), origin)
             self.run_directive(deref(goal[2]), origin)
         elif key in _FILE_LOADERS:
-            self.load_files(goal if key[0] == CONS else goal[1], origin.place)
+            files = goal if key[0] == CONS else goal[1]
+            for source in self._sources(files, Path(origin.place.cell).parent):
+                self._load_text(source)
         elif key == ("initialization", 1) or (key == ("initialization", 2) and goal[2] != "now"):
             self._after_loading.append((goal[1], origin))
         else:
@@ -184,18 +192,18 @@ class Loader:
             diagnostic = replace(diagnostic, place=origin.place)
         self.diagnostics.append(diagnostic)
 
-    def load_files(self, files: Term, place: Place | None = None) -> None:
-        """Load each file once, looking beside the file of `place`. Libraries load by themselves."""
+    def _sources(self, files: Term, folder: Path) -> Iterator[Source]:
+        """The files that are not loaded yet. A library only gives its operators."""
         items, tail = split_list(files)
         for spec in items if type(tail) is str and tail == NIL else [deref(files)]:
             if is_compound(spec, "library", 1):
                 for declaration in exported_operators(format_term(spec[1])):
                     declare_operators(self.machine.operators, *declaration[1:])
             elif not self.checking:
-                path = _find_file(spec, Path(place.cell).parent if place else Path())
-                if path.resolve() not in self._files:
-                    self._files.add(path.resolve())
-                    self._load_text(Source(str(path), _read_file(path)))
+                path, loading = _find_file(spec, folder), self.machine.state(Loading)
+                if path.resolve() not in loading.files:
+                    loading.files |= {path.resolve()}
+                    yield Source(str(path), read_file(str(path)).text)
 
     def _reader(self, source: Source, *, needs_stop: bool = True) -> Reader:
         return Reader(
@@ -309,9 +317,13 @@ class Loader:
 
 
 class Loading:
-    """Which kind of loader a machine's program used, so that `consult/1` uses it too."""
+    """What `consult/1` needs to know: the kind of loader in use, and the files it has loaded."""
 
     loader_class: type[Loader] = Loader
+    files: frozenset[Path] = frozenset()
+
+    def copy(self) -> Loading:
+        return copy.copy(self)
 
 
 def clean_text(text: str) -> str:
@@ -345,11 +357,3 @@ def _find_file(spec: Term, folder: Path) -> Path:
         if path.is_file():
             return path
     raise existence_error("source_sink", spec)
-
-
-def _read_file(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        formal = ("permission_error", "load", "source_sink", str(path))
-        raise explained(formal, f"{path} cannot be read as UTF-8 text: {error}.") from None

@@ -152,7 +152,7 @@ class _Wording:
                 reason = _EVALUATION.get(format_term(args[0]))
                 return f"{reason or f'Arithmetic error: {_words(args[0])}'}{where}."
             case "representation_error", 1:
-                return f"A value cannot be represented{where}: it is past the limits of {self._expected(args[0])}."
+                return f"A value{where} cannot be represented as {self._expected(args[0])}."
             case "resource_error", 1:
                 return f"Not enough resources{where}: {_words(args[0])}."
             case "syntax_error", 1:

@@ -76,6 +76,10 @@ def starts_variable(character: str) -> bool:
     return character == "_" or character.isupper()
 
 
+def is_variable_name(text: str) -> bool:
+    return text.isidentifier() and starts_variable(text[0])
+
+
 def quote_atom(name: str) -> str:
     """The atom as `writeq/1` spells it."""
     if _is_word(name):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from .operators import STANDARD, Operators
 from .parser import DOT_ACCESS
-from .spelling import float_text, integer_text, is_symbol, quote_atom, quote_text
+from .spelling import float_text, integer_text, is_symbol, is_variable_name, quote_atom, quote_text
 from .term import CONS, DICT, NIL, Compound, String, Term, Var, deref, make_list, new_var
 from .walk import is_cyclic
 
@@ -36,18 +36,20 @@ def format_term(
     max_depth: int = 0,
     max_length: int = 0,
     names: Mapping[Var, str] | None = None,
+    portray: Callable[[Term], str | None] | None = None,
 ) -> str:
     """The text of a term.
 
     `spacing` puts a space after the commas between arguments. `priority` is the highest that
     needs no parentheses. `max_depth` is `write_term/2`'s, and `max_length` cuts the text short
-    with an ellipsis. `names` names variables.
+    with an ellipsis. `names` names variables, and `portray` may give any subterm's text.
     """
-    if type(term) is str and not quoted and not max_length:
+    if type(term) is str and not (quoted or max_length or portray):
         return term
     writer = _Writer(
         operators or STANDARD, quoted, numbervars, ignore_ops, spacing, max_depth, names or {}
     )
+    writer.portray = portray
     text = writer.write(term, priority, max_length)
     if text is None:
         term, loops = _without_cycles(term)
@@ -84,6 +86,7 @@ class _Writer:
     spacing: bool
     max_depth: int
     names: Mapping[Var, str]
+    portray: Callable[[Term], str | None] | None = None
     # What is left to write, last first: text, `(term, priority, depth)`, or a marked pair.
     stack: list[Any] = field(default_factory=list)
 
@@ -135,6 +138,8 @@ class _Writer:
         kind = type(term)
         if 0 < self.max_depth < depth:
             return ELLIPSIS
+        if self.portray and kind is not Var and (text := self.portray(term)) is not None:
+            return text
         if kind is tuple:
             return self._begin_compound(term, priority, depth + 1)
         if kind is str:
@@ -164,6 +169,8 @@ class _Writer:
             number = deref(term[1])
             if type(number) is int:
                 return variable_name(number) if number >= 0 else f"S_{-number}"
+            if type(number) is str and is_variable_name(number):
+                return number
         if not self.ignore_ops and arity in (1, 2):
             text = self._begin_operation(term, priority, depth)
             if text is not None:
