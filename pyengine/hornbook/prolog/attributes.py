@@ -1,0 +1,71 @@
+"""Attributed variables.
+
+Binding one costs nothing extra. A program that uses them is compiled with a check between its
+goals, which looks along the new part of the trail for attributed variables that have been bound.
+"""
+
+from ..terms.term import Term, Var, deref
+from ..terms.unify import on_backtrack, push, trail
+
+# A variable's attributes by module. The inner dicts are replaced, never changed.
+attributes: dict[Var, dict[str, Term]] = {}
+
+# Mentioning one of these, with arguments, turns the checks on.
+COROUTINING_NAMES = frozenset({"put_attr", "put_attrs", "dif", "freeze", "when", "{}"})
+
+
+class _Checked:
+    """A trail entry below which every binding has been seen."""
+
+    __slots__ = ("ref",)
+
+
+def set_attributes(var: Var, values: dict[str, Term] | None) -> None:
+    def assign(values: dict[str, Term] | None) -> None:
+        if values:
+            attributes[var] = values
+        else:
+            attributes.pop(var, None)
+
+    if not attributes:
+        push(_Checked())
+    old = attributes.get(var)
+    on_backtrack(lambda: assign(old))
+    assign(values)
+
+
+def woken_goals() -> list[Term]:
+    """The hook calls that are due for the bindings made since the last time."""
+    if not attributes or type(trail[-1]) is _Checked:
+        return []
+    bound = []
+    for entry in reversed(trail):
+        if type(entry) is _Checked:
+            break
+        if entry in attributes:
+            bound.append(entry)
+    goals: list[Term] = []
+    for var in reversed(bound):
+        values, other = attributes[var], deref(var)
+        set_attributes(var, None)
+        if type(other) is Var and other not in attributes:
+            set_attributes(other, values)
+        else:
+            goals += [(":", name, ("attr_unify_hook", v, other)) for name, v in values.items()]
+    push(_Checked())
+    return goals
+
+
+def mentions_coroutining(term: Term) -> bool:
+    seen: set[Var] = set()
+    pending = [term]
+    while pending:
+        term = pending.pop()
+        if type(term) is tuple:
+            if term[0] in COROUTINING_NAMES:
+                return True
+            pending += term[1:]
+        elif type(term) is Var and term.ref is not None and term not in seen:
+            seen.add(term)
+            pending.append(term.ref)
+    return False

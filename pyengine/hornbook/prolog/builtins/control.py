@@ -1,0 +1,208 @@
+"""Control: the constructs that the compiler writes out in place, exceptions and limits."""
+
+import contextlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ...terms.errors import PrologError, instantiation_error
+from ...terms.term import Term, Var, conjunction
+from ...terms.unify import Mark, mark, undo, unify
+from ...terms.walk import copy
+from ..faults import CATCHABLE, Thrown, as_prolog_error, is_halt
+from ..registry import BUILTINS, Builtin, builtin, control, wrong_type
+from ..results import FAIL, Choice, Result, cut_signal, first
+from ..watchdog import time_limit
+
+if TYPE_CHECKING:
+    from ..machine import Machine
+
+
+def declare_compiled(line: str, doc: str) -> None:
+    """Declare a predicate that the compiler knows. Called as a function, it is compiled too."""
+
+    def run(machine: "Machine", *args: Term) -> Result:
+        return machine.call((declared.name, *args) if args else declared.name)
+
+    run.__doc__ = doc
+    declared = Builtin.declare(line, run, "control", pure=True)
+    BUILTINS[declared.name, declared.arity] = declared
+
+
+for _line, _doc in {
+    "true": "Succeeds.",
+    "otherwise": "Succeeds.",
+    "fail": "Fails.",
+    "false": "Fails.",
+    "!": "Commits to the clause, and to the choices made since it was entered.",
+    "','(:First, :Second)": "Both goals hold.",
+    ";(:Either, :Or)": "One goal or the other holds. With `->` on its left, it is if-then-else.",
+    "'|'(:Either, :Or)": "The same as `;`.",
+    "->(:If, :Then)": "Runs Then for the first solution of If.",
+    "*->(:If, :Then)": "Runs Then for each solution of If; an else branch runs if there is none.",
+    "\\+(:Goal)": "Goal has no solution.",
+    "not(:Goal)": "Goal has no solution.",
+    "once(:Goal)": "The first solution of Goal.",
+    "ignore(:Goal)": "Runs Goal once, and succeeds even if it fails.",
+    "forall(:Condition, :Action)": "Action holds for each solution of Condition.",
+    "findall(?Template, :Goal, -List)": "List holds a copy of Template for each solution of Goal.",
+    "findall(?Template, :Goal, -List, ?Tail)": "As findall/3, with Tail after the solutions.",
+    "=(?A, ?B)": "A and B unify.",
+    "is(?Value, +Expression)": "Value is the result of an arithmetic expression.",
+    "call(:Goal)": "Runs Goal. A cut inside it is local.",
+    **{
+        f"call(:Closure, {', '.join(f'?A{n}' for n in range(1, count + 1))})": (
+            "Runs Closure with further arguments."
+        )
+        for count in range(1, 11)
+    },
+}.items():
+    declare_compiled(_line, _doc)
+
+
+@control(":(+Module, :Goal)", pure=True)
+def qualified(machine: "Machine", module: Term, goal: Term) -> Result:
+    """Runs Goal: a library's own predicate if Module names one, and otherwise the user's."""
+    if type(module) is not str:
+        raise wrong_type("module", module)
+    return machine.call((":", module, goal))
+
+
+control("$cut", pure=True)(cut_signal)
+
+
+class _Flag:
+    """Whether a soft cut's condition has held; backtracking leaves it alone."""
+
+    raised = False
+
+
+@builtin("$flag(-Flag)")
+def new_flag() -> _Flag:
+    return _Flag()
+
+
+@builtin("$raise_flag(+Flag)")
+def raise_flag(flag: _Flag) -> bool:
+    flag.raised = True
+    return True
+
+
+@builtin("$flag_is_down(+Flag)")
+def flag_is_down(flag: _Flag) -> bool:
+    return not flag.raised
+
+
+@control("repeat", pure=True)
+def repeat() -> Result:
+    """Succeeds again on each backtracking."""
+    return [True, _repeat_again, mark()]
+
+
+def _repeat_again(choice: Choice) -> Result:
+    undo(choice[2])
+    return [True, _repeat_again, choice[2]]
+
+
+@builtin("throw(+Ball)", pure=True)
+def throw(ball: Term) -> bool:
+    """Unwinds to the nearest catch/3 whose catcher unifies with a copy of Ball."""
+    raise instantiation_error() if type(ball) is Var else Thrown(copy(ball))
+
+
+@control("catch_with_backtrace(:Goal, ?Catcher, :Recovery)", pure=True)
+@control("catch(:Goal, ?Catcher, :Recovery)", pure=True)
+def catch(machine: "Machine", goal: Term, catcher: Term, recovery: Term) -> Result:
+    """Runs Goal; if it throws a ball that unifies with Catcher, runs Recovery in its place."""
+    return _protected(machine.call, goal, (machine, mark(), catcher, recovery))
+
+
+def _protected(
+    step: Callable[[Term], Result], argument: Term, handler: tuple["Machine", Mark, Term, Term]
+) -> Result:
+    try:
+        result = step(argument)
+    except CATCHABLE as exception:
+        error = as_prolog_error(exception)
+    else:
+        if type(result) is list and result:
+            return [result[0], _retry_protected, result, handler]
+        return result
+    machine, start, catcher, recovery = handler
+    undo(start)
+    if is_halt(error) or not unify(catcher, copy(error.term)):
+        undo(start)
+        raise error
+    return machine.call(recovery)
+
+
+def _retry_protected(choice: Choice) -> Result:
+    _, _, inner, handler = choice
+    return _protected(inner[1], inner, handler)
+
+
+class _Cleanup:
+    """Runs a goal once: when told to, or when a cut drops the last choice that holds this."""
+
+    def __init__(self, machine: "Machine", goal: Term) -> None:
+        self._machine = machine
+        self._goal = goal
+
+    def run(self) -> None:
+        goal, self._goal = self._goal, None
+        if goal is not None:
+            self._machine.once(goal)
+
+    def __del__(self) -> None:
+        with contextlib.suppress(PrologError):
+            self.run()
+
+    def around(self, step: Callable[[Term], Result], argument: Term, start: Mark) -> Result:
+        try:
+            result = step(argument)
+        except BaseException:
+            undo(start)
+            self.__del__()
+            raise
+        if type(result) is list and result:
+            return [result[0], _retry_before_cleanup, result, self, start]
+        if result is FAIL:
+            undo(start)
+        self.run()
+        return result
+
+
+def _retry_before_cleanup(choice: Choice) -> Result:
+    _, _, inner, cleanup, start = choice
+    return cleanup.around(inner[1], inner, start)
+
+
+@control("setup_call_cleanup(:Setup, :Goal, :Cleanup)")
+def setup_call_cleanup(machine: "Machine", setup: Term, goal: Term, cleanup: Term) -> Result:
+    """Runs Setup once, then Goal, and Cleanup as soon as Goal ends, fails, throws or is cut."""
+    if first(machine.call(setup)) is FAIL:
+        return FAIL
+    if type(cleanup) is Var and cleanup.ref is None:
+        raise instantiation_error()
+    return _Cleanup(machine, cleanup).around(machine.call, goal, mark())
+
+
+@control("call_cleanup(:Goal, :Cleanup)")
+def call_cleanup(machine: "Machine", goal: Term, cleanup: Term) -> Result:
+    """Runs Goal, and Cleanup as soon as Goal ends, fails, throws or is cut."""
+    return setup_call_cleanup(machine, "true", goal, cleanup)
+
+
+@builtin("call_with_time_limit(+Seconds:number, :Goal)")
+def call_with_time_limit(machine: "Machine", seconds: float, goal: Term) -> bool:
+    """Runs Goal once, and throws time_limit_exceeded if that takes longer than Seconds."""
+    if seconds <= 0:
+        raise PrologError("time_limit_exceeded")
+    with time_limit(seconds):
+        return first(machine.call(conjunction([goal, "true"]))) is not FAIL
+
+
+@builtin("halt(+Status:int)")
+@builtin("halt")
+def halt(status: int = 0) -> bool:
+    """Ends the query. The program and the notebook stay as they are."""
+    raise Thrown(("unwind", ("halt", status)))

@@ -1,0 +1,285 @@
+"""A predicate's clauses, with hash indexes built on demand for the arguments that calls bind.
+
+Clauses hang in chains of `[clause, next]` nodes. A running call keeps its node and the
+predicate's version, and so sees the clauses as they were when it began.
+"""
+
+import heapq
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+from ..terms.place import Origin
+from ..terms.term import Term, Var, deref
+from ..terms.walk import copy
+
+Node: TypeAlias = Any
+# The indexed positions, each negated if the key looks inside that argument.
+Pattern: TypeAlias = tuple[int, ...]
+
+ALIVE = (1 << 30) - 1  # the largest integer that Python compares on its fast path
+_DEEP_KEY_LENGTH = 40
+_UNLINK_DISTANCE = 8
+
+
+class Clause:
+    """Its variables are never bound. `ground` marks a fact without any."""
+
+    __slots__ = ("body", "born", "calls", "code", "died", "ground", "head", "origin", "rank")
+
+    def __init__(self, head: Term, body: Term, ground: bool, origin: Origin | None = None) -> None:
+        self.head = head
+        self.body = body
+        self.ground = ground
+        self.origin = origin
+        self.born = self.rank = self.calls = 0
+        self.died = ALIVE
+        self.code: dict[str, Callable[..., Any]] | None = None
+
+    def renamed(self) -> tuple[Term, Term]:
+        if self.ground:
+            return self.head, self.body
+        _, head, body = copy((":-", self.head, self.body))
+        return head, body
+
+
+def principal_key(term: Term) -> Hashable:
+    """What two dereferenced terms share if they can unify; None for a variable."""
+    kind = type(term)
+    if kind is tuple:
+        return (term[0], len(term))
+    if kind is float:
+        return (term,)
+    return None if kind is Var else term
+
+
+def _deep_key(term: Term) -> Hashable:
+    """The first parts of a compound; None if there is a variable among them."""
+    if type(term) is not tuple:
+        return principal_key(term)
+    key: list[Hashable] = []
+    pending = [term]
+    while pending and len(key) < _DEEP_KEY_LENGTH:
+        part = deref(pending.pop())
+        if type(part) is Var:
+            return None
+        key.append(principal_key(part))
+        if type(part) is tuple:
+            pending += part[_DEEP_KEY_LENGTH:0:-1]
+    return tuple(key)
+
+
+def _walk(node: Node) -> Iterator[Clause]:
+    while node is not None:
+        clause, node = node
+        if clause.died == ALIVE:
+            yield clause
+
+
+class Index:
+    """A chain for each key. Clauses with a variable in the way share the key None."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self.pattern = pattern
+        self.first: dict[Hashable, Node] = {}
+        self.last: dict[Hashable, Node] = {}
+
+    def key_of(self, head: Term) -> Hashable:
+        keys = []
+        for position in self.pattern:
+            key = head[position] if position > 0 else _deep_key(head[-position])
+            if position > 0 and type(key) is not str and type(key) is not int:
+                key = principal_key(key)
+            if key is None:
+                return None
+            keys.append(key)
+        return keys[0] if len(keys) == 1 else tuple(keys)
+
+    def fill(self, clauses: Sequence[Clause]) -> None:
+        first, last = self.first, self.last
+        first.clear()
+        last.clear()
+        for clause in reversed(clauses):
+            key = self.key_of(clause.head) if self.pattern else ()
+            following = first.get(key)
+            node = first[key] = [clause, following]
+            if following is None:
+                last[key] = node
+
+    def add(self, clause: Clause, at_front: bool) -> None:
+        key = self.key_of(clause.head) if self.pattern else ()
+        if key not in self.first:
+            self.first[key] = self.last[key] = [clause, None]
+        elif at_front:
+            self.first[key] = [clause, self.first[key]]
+        else:
+            node = [clause, None]
+            self.last[key][1] = node
+            self.last[key] = node
+
+    def unlink(self, clause: Clause) -> bool:
+        """Remove a clause near its chain's start, copying what is before it for running calls."""
+        key = self.key_of(clause.head) if self.pattern else ()
+        before: list[Clause] = []
+        node = self.first[key]
+        while node[0] is not clause:
+            if len(before) == _UNLINK_DISTANCE:
+                return False
+            before.append(node[0])
+            node = node[1]
+        node = node[1]
+        while node is not None and node[0].died != ALIVE:
+            node = node[1]
+        for earlier in reversed(before):
+            if earlier.died == ALIVE:
+                node = [earlier, node]
+                if node[1] is None:
+                    self.last[key] = node
+        if node is None:
+            del self.first[key], self.last[key]
+        else:
+            self.first[key] = node
+        return True
+
+
+class Predicate:
+    """Change one through the machine's database, which keeps compiled code and rollback in step."""
+
+    def __init__(self, name: str, arity: int, module: str | None = None) -> None:
+        self.name = name
+        self.arity = arity
+        self.module = module  # the library that defines it; None for the user's
+        self.dynamic = False
+        self.tabled = False
+        self.table_modes: dict[int, Term] = {}  # how answers aggregate, by argument from 1
+        self.version = 0
+        self.count = 0
+        self.not_ground = 0
+        self._all = Index(())
+        self._indexes: dict[Pattern, Index] = {(): self._all}
+        self._variables_at = [0] * (arity + 1)
+        self._indexable: Sequence[int] | None = None
+        self._still_linked = 0
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.name, self.arity
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return list(_walk(self._all.first.get(())))
+
+    def index(self, pattern: Pattern) -> Index:
+        index = self._indexes.get(pattern)
+        if index is None:
+            index = Index(pattern)
+            index.fill(self.clauses)
+            self._indexes[pattern] = index
+        return index
+
+    def candidates(self, goal: Sequence[Term]) -> Node:
+        """The chain of clauses that may match a goal. None in the goal stands for a variable."""
+        pattern = []
+        keys: list[Hashable] = []
+        for position in self._indexable or self._choose_indexable():
+            arg = goal[position]
+            if type(arg) is Var:
+                arg = deref(arg)
+                if type(arg) is Var:
+                    continue
+            if type(arg) is str or type(arg) is int:
+                pattern.append(position)
+                keys.append(arg)
+            elif arg is not None:
+                deep = type(arg) is tuple and not self.not_ground and _deep_key(arg)
+                pattern.append(-position if deep else position)
+                keys.append(deep or principal_key(arg))
+        index = self._indexes.get(tuple(pattern)) or self.index(tuple(pattern))
+        node = index.first.get(keys[0] if len(keys) == 1 else tuple(keys))
+        if not self.not_ground or None not in index.first:
+            return node
+        if node is None:
+            return index.first[None]
+        merged = heapq.merge(_walk(node), _walk(index.first[None]), key=attrgetter("rank"))
+        node = None
+        for clause in reversed(list(merged)):
+            node = [clause, node]
+        return node
+
+    def visible(self, goal: Term) -> Iterator[Clause]:
+        """The clauses that may match a goal, as they are now."""
+        node, version = self.candidates(goal), self.version
+
+        def walk(node: Node) -> Iterator[Clause]:
+            while node is not None:
+                clause, node = node
+                if clause.born <= version < clause.died:
+                    yield clause
+
+        return walk(node)
+
+    def _choose_indexable(self) -> Sequence[int]:
+        counts = self._variables_at
+        tolerated = max(min(counts[1:], default=0), self.count // 10)
+        self._indexable = [
+            position
+            for position in range(1, self.arity + 1)
+            if not counts[position] or counts[position] <= min(tolerated, self.count - 1)
+        ]
+        return self._indexable
+
+    def _tally(self, clause: Clause, change: int) -> None:
+        self.not_ground += change
+        self._indexable = None
+        for position in range(1, self.arity + 1):
+            if type(clause.head[position]) is Var:
+                self._variables_at[position] += change
+
+    def add(self, clause: Clause, at_front: bool = False) -> None:
+        clause.born = self.version = self.version + 1
+        clause.rank = -clause.born if at_front else clause.born
+        self.count += 1
+        if not clause.ground:
+            self._tally(clause, 1)
+        elif self.not_ground:
+            self._indexable = None
+        for index in self._indexes.values():
+            index.add(clause, at_front)
+
+    def erase(self, clause: Clause) -> None:
+        if clause.died != ALIVE:
+            return
+        clause.died = self.version = self.version + 1
+        self.count -= 1
+        if not clause.ground:
+            self._tally(clause, -1)
+        for index in self._indexes.values():
+            if not index.unlink(clause):
+                self._still_linked += 1
+        if self._still_linked > self.count + _UNLINK_DISTANCE:
+            self._relink(self.clauses)
+
+    def clear(self) -> None:
+        self.version += 1
+        for clause in self.clauses:
+            clause.died = self.version
+        self.replace(())
+
+    def replace(self, clauses: Iterable[Clause]) -> None:
+        clauses = list(clauses)
+        self.count = len(clauses)
+        self.not_ground = 0
+        self._variables_at = [0] * (self.arity + 1)
+        self._indexable = None
+        self.version += 1
+        for rank, clause in enumerate(clauses, self.version):
+            clause.born, clause.rank, clause.died = 0, rank, ALIVE
+            if not clause.ground:
+                self._tally(clause, 1)
+        self.version += len(clauses)
+        self._relink(clauses)
+
+    def _relink(self, clauses: list[Clause]) -> None:
+        self._still_linked = 0
+        for index in self._indexes.values():
+            index.fill(clauses)

@@ -1,0 +1,141 @@
+"""Arithmetic and tests as Python expressions."""
+
+from ...terms.term import Term, Var, indicator
+from ..arithmetic import COMPARISONS, FUNCTIONS
+from .matching import Matcher, is_small
+from .scope import Scope
+
+# On a dereferenced term.
+TYPE_TESTS = {
+    "var": "type({0}) is Var",
+    "nonvar": "type({0}) is not Var",
+    "atom": "type({0}) is str and {0} != '[]'",
+    "number": "type({0}) in NUMBERS",
+    "integer": "type({0}) is int",
+    "float": "type({0}) is float",
+    "atomic": "type({0}) is not tuple and type({0}) is not Var",
+    "compound": "type({0}) is tuple",
+    "callable": "(type({0}) is tuple or type({0}) is str and {0} != '[]')",
+    "string": "type({0}) is String",
+}
+ORDERINGS = {"==": "==", "\\==": "!=", "@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
+TESTS = {
+    *((name, 1) for name in TYPE_TESTS),
+    *((name, 2) for name in (*COMPARISONS, *ORDERINGS, "\\=")),
+}
+
+# On integers: the Python expression, and what it needs of the operands to agree with Prolog.
+_ON_INTEGERS = {
+    ("+", 2): ("{0} + {1}", ()),
+    ("-", 2): ("{0} - {1}", ()),
+    ("*", 2): ("{0} * {1}", ()),
+    ("-", 1): ("-{0}", ()),
+    ("abs", 1): ("abs({0})", ()),
+    ("\\", 1): ("~{0}", ()),
+    ("/\\", 2): ("{0} & {1}", ()),
+    ("\\/", 2): ("{0} | {1}", ()),
+    ("xor", 2): ("{0} ^ {1}", ()),
+    ("mod", 2): ("{0} % {1}", ((1, "{} != 0"),)),
+    ("div", 2): ("{0} // {1}", ((1, "{} != 0"),)),
+    ("//", 2): ("{0} // {1}", ((0, "{} >= 0"), (1, "{} > 0"))),
+    ("rem", 2): ("{0} % {1}", ((0, "{} >= 0"), (1, "{} > 0"))),
+    (">>", 2): ("{0} >> {1}", ((1, "{} >= 0"),)),
+    ("<<", 2): ("{0} << {1}", ((1, "0 <= {} < 4096"),)),
+}
+_WORDS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "**": "power", "^": "power"}
+
+
+class Expressions:
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._source = matcher.source
+
+    def number(self, term: Term, scope: Scope) -> str:
+        """An expression for the value of an arithmetic term."""
+        if not is_small(term):
+            return f"evaluate({self._matcher.build(term, scope)})"
+        if type(term) is tuple:
+            guards: dict[str, None] = {}
+            if on_integers := self._on_integers(term, scope, guards):
+                return self._guarded(on_integers, guards, self._generally(term, scope, False))
+        return self._generally(term, scope, True)
+
+    @staticmethod
+    def _guarded(fast: str, guards: dict[str, None], general: str) -> str:
+        return f"({fast} if {' and '.join(guards)} else {general})" if guards else fast
+
+    def _on_integers(self, term: Term, scope: Scope, guards: dict[str, None]) -> str | None:
+        """Plain Python for a term, which is right when the guards hold."""
+        if type(term) is int:
+            return self._matcher.literal(term)
+        if type(term) is Var:
+            local = self._matcher.build(term, scope)
+            guards[f"type({local}) is int"] = None
+            return local
+        if type(term) is not tuple or indicator(term) not in _ON_INTEGERS:
+            return None
+        template, needs = _ON_INTEGERS[indicator(term)]
+        operands = [self._on_integers(arg, scope, guards) for arg in term[1:]]
+        if None in operands:
+            return None
+        for position, need in needs:
+            operand = term[position + 1]
+            if type(operand) is tuple:
+                held = self._source.unique("n")
+                guards[need.format(f"({held} := {operands[position]})")] = None
+                operands[position] = held
+            elif type(operand) is Var or not 0 < operand < 4096:
+                guards[need.format(operands[position])] = None
+        return f"({template.format(*operands)})"
+
+    def _generally(self, term: Term, scope: Scope, try_integers: bool) -> str:
+        if type(term) is int or type(term) is float:
+            return self._matcher.literal(term)
+        if type(term) is Var:
+            local = self._matcher.build(term, scope)
+            if local in scope.numbers:
+                return local
+            return f"({local} if type({local}) in NUMBERS else evaluate({local}))"
+        key = indicator(term) if type(term) in (tuple, str) else None
+        if key is None or key not in FUNCTIONS:
+            return f"evaluate({self._matcher.build(term, scope)})"
+        operands = [
+            self.number(arg, scope) if try_integers else self._generally(arg, scope, False)
+            for arg in (term[1:] if key[1] else ())
+        ]
+        function = self._source.constant(FUNCTIONS[key], _WORDS.get(key[0], key[0] + "_of"))
+        return f"{function}({', '.join(operands)})"
+
+    def test(self, name: str, args: tuple[Term, ...], scope: Scope) -> str:
+        """An expression for a test, which may follow statements that dereference its arguments."""
+        if name in COMPARISONS:
+            return self._comparison(COMPARISONS[name], args, scope)
+        if name in TYPE_TESTS:
+            return TYPE_TESTS[name].format(self._local(args[0], scope))
+        left, right = args if type(args[0]) is Var or name[0] == "@" else args[::-1]
+        a = self._local(left, scope)
+        if type(right) not in (Var, tuple) and name[0] != "@":
+            same = self._matcher.has_key(a, right)
+            if name == "\\=":
+                return f"not ({same} or type({a}) is Var)"
+            return same if name == "==" else f"not ({same})"
+        b = self._local(right, scope)
+        operator = ORDERINGS.get(name, "!=")
+        general = (
+            f"compare({a}, {b}) {operator} 0" if name in ORDERINGS else f"not unifiable({a}, {b})"
+        )
+        return f"({a} {operator} {b} if type({a}) is type({b}) in SIMPLE else {general})"
+
+    def _local(self, term: Term, scope: Scope) -> str:
+        value = self._matcher.dereferenced(term, scope)
+        return value if type(term) is Var else self._matcher.assign(value)
+
+    def _comparison(self, operator: str, args: tuple[Term, ...], scope: Scope) -> str:
+        if is_small(("", *args)):
+            guards: dict[str, None] = {}
+            fast = [self._on_integers(arg, scope, guards) for arg in args]
+            if None not in fast:
+                left, right = (self._generally(arg, scope, False) for arg in args)
+                comparison = f"{fast[0]} {operator} {fast[1]}"
+                return self._guarded(comparison, guards, f"{left} {operator} {right}")
+        return f"{self.number(args[0], scope)} {operator} {self.number(args[1], scope)}"

@@ -1,0 +1,241 @@
+"""Finds the function for a predicate in a mode, and forgets it when the predicate changes."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...terms.errors import existence_error
+from ...terms.place import Origin
+from ...terms.term import Term, conjunction, new_var
+from ..clauses import Clause, Predicate
+from ..database import Key
+from ..registry import Builtin
+from .goals import Call, Goals, If, Name, Or, Procedure, Rule
+from .links import Function, Link
+from .metacall import MetaCalls
+from .normalise import Normaliser, make_procedure
+from .procedure import MOST_RULES, compile_clause, compile_procedure
+from .scan import compile_scan
+from .selection import looks_deterministic
+from .source import SOURCE, Source
+
+if TYPE_CHECKING:
+    from ..machine import Machine
+
+_MOST_FACTS_COMPILED = 2
+_MOST_PREDICATES_SEARCHED = 100
+
+
+def _last_calls(goals: Goals) -> Iterator[Name]:
+    pending = [goals]
+    while pending:
+        for goal in pending.pop()[-1:]:
+            if isinstance(goal, If):
+                pending += (goal.then, goal.otherwise)
+            elif isinstance(goal, Or):
+                pending += goal.branches
+            elif isinstance(goal, Call):
+                if isinstance(goal.target, Name):
+                    yield goal.target
+                else:
+                    pending += [rule.body for rule in goal.target.rules]
+
+
+class Linker:
+    def __init__(self, machine: "Machine") -> None:
+        self.machine = machine
+        self.coroutining = False
+        self._links: dict[Key, dict[tuple[str | None, str], Link]] = {}
+        self._procedures: dict[Key, dict[Predicate, Procedure]] = {}
+        self._inlined: set[Key] = set()
+        self.meta = MetaCalls(self)
+
+    def forget(self, key: Key) -> None:
+        if key in self._inlined:
+            self.forget_all()
+        self._procedures.pop(key, None)
+        for link in self._links.get(key, {}).values():
+            link.reset()
+
+    def forget_all(self) -> None:
+        self._inlined.clear()
+        self._procedures.clear()
+        self.meta.clear()
+        for predicate in self.machine.all_predicates():
+            if predicate.not_ground:
+                for clause in predicate.clauses:
+                    clause.code = None
+        for key in list(self._links):
+            self.forget(key)
+
+    def enable_coroutining(self) -> None:
+        if not self.coroutining:
+            self.coroutining = True
+            self.forget_all()
+
+    def _lookup(self, name: str, arity: int, module: str | None) -> Predicate | Builtin | None:
+        if not self.machine.may_be_builtin((name, arity)):
+            return None  # left to the first call, which may load a library
+        found = self.machine.lookup(name, arity, module)
+        if isinstance(found, Builtin):
+            self._inlined.add((name, arity))
+        return found
+
+    def normaliser(
+        self, predicate: Predicate | None = None, origin: Origin | None = None
+    ) -> Normaliser:
+        module, key = (predicate.module, predicate.key) if predicate else (None, None)
+        return Normaliser(self._lookup, self.coroutining, module, origin, key)
+
+    def _rule(self, predicate: Predicate, clause: Clause) -> Rule:
+        return self.normaliser(predicate, clause.origin).rule(clause.head, clause.body)
+
+    def _procedure(self, predicate: Predicate) -> Procedure | None:
+        """None for a predicate that is held as data."""
+        many_facts = not predicate.not_ground and predicate.count > _MOST_FACTS_COMPILED
+        if predicate.dynamic or predicate.count > MOST_RULES or many_facts:
+            return None
+        procedures = self._procedures.setdefault(predicate.key, {})
+        if predicate not in procedures:
+            rules = [self._rule(predicate, clause) for clause in predicate.clauses]
+            owner = Name(predicate.module, *predicate.key)
+            procedures[predicate] = make_procedure(predicate.name, rules, owner)
+        return procedures[predicate]
+
+    def _predicate(self, name: Name) -> Predicate | None:
+        found = self.machine.lookup(name.name, name.arity, name.module)
+        return found if isinstance(found, Predicate) else None
+
+    def _direct(self, target: object) -> Procedure | None:
+        """The procedure whose code a call runs, with no table or scan in between."""
+        if isinstance(target, Name):
+            predicate = self._predicate(target)
+            return self._procedure(predicate) if predicate and not predicate.tabled else None
+        return target if isinstance(target, Procedure) else None
+
+    def is_same(self, target: object, procedure: object) -> bool:
+        return self._direct(target) is procedure
+
+    def may_recur(self, owner: Name | None, target: Name | Procedure) -> bool:
+        """Whether last calls may lead from the target back to the owner."""
+        if isinstance(target, Procedure):
+            return False  # a part of its caller: the call that closes the cycle is by name
+        if owner is None:
+            return True
+        seen, pending = {target}, [target]
+        while pending:
+            name = pending.pop()
+            if name[1:] == owner[1:] or len(seen) > _MOST_PREDICATES_SEARCHED:
+                return True
+            procedure = self._direct(name)
+            for rule in procedure.rules if procedure else ():
+                fresh = [callee for callee in _last_calls(rule.body) if callee not in seen]
+                seen.update(fresh)
+                pending += fresh
+        return False
+
+    def best_modes(self, target: Name | Procedure, modes: str) -> str:
+        """Turn into inputs the outputs that would cost more than a variable does.
+
+        An output that a recursion builds on the way out is built again for each solution, which
+        makes `append(X, Y, List)` quadratic.
+        """
+        if "o" not in modes:
+            return modes
+        procedure = self._direct(target)
+        if procedure is None:
+            predicate = self._predicate(target) if isinstance(target, Name) else None
+            scans_rules = predicate and predicate.not_ground and not predicate.tabled
+            return modes.replace("o", "i") if scans_rules else modes
+        if len(procedure.rules) > MOST_RULES or looks_deterministic(procedure, modes):
+            return modes
+        owner = procedure.owner
+        recursive = [
+            rule
+            for rule in procedure.rules
+            if owner and any(self.may_recur(owner, callee) for callee in _last_calls(rule.body))
+        ]
+        return "".join(
+            "i" if mode == "o" and any(type(r.args[p]) is tuple for r in recursive) else mode
+            for p, mode in enumerate(modes)
+        )
+
+    def link(self, target: Name | Procedure, modes: str) -> Link:
+        hint, arity = f"{target.name}_{modes}".rstrip("_"), modes.count("i")
+        if isinstance(target, Procedure):
+            if modes not in target.links:
+                target.links[modes] = Link(
+                    hint, arity, lambda sample: compile_procedure(self, target, modes, sample)
+                )
+            return target.links[modes]  # type: ignore[no-any-return]
+        links = self._links.setdefault((target.name, target.arity), {})
+        if (target.module, modes) not in links:
+            links[target.module, modes] = Link(
+                hint, arity, lambda sample: self._compile(target, modes, sample)
+            )
+        return links[target.module, modes]
+
+    def _compile(self, name: Name, modes: str, sample: tuple[Term, ...]) -> Function:
+        found = self.machine.lookup(name.name, name.arity, name.module)
+        if found is None:
+            if self.machine.flags.get("unknown") != "fail":
+                raise existence_error("procedure", ("/", name.name, name.arity))
+            found = Predicate(name.name, name.arity)
+        if isinstance(found, Builtin) or (found.tabled and not _suits_table(found, modes)):
+            return compile_procedure(self, self._adapter(name, found), modes, sample)
+        if found.tabled:
+            return self._tabled(found, modes)
+        return self._untabled(found, modes, sample)
+
+    def _untabled(self, predicate: Predicate, modes: str, sample: tuple[Term, ...]) -> Function:
+        if procedure := self._procedure(predicate):
+            return compile_procedure(self, procedure, modes, sample)
+        return compile_scan(self, predicate, modes, sample)
+
+    def _adapter(self, name: Name, found: Predicate | Builtin) -> Procedure:
+        """A rule that only calls the predicate, with a table's outputs in fresh variables."""
+        args = [new_var() for _ in range(name.arity)]
+        passed, after = list(args), []
+        if isinstance(found, Predicate):
+            for position, arg in enumerate(args):
+                if position + 1 in found.table_modes:
+                    passed[position] = new_var()
+                    after.append(("=", passed[position], arg))
+            after.append(("=", new_var(), ("", *passed)))
+        goal = (":", name.module or "user", (name.name, *passed) if args else name.name)
+        rule = self.normaliser().rule(("", *args), conjunction([goal, *after]))
+        return make_procedure(name.name, [rule])
+
+    def _tabled(self, predicate: Predicate, modes: str) -> Function:
+        hint, count = f"{predicate.name}_{modes}", modes.count("i")
+        clauses = Link(hint, count, lambda sample: self._untabled(predicate, modes, sample))
+        worker = Source(f"evaluate_{hint}")
+        passed = ", ".join(f"inputs[{position}]" for position in range(1, count + 1))
+        worker.line(f"return {worker.callee(clauses)}({passed})")
+        source = Source(f"tabled_{hint}")
+        names = [source.unique("arg") for _ in range(count)]
+        machine, table = (
+            source.constant(self.machine, "machine"),
+            source.constant(predicate, "table"),
+        )
+        evaluate = source.constant(worker.finish(["inputs"]), "worker")
+        inputs = f"({modes!r}, {', '.join(names)})"
+        source.line(f"return {machine}.tables.call({table}, {modes!r}, {evaluate}, {inputs})")
+        return source.finish(names)
+
+    def clause_code(self, predicate: Predicate, clause: Clause, modes: str) -> Function:
+        procedure = make_procedure(predicate.name, [self._rule(predicate, clause)])
+        code = compile_clause(self, procedure, modes)
+        clause.code = {**(clause.code or {}), modes: code}
+        return code
+
+    def listing(self, key: Key) -> str:
+        """The Python that a predicate has been compiled to so far."""
+        functions = [link.function for link in self._links.get(key, {}).values() if link.function]
+        return "\n\n".join(function.__globals__[SOURCE] for function in functions)
+
+
+def _suits_table(predicate: Predicate, modes: str) -> bool:
+    """Answers that differ in an ignored argument are still different, and moded ones are outputs."""
+    return "_" not in modes and all(
+        modes[position - 1] == "o" for position in predicate.table_modes
+    )

@@ -1,0 +1,184 @@
+"""Calling a term. Each shape of goal is compiled once, with its arguments as parameters."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from ...terms.errors import PrologError, instantiation_error, type_error
+from ...terms.place import Origin
+from ...terms.term import Term, Var, deref, indicator, is_compound, new_var
+from ...terms.walk import require_acyclic
+from ..registry import Builtin
+from ..results import Result
+from .body import Ending, compile_goals
+from .links import Function, Link
+from .normalise import GOAL_ARGUMENTS, make_procedure
+from .procedure import compile_procedure
+
+if TYPE_CHECKING:
+    from .linker import Linker
+
+_MOST_SHAPES = 2000
+_LARGE_GOAL = 10_000
+
+
+def _key(goal: Term) -> Hashable:
+    """What closures must share to use one entry; None for a goal that is taken apart first."""
+    if type(goal) is tuple:
+        if goal[0] == ":" and len(goal) == 3:
+            module, inner = deref(goal[1]), deref(goal[2])
+            if type(module) is not str:
+                raise instantiation_error() if type(module) is Var else type_error("module", module)
+            return (":", module, _key(inner))
+        return (goal[0], len(goal))
+    if type(goal) is str:
+        return goal
+    raise instantiation_error() if type(goal) is Var else type_error("callable", goal)
+
+
+def _extended(goal: Term, extra: tuple[Term, ...]) -> Term:
+    if is_compound(goal, ":", 2):
+        return (":", goal[1], _extended(goal[2], extra))
+    return ((*goal, *extra) if type(goal) is tuple else (goal, *extra)) if extra else goal
+
+
+def _skeleton(goal: Term) -> Term:
+    goal = deref(goal)
+    if is_compound(goal, ":", 2):
+        return (":", deref(goal[1]), _skeleton(goal[2]))
+    return (goal[0], *[new_var() for _ in goal[1:]]) if type(goal) is tuple else goal
+
+
+class MetaCalls:
+    def __init__(self, linker: "Linker") -> None:
+        self._linker = linker
+        self._entries: dict[str, dict[Hashable, Function]] = {}
+        self._finders: dict[str, Callable[[Term], Function]] = {}
+        self._shapes: dict[Hashable, Function] = {}
+        self._find = self.finder("")
+
+    def clear(self) -> None:
+        self._shapes.clear()
+        for entries in self._entries.values():
+            entries.clear()
+
+    def call(self, goal: Term) -> Result:
+        if type(goal) is Var:
+            goal = deref(goal)
+        return self._find(goal)(goal)
+
+    def finder(self, modes: str) -> Callable[[Term], Function]:
+        """For further arguments in these modes: from a closure to a function of it and them."""
+        if modes in self._finders:
+            return self._finders[modes]
+        entries = self._entries[modes] = {}
+
+        def find(goal: Term) -> Function:
+            if type(goal) is str:
+                key: Hashable = goal
+            elif type(goal) is tuple and goal[0] != ":":
+                key = (goal[0], len(goal))
+            else:
+                key = _key(goal)
+            return entries.get(key) or self._enter(goal, key, modes)
+
+        self._finders[modes] = find
+        return find
+
+    def _enter(self, goal: Term, key: Hashable, modes: str) -> Function:
+        entries = self._entries[modes]
+        inner = goal
+        while is_compound(inner, ":", 2):
+            inner = deref(inner[2])
+        if not modes and self._has_goal_arguments(indicator(inner)):
+            entries[key] = self._call_by_shape
+            return entries[key]
+        closure, extra = _skeleton(goal), tuple(new_var() for _ in modes)
+        rule = self._linker.normaliser().rule(("call", closure, *extra), _extended(closure, extra))
+        procedure = make_procedure("call", [rule])
+
+        def build(sample: tuple[Term, ...]) -> Function:
+            entries[key] = compile_procedure(self._linker, procedure, "i" + modes, sample)
+            return entries[key]
+
+        return Link("call", 1 + modes.count("i"), build).entry
+
+    def _has_goal_arguments(self, key: tuple[str, int]) -> bool:
+        return key in GOAL_ARGUMENTS and isinstance(self._linker.machine.lookup(*key), Builtin)
+
+    def _call_by_shape(self, whole: Term) -> Result:
+        shape: list[Any] = []
+        environment = [""]
+        pending = [whole]
+        while pending:
+            goal = pending.pop()
+            if type(goal) is Var:
+                goal = deref(goal)
+            if type(goal) is str:
+                shape.append(goal)
+                continue
+            if type(goal) is not tuple:
+                if type(goal) is not Var:
+                    raise type_error("callable", whole)
+                goal = ("call", goal)
+            key = (goal[0], len(goal) - 1)
+            if key not in GOAL_ARGUMENTS or (goal[0] != "," and not self._has_goal_arguments(key)):
+                shape.append(key)
+                environment += goal[1:]
+                continue
+            if goal[0] == ":" and type(module := deref(goal[1])) is str:
+                shape.append((":", module))
+            else:
+                shape.append((*key, GOAL_ARGUMENTS[key]))
+                environment += [a for p, a in enumerate(goal) if p and p not in GOAL_ARGUMENTS[key]]
+            pending += [goal[position] for position in reversed(GOAL_ARGUMENTS[key])]
+            if len(shape) in (_LARGE_GOAL, _LARGE_GOAL + 1):
+                require_acyclic(whole)
+        function = self._shapes.get(tuple(shape)) or self._compile_shape(shape)
+        return function(True, environment)
+
+    def _compile_shape(self, shape: list[Any]) -> Function:
+        parameters: list[Var] = []
+
+        def parameter() -> Var:
+            parameters.append(new_var())
+            return parameters[-1]
+
+        def rebuild(tokens: Iterator[Any]) -> Term:
+            token = next(tokens)
+            if type(token) is str:
+                return token
+            if type(token[1]) is str:
+                return (*token, rebuild(tokens))
+            name, arity, *goal_positions = token
+            inner = goal_positions[0] if goal_positions else ()
+            args = [None if position in inner else parameter() for position in range(1, arity + 1)]
+            return (name, *[rebuild(tokens) if arg is None else arg for arg in args])
+
+        function, _ = self._compile(rebuild(iter(shape)), None, parameters)
+        if len(self._shapes) >= _MOST_SHAPES:
+            self._shapes.clear()
+        self._shapes[tuple(shape)] = function
+        return function
+
+    def _compile(
+        self, goal: Term, origin: Origin | None, parameters: list[Var] | None
+    ) -> tuple[Function, list[Var]]:
+        normaliser = self._linker.normaliser(origin=origin)
+        goals = normaliser.query(goal)
+        if parameters is None:
+            parameters = list(normaliser.renamed)
+        live = tuple(normaliser.renamed.get(var) or new_var() for var in parameters)
+        names = normaliser.names()
+        return compile_goals(self._linker, "goal", None, names, goals, live, Ending(())), parameters
+
+    def prepare(self, goal: Term, origin: Origin | None = None) -> Callable[[], Result]:
+        """Compile a goal as it stands, arguments and all."""
+        require_acyclic(goal)
+        if type(deref(goal)) is Var:
+            raise instantiation_error()
+        try:
+            function, parameters = self._compile(goal, origin, None)
+        except PrologError as error:
+            raise type_error("callable", goal) from error
+        environment = ("", *parameters)
+        return lambda: function(True, environment)

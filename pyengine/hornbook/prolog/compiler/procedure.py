@@ -1,0 +1,289 @@
+"""The function for a procedure in one mode: its clauses in order, each guarded by its head."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from ...terms.term import Term, Var, deref
+from ..clauses import principal_key
+from .body import Alternative, Body, Ending, Loop
+from .goals import Procedure, Rule, Test, variables_of
+from .links import Function, Link
+from .matching import is_small
+from .scope import Scope
+from .selection import (
+    choose_switch,
+    contradict,
+    leading_tests,
+    looks_deterministic,
+    may_unify,
+    necessary_tests,
+    patterns,
+    places_of,
+)
+
+if TYPE_CHECKING:
+    from .linker import Linker
+
+MOST_RULES = 24  # in one function
+_MOST_RULES_REPEATED = 3
+_MOST_MATCHES = 10
+
+Pairs = list[tuple[str, Term]]
+
+
+@dataclass(eq=False)
+class Version:
+    """A procedure for one mode. One argument, the switch, is known to be bound."""
+
+    linker: "Linker"
+    procedure: Procedure
+    modes: str
+    switch: int | None = None
+    retries: dict[tuple[Rule, ...], Link] = field(default_factory=dict)
+
+    @property
+    def inputs(self) -> list[int]:
+        return [position for position, mode in enumerate(self.modes) if mode == "i"]
+
+    @property
+    def hint(self) -> str:
+        return f"{self.procedure.name}_{self.modes}".rstrip("_")
+
+    def retry(self, rules: tuple[Rule, ...]) -> Link:
+        if rules not in self.retries:
+            hint = f"retry_{self.hint}"
+            self.retries[rules] = Link(hint, 1, lambda _: _Clauses(self, hint).retry(rules))
+        return self.retries[rules]
+
+
+def compile_procedure(
+    linker: "Linker",
+    procedure: Procedure,
+    modes: str,
+    sample: tuple[Term, ...],
+    unbound: frozenset[int] = frozenset(),
+) -> Function:
+    """`sample` holds the first call's inputs; `unbound`, the switches that this call failed."""
+    version = Version(linker, procedure, modes)
+    given = zip(version.inputs, sample, strict=True)
+    bound = [p for p, arg in given if p not in unbound and type(deref(arg)) is not Var]
+    version.switch = choose_switch(procedure.rules[:MOST_RULES], bound)
+    function = _Clauses(version, version.hint).entry(unbound)
+    return _behind_barrier(version, function, len(sample)) if procedure.has_barrier else function
+
+
+def compile_clause(linker: "Linker", procedure: Procedure, modes: str) -> Function:
+    """One clause as a function of `(inputs, alternative)`. It returns None if it does not apply."""
+    version = Version(linker, procedure, modes)
+    function = _Clauses(version, version.hint).alone()
+    return _behind_barrier(version, function, 2) if procedure.has_barrier else function
+
+
+def _behind_barrier(version: Version, function: Function, arity: int) -> Function:
+    source = Body(version.linker, version.hint, None).source
+    parameters = [source.unique("arg") for _ in range(arity)]
+    clauses = source.constant(function, "clauses")
+    source.line(f"return cut_barrier({clauses}({', '.join(parameters)}))")
+    return source.finish(parameters)
+
+
+class _Clauses(Body):
+    def __init__(self, version: Version, hint: str) -> None:
+        procedure = version.procedure
+        super().__init__(version.linker, hint, procedure.owner)
+        self._version = version
+        self._builds_late = len(procedure.rules) <= MOST_RULES and looks_deterministic(
+            procedure, version.modes
+        )
+        self._patterns = {rule: patterns(rule) for rule in procedure.rules}
+        for rule in procedure.rules:
+            self.matcher.names.update(rule.names)
+        self._arguments = {p: self.source.unique(self._argument_name(p)) for p in version.inputs}
+        self._parameters = list(self._arguments.values())
+        self._loop: Loop | None = None
+        self._scope = Scope()
+        if version.switch is not None:
+            self._scope.bound.add(self._arguments[version.switch])
+
+    def _argument_name(self, position: int) -> str:
+        for rule in reversed(self._version.procedure.rules):
+            arg = rule.args[position]
+            if type(arg) is Var and arg in rule.names:
+                return rule.names[arg]
+        return f"arg{position + 1}"
+
+    def entry(self, unbound: frozenset[int]) -> Function:
+        version, source = self._version, self.source
+        if not version.procedure.has_barrier:
+            self._loop = Loop(version.procedure, version.modes, self._parameters)
+        source.open("while True:")
+        if version.switch is not None:
+            self._require_switch_bound(unbound | {version.switch})
+        self._rules(tuple(version.procedure.rules))
+        if not self.loops_back:
+            source.unwrap_first_block()
+        return source.finish(self._parameters)
+
+    def _require_switch_bound(self, unbound: frozenset[int]) -> None:
+        version, source = self._version, self.source
+        assert version.switch is not None
+
+        def build(sample: tuple[Term, ...]) -> Function:
+            procedure = version.procedure
+            return compile_procedure(version.linker, procedure, version.modes, sample, unbound)
+
+        general = source.callee(Link(f"{version.hint}_unbound", len(self._parameters), build))
+        switch = self._arguments[version.switch]
+        with source.block(f"while type({switch}) is Var:"):
+            source.line(f"if {switch}.ref is None: return {general}({', '.join(self._parameters)})")
+            source.line(f"{switch} = {switch}.ref")
+
+    def retry(self, rules: tuple[Rule, ...]) -> Function:
+        source = self.source
+        choice, mark = source.unique("choice"), source.unique("mark")
+        source.line(f"{', '.join(['_', '_', mark, *self._parameters])} = {choice}")
+        source.undo(mark)
+        self._rules(rules)
+        return source.finish([choice])
+
+    def alone(self) -> Function:
+        source, (rule,) = self.source, self._version.procedure.rules
+        inputs, alternative = source.unique("inputs"), source.unique("alternative")
+        if self._parameters:
+            source.line(f"{', '.join(self._parameters)}, = {inputs}")
+        with self.point(self._scope) as scope:
+            pairs = [(local, rule.args[p]) for p, local in self._arguments.items()]
+            self._match(self._take_variables(pairs, scope), scope)
+            self._finish(rule, scope, Alternative(f"or_else({{}}, {alternative})", alternative))
+        source.line("return None")
+        return source.finish([inputs, alternative])
+
+    def _choice(self, rules: tuple[Rule, ...], mark: str) -> str:
+        retry = self.source.callee(self._version.retry(rules))
+        return "[" + ", ".join(["{}", retry, mark, *self._parameters]) + "]"
+
+    def _rules(self, rules: tuple[Rule, ...]) -> None:
+        for position, rule in enumerate(rules):
+            later = rules[position + 1 :]
+            left_choice = self._rule(rule, later)
+            if position + 1 == MOST_RULES or (left_choice and len(later) > _MOST_RULES_REPEATED):
+                choice = self.matcher.assign(
+                    self._choice(later, "trail[-1]").format(None), "choice"
+                )
+                self.source.line(f"return {choice}[1]({choice})")
+                return
+        self.source.line("return FAIL")
+
+    def _rule(self, rule: Rule, later: tuple[Rule, ...]) -> bool:
+        """Returns whether every call that reaches the rule's end leaves a choice."""
+        switch, source = self._version.switch, self.source
+        pattern = self._patterns[rule][switch] if switch is not None else Var()
+        with source.block():
+            if switch is not None and type(pattern) is not Var:
+                source.open(f"if {self.matcher.has_key(self._arguments[switch], pattern)}:")
+                later = tuple(r for r in later if may_unify(pattern, self._patterns[r][switch]))
+            if not later:
+                scope = self._scope.fork()
+                self._match(self._take_variables(self._open_head(rule, scope), scope), scope)
+                self._finish(rule, scope, None)
+                return False
+            with self.point(self._scope) as scope:
+                return self._rule_among_others(rule, later, scope) and type(pattern) is Var
+
+    def _open_head(self, rule: Rule, scope: Scope) -> Pairs:
+        """Each local with what it must match. A compound at the switch is taken apart."""
+        pairs: Pairs = []
+        for position, local in self._arguments.items():
+            arg = rule.args[position]
+            if position != self._version.switch or type(arg) is Var:
+                pairs.append((local, arg))
+            elif type(arg) is tuple:
+                parts = self.matcher.unpack(local, arg, scope.fork())
+                pairs[:0] = zip(parts, arg[1:], strict=True)
+        return pairs
+
+    @staticmethod
+    def _take_variables(pairs: Pairs, scope: Scope) -> Pairs:
+        """Name the first occurrences of variables, and return what is left to match."""
+        left: Pairs = []
+        for local, pattern in pairs:
+            if type(pattern) is Var and pattern not in scope.values:
+                scope.values[pattern] = local
+            else:
+                left.append((local, pattern))
+        return left
+
+    def _match(self, pairs: Pairs, scope: Scope) -> None:
+        if len(pairs) > _MOST_MATCHES or not is_small(("", *[pattern for _, pattern in pairs])):
+            values = self.matcher.assign(f"('', {', '.join(local for local, _ in pairs)})")
+            self.matcher.unify_generally(values, ("", *[pattern for _, pattern in pairs]), scope)
+            return
+        # Constants go first, as they are the cheapest way to fail.
+        for local, pattern in sorted(pairs, key=lambda pair: type(pair[1]) in (tuple, Var)):
+            self.matcher.match(local, pattern, scope)
+
+    def _rule_among_others(self, rule: Rule, later: tuple[Rule, ...], scope: Scope) -> bool:
+        pairs = self._open_head(rule, scope)
+        unmatched = self._take_variables(pairs, scope)
+        if rule.guard is not None:
+            self._match(unmatched, scope)
+            self._finish(rule, scope, None)
+            return False
+        rivals = self._rivals(rule, pairs, later, binds=bool(unmatched), scope=scope)
+        self._match(unmatched, scope)
+        tests = 0
+        while tests < min(len(rule.body), 4) and isinstance(rule.body[tests], Test):
+            tests += 1
+        self.prove(rule.body[:tests], scope, {})
+        alternative = None
+        if rivals:
+            point = scope.points[-1]
+            point.needs_undo = True
+            alternative = Alternative(self._choice(tuple(rivals), point.mark))
+            if all(rivals.values()):
+                more = " or ".join(" and ".join(needs) for needs in rivals.values())
+                alternative = replace(alternative, flag=self.matcher.assign(more, "more"))
+        self._finish(replace(rule, body=rule.body[tests:]), scope, alternative)
+        return alternative is not None and alternative.flag is None
+
+    def _rivals(
+        self, rule: Rule, pairs: Pairs, later: tuple[Rule, ...], binds: bool, scope: Scope
+    ) -> dict[Rule, list[str]]:
+        """The later rules that may match too, each with the tests that it would have to pass."""
+        if len(later) > MOST_RULES:
+            return {rival: [] for rival in later}
+        switch = self._version.switch
+        opened = switch is not None and type(rule.args[switch]) is tuple
+        parts = [local for local, _ in pairs[: len(rule.args[switch]) - 1]] if opened else []
+        own_tests = [] if binds else leading_tests(rule)
+        rivals = {}
+        for rival in later:
+            theirs: Pairs = []
+            for position, local in self._arguments.items():
+                pattern = self._patterns[rival][position]
+                own = self._patterns[rule][position]
+                if position != switch or type(own) is Var or type(pattern) is Var:
+                    theirs.append((local, pattern))
+                elif parts and principal_key(pattern) == principal_key(own):
+                    theirs += zip(parts, pattern[1:], strict=True)
+            if any(
+                contradict(mine, places_of(pairs), other, places_of(theirs))
+                for mine in own_tests
+                for other in leading_tests(rival)
+            ):
+                continue
+            rivals[rival], read = necessary_tests(rival, theirs, self.matcher)
+            for local in read:
+                self.matcher.deref(local, scope)
+        return rivals
+
+    def _finish(self, rule: Rule, scope: Scope, alternative: Alternative | None) -> None:
+        modes = self._version.modes
+        outputs = tuple(arg for arg, mode in zip(rule.args, modes, strict=True) if mode == "o")
+        ending = Ending(outputs, None, self._loop, self._builds_late)
+        if rule.guard is not None:
+            self.prove(rule.guard, scope, {**ending.needed, **variables_of(rule.body)})
+            alternative = None
+        if alternative is None:
+            scope.commit(self._scope)
+        self.body(rule.body, scope, replace(ending, alternative=alternative))

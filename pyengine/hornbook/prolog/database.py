@@ -1,0 +1,153 @@
+"""The user's predicates: every change goes through here, and can be rolled back."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
+
+from ..terms.errors import permission_error, type_error
+from ..terms.place import Origin
+from ..terms.term import Term, Var, deref, indicator, is_compound
+from ..terms.walk import copy, is_ground
+from .clauses import Clause, Predicate
+from .core import CONTROL_CONSTRUCTS, is_protected
+from .registry import wrong_type
+
+Key: TypeAlias = tuple[str, int]
+
+
+class _Saved(NamedTuple):
+    clauses: list[Clause]
+    dynamic: bool
+    tabled: bool
+    table_modes: dict[int, Term]
+
+
+# Each changed predicate as it was at a checkpoint; None if it did not exist.
+Journal: TypeAlias = dict[Key, _Saved | None]
+
+
+def strip_module(term: Term) -> Term:
+    """Programs share one module, so a qualifier on a head says nothing."""
+    term = deref(term)
+    while is_compound(term, ":", 2) and type(deref(term[1])) is str:
+        term = deref(term[2])
+    return term
+
+
+def head_and_body(term: Term) -> tuple[Term, Term]:
+    head, body = strip_module(term), "true"
+    if type(head) is tuple and head[0] == ":-" and len(head) == 3:
+        head, body = strip_module(head[1]), deref(head[2])
+    if type(head) is not tuple and type(head) is not str:
+        raise wrong_type("callable", head)
+    return head, body
+
+
+def make_clause(term: Term, origin: Origin | None = None) -> Clause:
+    """A term with an origin is kept as it is, as places are found by its parts' identity."""
+    renamed: dict[Var, Term] = {}
+    if origin is None:
+        term = copy(term, renamed)
+    head, body = head_and_body(term)
+    if type(body) is str and body == "true":
+        return Clause(head, body, is_ground(head) if origin else not renamed, origin)
+    pending = [body]
+    while pending:
+        goal = pending.pop()
+        if type(goal) not in (tuple, str, Var):
+            raise type_error("callable", body)
+        if type(goal) is tuple and indicator(goal) in CONTROL_CONSTRUCTS:
+            pending += goal[1:]
+    return Clause(head, ("call", body) if type(body) is Var else body, False, origin)
+
+
+def _indicator_term(key: Key) -> Term:
+    return ("/", *key)
+
+
+class Database:
+    def __init__(self, on_redefined: Callable[[Key], None]) -> None:
+        self.predicates: dict[Key, Predicate] = {}
+        self.generation = 0  # moves when anything but a dynamic predicate's facts changes
+        self._on_redefined = on_redefined
+        self._journals: list[Journal] = []
+
+    def _record(self, key: Key) -> None:
+        if self._journals and key not in self._journals[-1]:
+            old = self.predicates.get(key)
+            saved = old and _Saved(old.clauses, old.dynamic, old.tabled, old.table_modes)
+            self._journals[-1][key] = saved
+
+    def redefine(self, key: Key) -> Predicate:
+        """The predicate, made if need be, and open to any change that the caller makes at once."""
+        predicate = self.predicates.get(key)
+        if predicate is None and is_protected(key):
+            raise permission_error("modify", "static_procedure", _indicator_term(key))
+        self._record(key)
+        if predicate is None:
+            predicate = self.predicates[key] = Predicate(*key)
+        self.generation += 1
+        self._on_redefined(key)
+        return predicate
+
+    def dynamic(self, key: Key) -> Predicate:
+        """The predicate that an assert or a retract may change."""
+        predicate = self.predicates.get(key)
+        if predicate is None:
+            predicate = self.redefine(key)
+            predicate.dynamic = True
+        elif not predicate.dynamic:
+            if predicate.count:
+                raise permission_error("modify", "static_procedure", _indicator_term(key))
+            self.redefine(key).dynamic = True
+        self._record(key)
+        return predicate
+
+    def add(self, clause: Clause, at_front: bool = False) -> None:
+        self.dynamic(indicator(clause.head)).add(clause, at_front)
+        if type(clause.body) is not str or clause.body != "true":
+            self.generation += 1
+
+    def erase(self, predicate: Predicate, clause: Clause) -> None:
+        self._record((predicate.name, predicate.arity))
+        predicate.erase(clause)
+        if type(clause.body) is not str or clause.body != "true":
+            self.generation += 1
+
+    def erase_all(self, predicate: Predicate) -> None:
+        self._record(predicate.key)
+        if predicate.not_ground:
+            self.generation += 1
+        predicate.clear()
+
+    def replace(self, key: Key, clauses: Iterable[Clause]) -> None:
+        clauses = list(clauses)
+        self.redefine(key).replace(clauses)
+
+    def remove(self, key: Key) -> None:
+        self.redefine(key)
+        del self.predicates[key]
+
+    def checkpoint(self) -> Journal:
+        self._journals.append({})
+        return self._journals[-1]
+
+    def rollback(self, checkpoint: Journal) -> None:
+        """Undo every change since a checkpoint, which stays usable."""
+        while True:
+            journal = self._journals[-1]
+            for key, saved in journal.items():
+                self._restore(key, saved)
+            journal.clear()
+            if journal is checkpoint:
+                return
+            self._journals.pop()
+
+    def _restore(self, key: Key, saved: _Saved | None) -> None:
+        self.generation += 1
+        self._on_redefined(key)
+        if saved is None:
+            self.predicates.pop(key, None)
+            return
+        predicate = self.predicates.setdefault(key, Predicate(*key))
+        clauses, predicate.dynamic, predicate.tabled, predicate.table_modes = saved
+        predicate.replace(clauses)

@@ -1,0 +1,255 @@
+"""Tabling, as SLG resolution over the continuations that a signal gathers.
+
+A call to a table that is still open returns a signal. That gathers the rest of the clause on its
+way out and becomes a consumer, which runs once for each answer. Tables that depend on each other
+are completed together by the oldest of them.
+"""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from ..terms.term import Compound, Term, Var, deref
+from ..terms.unify import mark, undo, unify
+from ..terms.walk import copy, variant_key
+from .clauses import Predicate
+from .moded_answers import ModedAnswers
+from .results import (
+    DEFERRED,
+    FAIL,
+    Frames,
+    Native,
+    Result,
+    Signal,
+    and_then,
+    exhausted,
+    incomplete_table_error,
+    is_cut,
+    resume,
+    solutions_of,
+)
+
+if TYPE_CHECKING:
+    from .machine import Machine
+
+Worker = Callable[[Compound], Result]
+
+
+class Table:
+    """An answer is the call's value; if the inputs hold variables, `("-", value, variables)`."""
+
+    __slots__ = (
+        *("answers", "complete", "consumers", "depth", "ground", "known"),
+        *("moded", "predicate", "stack", "yes_or_no"),
+    )
+
+    def __init__(self, predicate: Predicate, stack: list["Table"]) -> None:
+        self.predicate = predicate
+        self.stack = stack
+        self.depth = len(stack)
+        self.answers: list[Term] = []  # None where a better moded answer took over
+        self.known: set[Hashable] = set()
+        self.consumers: list[_Consumer] = []
+        self.moded: ModedAnswers | None = None
+        self.ground = True
+        self.complete = False
+        self.yes_or_no = False
+
+    def cycle(self) -> str:
+        tables = self.stack[self.depth :]
+        names = list(dict.fromkeys(f"{t.predicate.name}/{t.predicate.arity}" for t in tables))
+        return " -> ".join([*names, names[0]])
+
+
+class _Consumer:
+    """The rest of a clause of `owner`, waiting for the answers of `source`."""
+
+    __slots__ = ("frames", "owner", "queued", "seen", "source", "variables")
+
+    def __init__(self, source: Table, owner: Table, frames: Frames, variables: Term) -> None:
+        renamed: dict[Var, Term] = {}
+        self.source = source
+        self.owner = owner
+        self.frames = [(rest, copy(held, renamed)) for rest, held in frames]
+        self.variables = variables and copy(variables, renamed)
+        self.seen = 0
+        self.queued = True
+
+
+class _Component:
+    """The tables from one depth up, which may have to be completed together."""
+
+    def __init__(self, depth: int) -> None:
+        self.oldest_needed = depth
+        self.work: deque[_Consumer] = deque()
+
+
+def _key(term: Term, numbered: dict[Var, int] | None = None) -> Hashable:
+    """As `variant_key`, but an atom, an integer or a compound of those is its own key."""
+    if type(term) is tuple:
+        for part in term:
+            if type(part) is not str and type(part) is not int:
+                break
+        else:
+            return term
+    key = variant_key(term, numbered)
+    if len(key) == 1:
+        return key[0] if type(key[0]) in (str, int) else key
+    if tuple not in map(type, key[1:]):
+        return (deref(term)[0], *key[1:])
+    return key
+
+
+def _bind_inputs(answer: Term, variables: Compound) -> Result:
+    return answer[1] if unify(answer[2], variables) else FAIL
+
+
+_BIND_INPUTS = Native(_bind_inputs)
+
+
+class Tables:
+    def __init__(self, machine: "Machine") -> None:
+        self._machine = machine
+        self._tables: dict[Predicate, dict[Hashable, Table]] = {}
+        self._stack: list[Table] = []
+        self._keys: list[Hashable] = []
+        self._components: list[_Component] = []
+
+    def abolish(self, predicates: Iterable[Predicate] | None = None) -> None:
+        if predicates is None:
+            self._tables.clear()
+        for predicate in predicates or ():
+            self._tables.pop(predicate, None)
+
+    @contextmanager
+    def set_aside(self, predicates: Iterable[Predicate]) -> Iterator[None]:
+        """Give these predicates empty tables for a while."""
+        saved = {predicate: self._tables.pop(predicate, {}) for predicate in predicates}
+        try:
+            yield
+        finally:
+            self._tables.update(saved)
+
+    def call(self, predicate: Predicate, modes: str, worker: Worker, inputs: Compound) -> Result:
+        """`inputs` is a compound named by the modes; `worker` runs the clauses on such a term."""
+        numbered: dict[Var, int] = {}
+        key = _key(inputs, numbered)
+        variables = ("", *numbered) if numbered else None
+        tables = self._tables.get(predicate)
+        if tables is None:
+            tables = self._tables[predicate] = {}
+        table = tables.get(key)
+        if table is None:
+            table = tables[key] = Table(predicate, self._stack)
+            table.yes_or_no = not numbered and "o" not in modes
+            if predicate.table_modes:
+                table.moded = ModedAnswers(self._machine, predicate, modes, bool(numbered))
+            self._evaluate(table, key, worker, inputs, variables)
+        if not table.complete:
+            result = [Signal(table), exhausted]
+        elif not table.ground:
+            result = solutions_of(copy(answer) for answer in table.answers)
+        elif len(table.answers) == 1:
+            result = table.answers[0]
+        else:
+            result = solutions_of(table.answers)
+        return and_then(result, _BIND_INPUTS, variables) if variables else result
+
+    def _evaluate(
+        self, table: Table, key: Hashable, worker: Worker, inputs: Term, variables: Term
+    ) -> None:
+        component = _Component(table.depth)
+        self._stack.append(table)
+        self._keys.append(key)
+        self._components.append(component)
+        start = mark()
+        try:
+            self._collect(table, worker(inputs), variables)
+            undo(start)
+            while component.work and component.oldest_needed == table.depth:
+                self._feed(component.work.popleft())
+        except BaseException:
+            self._close(table.depth, abandoned=True)
+            raise
+        finally:
+            self._components.pop()
+        if component.oldest_needed == table.depth:
+            self._close(table.depth, abandoned=False)
+        else:
+            outer = self._components[-1]
+            outer.oldest_needed = min(outer.oldest_needed, component.oldest_needed)
+            if len(outer.work) < len(component.work):
+                component.work.extendleft(reversed(outer.work))
+                outer.work = component.work
+            else:
+                outer.work += component.work
+
+    def _close(self, depth: int, abandoned: bool) -> None:
+        while len(self._stack) > depth:
+            table, key = self._stack.pop(), self._keys.pop()
+            if abandoned and not table.complete:
+                self._tables.get(table.predicate, {}).pop(key, None)
+            if table.moded:
+                table.answers = [answer for answer in table.answers if answer is not None]
+            table.complete = True
+            table.consumers.clear()
+            table.known.clear()
+
+    def _feed(self, consumer: _Consumer) -> None:
+        source, owner = consumer.source, consumer.owner
+        start = mark()
+        while consumer.seen < len(source.answers) and not owner.complete:
+            answer = source.answers[consumer.seen]
+            consumer.seen += 1
+            if answer is not None:
+                result = resume(answer if source.ground else copy(answer), consumer.frames)
+                if result is not FAIL:
+                    self._collect(owner, result, consumer.variables)
+                undo(start)
+        consumer.queued = False
+
+    def _collect(self, table: Table, result: Result, variables: Term) -> None:
+        while result is not FAIL:
+            value = result[0] if type(result) is list else result
+            if type(value) is not Signal:
+                self._add(table, ("-", value, variables) if variables else value)
+                if table.yes_or_no:
+                    table.complete = True
+                    return
+            elif value is not DEFERRED:
+                self._suspend(table, value, variables)
+            if type(result) is not list:
+                return
+            result = result[1](result)
+
+    def _suspend(self, owner: Table, signal: Signal, variables: Term) -> None:
+        if is_cut(signal):
+            raise incomplete_table_error(signal, owner.cycle())
+        source = signal.subject
+        consumer = _Consumer(source, owner, signal.frames, variables)
+        source.consumers.append(consumer)
+        component = self._components[-1]
+        component.oldest_needed = min(component.oldest_needed, source.depth)
+        component.work.append(consumer)
+
+    def _add(self, table: Table, answer: Term) -> None:
+        key = answer if type(answer) is str or type(answer) is int else _key(answer)
+        if table.moded:
+            answer = table.moded.improve(table.answers, answer)
+            if answer is None:
+                return
+        elif key in table.known:
+            return
+        else:
+            table.known.add(key)
+        if key is not answer:
+            renamed: dict[Var, Term] = {}
+            answer = copy(answer, renamed)
+            if renamed:
+                table.ground = False
+        table.answers.append(answer)
+        for consumer in table.consumers:
+            if not consumer.queued:
+                consumer.queued = True
+                self._components[-1].work.append(consumer)

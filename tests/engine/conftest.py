@@ -1,0 +1,9 @@
+import pytest
+
+from prolog_session import Session
+
+
+@pytest.fixture
+def session():
+    """Makes a machine from program text."""
+    return Session
