@@ -5,6 +5,7 @@ import { Engine } from "./cells/engine.js";
 import { messageOf } from "./format.js";
 import { Notebook } from "./notebook/notebook.js";
 import { Autosave } from "./storage/autosave.js";
+import { listNotebooks } from "./storage/store.js";
 import { saveAsSwinb } from "./ui/exports.js";
 import { hideBanner, showBanner, toast } from "./ui/notices.js";
 
@@ -19,6 +20,7 @@ import { hideBanner, showBanner, toast } from "./ui/notices.js";
  * @property {string} address The fragment that leads to it.
  * @property {Entry} [entry] If it is one of the user's own.
  * @property {string} [published] Where it is from, if it stays as it is there and editing makes a copy.
+ * @property {unknown} [storageError] Why it could not be stored.
  */
 
 const SAVE_STATES = { saving: "Saving…", saved: "Saved in this browser", failed: "Not saved" };
@@ -31,7 +33,7 @@ export class Session {
    * @param {KernelClient} kernel
    * @param {() => void} onChange Something that the page shows about the session has changed.
    */
-  constructor({ content, address, entry, published }, kernel, onChange) {
+  constructor({ content, address, entry, published, storageError }, kernel, onChange) {
     this.address = address;
     this.saveStatus = entry
       ? SAVE_STATES.saved
@@ -66,6 +68,9 @@ export class Session {
         showBanner("notebook", "warning", message);
       },
     });
+    // The user should know before typing anything that it would not be kept.
+    if (storageError) this.#warnUnsaved(storageError);
+    else listNotebooks().catch((error) => this.#warnUnsaved(error));
   }
 
   close() {
@@ -88,7 +93,7 @@ export class Session {
     showBanner(
       "storage",
       "error",
-      `Your changes are not saved: ${cause}, or download the file.`,
+      `Your work is not being saved: ${cause}, or download the file.`,
       offer,
     );
   }

@@ -21,7 +21,7 @@ import {
 import { workOffline } from "./offline/register.js";
 import { Session } from "./session.js";
 import { recoverDrafts } from "./storage/rescue.js";
-import { addNotebook, deleteNotebook, listNotebooks, renameNotebook } from "./storage/store.js";
+import { addNotebook, deleteNotebook, renameNotebook } from "./storage/store.js";
 import { askPackageConsent, showDialog } from "./ui/dialogs.js";
 import { Header } from "./ui/header.js";
 import { hideBanner, showBanner, toast } from "./ui/notices.js";
@@ -53,17 +53,9 @@ export class Workspace {
   }
 
   start() {
-    this.#inTurn(async () => {
-      // A failure shows just below, and the drafts stay for a later visit.
-      await recoverDrafts().catch(() => {});
-    });
+    // Blocked storage is reported once the notebook shows, and the drafts stay for a later visit.
+    this.#inTurn(() => recoverDrafts().catch(() => {}));
     this.followAddress();
-    this.#inTurn(async () => {
-      await listNotebooks().catch((error) => {
-        const message = `This browser's storage is blocked (${messageOf(error)}), so your work is not saved. Download it to keep it.`;
-        showBanner("storage", "error", message);
-      });
-    });
   }
 
   /** @param {(session: Session) => unknown} action */
@@ -140,8 +132,12 @@ export class Workspace {
   /** An opened file is the user's own from the start. @param {File} file @returns {Promise<Opening>} */
   async #read(file) {
     const content = await readNotebookFile(file, file.name);
-    const entry = await addNotebook(content).catch(() => undefined);
-    return { content, entry, address: entry ? `#notebook=${entry.id}` : "#new" };
+    try {
+      const entry = await addNotebook(content);
+      return { content, entry, address: `#notebook=${entry.id}` };
+    } catch (storageError) {
+      return { content, storageError, address: "#new" };
+    }
   }
 
   /** @param {File} file */
@@ -232,6 +228,8 @@ export class Workspace {
   #onKernelStatus(status, reason) {
     this.#kernelStatus = status;
     if (status === "failed") {
+      // Each cell that waits would try to load the engine again.
+      this.#session?.list.engine.stop();
       const offer = { label: "Try again", action: () => this.restartEngine() };
       showBanner("engine", "error", reason ?? "The engine could not start.", offer);
     } else {

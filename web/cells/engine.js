@@ -21,13 +21,12 @@ import { kernelCells } from "../notebook/scope.js";
 
 /** @typedef {Pick<RunRequest, "goal" | "limit" | "skip" | "seed">} RunOptions */
 
-/** @type {PredicateHelp[]} The same for every notebook. */
-let reference = [];
-
 export class Engine {
   #kernel;
   #notebook;
   #onBusy;
+  /** @type {PredicateHelp[]} */
+  #reference = [];
   #runs = 0;
   #stops = 0;
   /** @type {Promise<unknown>} */
@@ -77,17 +76,24 @@ export class Engine {
     return diagnostics.filter(({ place }) => place?.cell === cell.name);
   }
 
+  /** Every builtin and library predicate. */
+  async reference() {
+    if (!this.#reference.length)
+      this.#reference = (await this.#ask({ type: "reference" })).predicates ?? [];
+    return this.#reference;
+  }
+
   /**
    * What a cell can call. While a query runs, the last known list serves.
    * @param {Cell} cell
    */
   async predicates(cell) {
     if (!this.#runs) {
-      if (!reference.length) reference = (await this.#ask({ type: "reference" })).predicates ?? [];
+      await this.reference();
       const { predicates } = await this.#ask({ type: "scope", ...this.#about(cell) });
       if (predicates) this.#ownPredicates.set(cell, predicates);
     }
-    return [...(this.#ownPredicates.get(cell) ?? []), ...reference];
+    return [...(this.#ownPredicates.get(cell) ?? []), ...this.#reference];
   }
 
   /** The whole of a text that was cut. @param {number} id */

@@ -32,12 +32,13 @@ export function renderReport(report, context) {
 /** @param {Estimate} estimate @param {Context} context */
 function renderEstimate(estimate, context) {
   const { partial, summary, warnings = [], notes = [] } = estimate;
+  const figures = summary?.replace(/^Partial: /, "");
   const badge = h(
     "span",
     { class: partial ? "badge caution" : "badge" },
     partial ? "Partial" : "Sampled",
   );
-  const facts = h("div", { class: "facts" }, badge, " ", h("span", { class: "summary" }, summary));
+  const facts = h("div", { class: "facts" }, badge, " ", h("span", { class: "summary" }, figures));
   return withActions(facts, estimate, context, [
     ...warnings.map((message) => renderMessage({ severity: "warning", message }, context)),
     ...notes.map((note) => h("div", { class: "note" }, String(note), "\n")),

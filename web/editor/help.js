@@ -27,7 +27,7 @@ export function prologHelp(predicates) {
         label: predicate.name,
         detail: `/${predicate.arity}`,
         boost: predicate.place ? 1 : 0,
-        info: () => entry(predicate),
+        info: () => helpEntry(predicate),
       }));
     return { from: word.from, options };
   }
@@ -45,7 +45,7 @@ export function prologHelp(predicates) {
       pos: word.from,
       end: word.to,
       above: true,
-      create: () => ({ dom: h("div", {}, shown.map(entry)) }),
+      create: () => ({ dom: h("div", {}, shown.map(helpEntry)) }),
     };
   });
 
@@ -72,7 +72,7 @@ function arityOfCall(text) {
 }
 
 /** @param {PredicateHelp} predicate */
-function entry({ signature, doc, topic, place }) {
+export function helpEntry({ signature, doc, topic, place }) {
   const pieces = doc.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
   return h(
     "div",

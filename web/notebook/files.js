@@ -39,6 +39,9 @@ async function textOf(file) {
  * @returns {Promise<Content>}
  */
 export async function readNotebookFile(file, filename) {
+  if (/\.(xlsx?|ods|numbers)$/i.test(filename)) {
+    throw new Error("It is a spreadsheet. Save the sheet as a .csv or .tsv file, and open that.");
+  }
   const text = await textOf(file);
   if (/\.(swinb|html?)$/i.test(filename) || /^\s*<div/.test(text)) {
     const content = readSwinb(text);

@@ -33,7 +33,7 @@ function withCommonBlocks(text) {
   });
 }
 
-const CODE = /=\|(.+?)\|=|=([^\s=]+)=(?![\p{L}\p{N}_=])/uy;
+const CODE = /=\|(.{1,500}?)\|=|=([^\s=]+)=(?![\p{L}\p{N}_=])/uy;
 
 markdown.inline.ruler.before("emphasis", "pldoc_code", (state, silent) => {
   CODE.lastIndex = state.pos;
@@ -47,7 +47,7 @@ markdown.inline.ruler.before("emphasis", "pldoc_code", (state, silent) => {
 
 /** A lone `$` opens mathematics only as in Pandoc, so that "$5 and $10" stays as it is. */
 const MATH =
-  /\$\$([^]+?)\$\$|\\\[([^]+?)\\\]|\\\(([^]+?)\\\)|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)/y;
+  /\$\$([^]{1,5000}?)\$\$|\\\[([^]{1,5000}?)\\\]|\\\(([^]{1,5000}?)\\\)|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)/y;
 
 // Mathematics passes through untouched, in the delimiters that HTML cells use, to be typeset later.
 markdown.inline.ruler.before("escape", "mathematics", (state, silent) => {

@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { markdownToHtml } from "./markdown.js";
 import { sanitise } from "./sanitise.js";
 
-const MATH = /\\\(([^]+?)\\\)|\\\[([^]+?)\\\]|\$\$([^]+?)\$\$/g;
+const MATH = /\\\(([^]{1,5000}?)\\\)|\\\[([^]{1,5000}?)\\\]|\$\$([^]{1,5000}?)\$\$/g;
 
 /**
  * @param {"markdown" | "html"} kind

@@ -7,6 +7,7 @@ import { askText } from "./dialogs.js";
 import { saveAsProlog, saveAsReport, saveAsSwinb } from "./exports.js";
 import { icon, iconButton } from "./icons.js";
 import { showMenu } from "./menu.js";
+import { showReference } from "./reference.js";
 import { share } from "./share.js";
 import { keyLabel, showShortcuts } from "./shortcuts.js";
 import { themeItems } from "./theme.js";
@@ -171,6 +172,7 @@ export class Header {
       null,
       ...themeItems(),
       null,
+      { label: "Predicates", action: () => showReference(list.engine.reference()) },
       { label: "Keys", hint: "?", action: showShortcuts },
     ];
   }
