@@ -1,0 +1,64 @@
+"""What is done to a model once all its clauses are known."""
+
+from typing import TYPE_CHECKING
+
+from ..prolog.clauses import Clause, Predicate
+from ..prolog.database import make_clause
+from ..terms.term import Term, indicator, is_compound
+from .analysis import analysis_of
+from .depth import bound_depth
+from .goals import most_general
+from .notation import denial, denied_name
+from .rules import Model
+
+if TYPE_CHECKING:
+    from ..prolog.machine import Machine
+
+
+def complete(machine: "Machine") -> None:
+    model = machine.state(Model)
+    _apply_negated_heads(machine)
+    if model.rules or model.members or model.is_problog:
+        if model.is_set("depth_bound"):
+            bound_depth(machine, [predicate.key for predicate in _model_predicates(machine)])
+        for predicate in analysis_of(machine).cycles_to_table(_model_predicates(machine)):
+            if predicate.module is None:
+                machine.database.redefine(predicate.key).tabled = True
+
+
+def _model_predicates(machine: "Machine") -> list[Predicate]:
+    """Those of the LPAD sections and the random ones; with no section, all that these call."""
+    model, analysis = machine.state(Model), analysis_of(machine)
+    defined = list(machine.predicates.values())
+    if model.is_problog and (model.rules or _only_lists_queries(machine)):
+        return defined
+    found = [p for p in defined if p.key in model.members or analysis.of_predicate(p).chooses]
+    return found if model.members else [p for p in analysis.reach_of(found) if p.module is None]
+
+
+def _only_lists_queries(machine: "Machine") -> bool:
+    return all(type(clause.body) is str for clause in machine.predicates["query", 1].clauses)
+
+
+def _apply_negated_heads(machine: "Machine") -> None:
+    """An atom holds if a clause gives it and no clause with a negated head takes it away."""
+    for name, arity in list(machine.predicates):
+        denied = denied_name(name)
+        if denied is None:
+            continue
+        predicate = machine.predicates.get((denied, arity))
+        clauses = []
+        for clause in predicate.clauses if predicate else ():
+            test = ("\\+", denial(clause.head))
+            has_test = is_compound(clause.body, ",", 2) and _tests_denial(clause.body[2], name)
+            body = clause.body if has_test else (",", clause.body, test)
+            clauses.append(make_clause((":-", clause.head, body), clause.origin))
+        machine.database.replace((denied, arity), clauses or [_never(denied, arity)])
+
+
+def _tests_denial(goal: Term, name: str) -> bool:
+    return is_compound(goal, "\\+", 1) and indicator(goal[1])[0] == name
+
+
+def _never(name: str, arity: int) -> Clause:
+    return make_clause((":-", most_general(name, arity), "fail"))

@@ -1,0 +1,185 @@
+"""Loading a program that may use any of the probabilistic notations, with or without a preamble."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..prolog.clauses import Predicate
+from ..prolog.database import head_and_body
+from ..prolog.loader import Loader, Source
+from ..prolog.registry import add_library_folder
+from ..terms.errors import PrologError, explained
+from ..terms.operators import Operators
+from ..terms.place import Origin, Place
+from ..terms.reader import Parsed
+from ..terms.term import Term, deref, indicator, is_compound, operands
+from ..terms.writer import format_term
+from . import notation, settings  # noqa: F401 - importing settings declares its predicates
+from .completion import complete
+from .goals import NEGATIONS
+from .prism import Switches
+from .rules import VIOLATED, Kind, Model
+from .translated import redirect_clause_calls
+from .translation import translate
+
+if TYPE_CHECKING:
+    from ..prolog.machine import Machine
+
+add_library_folder(Path(__file__).parent / "library")
+
+_CPLINT_LIBRARIES = {"pita", "mcintyre", "pitaind", "viterbi", "kbest"}
+_STARTERS = {"pita", "mc", "pitaind", "viterbi", "kbest"}
+_SECTIONS = {"begin_lpad": True, "begin_plp": True, "end_lpad": False, "end_plp": False}
+_LEARNING_LIBRARIES = {"slipcover", "lemur", "liftcover", "phil", "pascal"}
+_PROBLOG_LIBRARIES = {"aggregate", "assert", "collect", "control", "cut", "db", "nlp4plp"}
+_PROBLOG_LIBRARIES |= {"record", "scope", "string"}
+_OWN_OPERATORS = Operators().add_all(notation.PROBLOG_OPERATORS)
+
+
+class ModelLoader(Loader):
+    def __init__(self, machine: "Machine", *, checking: bool = False) -> None:
+        super().__init__(machine, checking=checking)
+        self._in_section = False
+        self._has_examples = False
+        self._mentions_abducibles = False
+        self._has_distributional_clauses = False
+        self._maybe_constraints: list[tuple[Term, Origin]] = []
+        self._problog_libraries: list[tuple[str, Place | None]] = []
+        if "::" not in machine.operators:
+            machine.operators.add_all(notation.PROBLOG_OPERATORS)
+
+    @property
+    def model(self) -> Model:
+        return self.machine.state(Model)
+
+    def start(self, sources: list[Source]) -> None:
+        self.model.is_loading = True
+        self._has_examples = any("<examples>" in source.text for source in sources)
+        self._mentions_abducibles = any("abducible" in source.text for source in sources)
+        self.style.scattered.update([("query", 1), ("evidence", 1), ("evidence", 2)])
+
+    def fallback_operators(self) -> Operators:
+        operators = self.machine.operators.copy()
+        for priority, kind, names in notation.FALLBACK_OPERATORS:
+            for name in names.split():
+                if not self._is_users_operator(name):
+                    operators.add(priority, kind, name)
+        return operators
+
+    def read_query(self, text: str, cell: str = "") -> Parsed:
+        query = super().read_query(text, cell)
+        if self.model.members and "clause" in text:
+            query.term = redirect_clause_calls(query.term)
+        return query
+
+    def expand(self, term: Term, origin: Origin) -> list[Term]:
+        if is_compound(term, "=>", 2) and self._read(term, origin):
+            return [term]  # a utility, which would otherwise be taken for a matching rule
+        return super().expand(term, origin)
+
+    def add_clause(self, clause: Term, origin: Origin) -> None:
+        model = self.model
+        if model.libraries and is_compound(clause, ":-", 2):
+            body = redirect_clause_calls(clause[2])
+            clause = clause if body is clause[2] else (":-", clause[1], body)
+        reading = self._read(clause, origin)
+        for plain in translate(reading, model, origin) if reading else [clause]:
+            if self._in_section or model.rules:
+                key = indicator(head_and_body(plain)[0])
+                self.style.scattered.add(key)  # a clause with several heads scatters them anyway
+                if self._in_section:
+                    model.members.add(key)
+            super().add_clause(plain, origin)
+
+    def run_directive(self, goal: Term, origin: Origin) -> None:
+        self.machine.state(Switches).place = origin.place
+        if type(goal) is str and goal in _STARTERS and (goal, 0) not in self.machine.predicates:
+            self.model.libraries.add(goal)
+        elif type(goal) is str and goal in _SECTIONS:
+            self._in_section = _SECTIONS[goal]
+            self.model.libraries.add("lpad")
+        elif indicator(goal) in (("action", 1), ("mcaction", 1)) and not self._is_users(goal):
+            pass  # do/1 works on any predicate
+        elif self._may_constrain(goal):
+            self._maybe_constraints.append((goal, origin))
+        else:
+            super().run_directive(goal, origin)
+
+    def load_files(self, files: Term, place: Place | None = None) -> None:
+        name = format_term(files[1]) if is_compound(deref(files), "library", 1) else None
+        if name in _CPLINT_LIBRARIES:
+            self.model.libraries.add(name)
+        elif name in _LEARNING_LIBRARIES:
+            message = f"library({name}) learns programs from data, which Hornbook does not do."
+            raise explained(("existence_error", "source_sink", files), message, place)
+        else:
+            if name in _PROBLOG_LIBRARIES:
+                self._problog_libraries.append((name, place))
+            super().load_files(files, place)
+
+    def finish(self) -> None:
+        model = self.model
+        is_plain = not model.libraries and not self._has_examples
+        model.is_problog = is_plain and ("query", 1) in self.machine.predicates
+        for name, place in self._problog_libraries if model.is_problog else ():
+            message = (
+                f"ProbLog's library({name}) is not available. Of its libraries, Hornbook has lists"
+                " and apply; findall/3 and aggregate_all/3 work on probabilistic goals."
+            )
+            self.report("warning" if name == "aggregate" else "error", message, place)
+        postponed, self._maybe_constraints = self._maybe_constraints, []
+        for goal, origin in postponed:
+            try:
+                if model.has(Kind.ABDUCIBLE):
+                    self.add_clause((":-", VIOLATED, goal), origin)
+                else:
+                    super().run_directive(goal, origin)
+            except PrologError as error:
+                self.report_error(error, origin)
+        self._problog_libraries, self._in_section, model.is_loading = [], False, False
+        self.machine.state(Switches).place = None
+        if not self.checking:
+            complete(self.machine)
+
+    def _read(self, clause: Term, origin: Origin) -> notation.Reading | None:
+        if type(clause) is not tuple:
+            return None
+        top = deref(clause[1]) if clause[0] == ":-" else clause
+        if type(top) is tuple:
+            if top[0] not in notation.MARKS or self._is_users_operator(top[0]):
+                return None
+        elif type(top) not in (int, float):
+            return None
+        is_cplint = bool(self.model.libraries)
+        spelt_as_fact = isinstance(origin, Parsed) and origin.text.startswith(f"{clause[0]}(")
+        if clause[0] in ("abducible", "map_query") and spelt_as_fact and not is_cplint:
+            return None
+        reading = notation.read(clause, is_cplint or self._has_distributional_clauses)
+        self._has_distributional_clauses |= reading is not None and clause[0] in ("~", ":=")
+        return reading
+
+    def _is_users_operator(self, name: str) -> bool:
+        """A program that declares one of these operators itself has its own use for it."""
+        now, own = self.machine.operators, _OWN_OPERATORS
+        changed = (now.infix.get(name), now.prefix.get(name)) != (
+            own.infix.get(name),
+            own.prefix.get(name),
+        )
+        return changed and not self.model.libraries
+
+    def _is_users(self, goal: Term) -> bool:
+        return indicator(goal) in self.machine.predicates
+
+    def _may_constrain(self, directive: Term) -> bool:
+        """Whether `:- Goal` calls the model, and so may be a constraint on abducibles."""
+        if not self._mentions_abducibles or not (
+            self._in_section or self.model.has(Kind.ABDUCIBLE)
+        ):
+            return False
+        for goal in operands(directive, ","):
+            if type(goal) is tuple and indicator(goal) in NEGATIONS:
+                goal = deref(goal[1])
+            if type(goal) in (str, tuple) and indicator(goal) not in (("[|]", 2), (":", 2)):
+                found = self.machine.lookup(*indicator(goal))
+                if found is None or (isinstance(found, Predicate) and found.module is None):
+                    return True
+        return False

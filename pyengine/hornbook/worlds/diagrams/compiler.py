@@ -1,0 +1,79 @@
+"""From formulas to diagrams. No one variable order suits every model, so a few of them race."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from operator import attrgetter
+
+from .diagram import Node
+from .formulas import Formulas
+from .network import Network
+from .ordering import Walks, by_first_use, by_last_use, plan
+from .sweep import Outgrown, Paused, Sweep
+
+_EASY_WORK_PER_GATE = 12
+_TURN = 10_000
+_LEADERS_SHARE = 4
+
+
+@dataclass
+class Compiled:
+    nodes: list[Node]
+    roots: list[int]
+    variables: dict[int, int]  # from a level to the variable that it tests
+
+
+def compile_formulas(
+    formulas: Formulas,
+    roots: list[int],
+    limit: int,
+    show_progress: Callable[[float], None],
+    on_top: Collection[int] = (),
+) -> Compiled:
+    """Diagrams for the roots, with the variables `on_top` above all others. Raises `Outgrown`."""
+    racers: list[Sweep] = []
+
+    def watch() -> None:
+        if len(formulas.gates) > limit:
+            raise Outgrown
+        show_progress(max([racer.progress for racer in racers], default=0.0))
+
+    network = Network(formulas, roots, watch)
+    walks = Walks(network)
+    deepest = walks.deepest_first()
+    usual = plan(network, by_last_use(deepest))
+    racers.append(Sweep(network, usual, limit, watch, below=False, on_top=on_top))
+    with suppress(Paused, Outgrown):
+        return _finish(racers[0], _TURN + _EASY_WORK_PER_GATE * len(network.inputs))
+
+    others = [walks.as_written(), walks.eagerly()]
+    crowding = attrgetter("crowding")
+    above = min([usual] + [plan(network, by_last_use(met)) for met in others], key=crowding)
+    if above is not usual:
+        racers[0] = Sweep(network, above, limit, watch, below=False, on_top=on_top)
+    below = min([plan(network, by_first_use(met)) for met in [deepest, *others]], key=crowding)
+    plain = Sweep(network, below, limit, watch, below=True, on_top=on_top)
+    reserve = [] if on_top else [plain]
+    racers.append(
+        plain if on_top else Sweep(network, below, limit, watch, below=True, layered=True)
+    )
+    while racers:
+        leader = max(racers, key=attrgetter("progress"))
+        for racer in racers.copy():
+            try:
+                return _finish(racer, _TURN * (_LEADERS_SHARE if racer is leader else 1))
+            except Paused:
+                continue
+            except Outgrown:
+                racer.diagrams.seal()
+                racers.remove(racer)
+        if not racers and reserve:
+            racers.append(reserve.pop())
+    raise Outgrown
+
+
+def _finish(sweep: Sweep, allowance: int) -> Compiled:
+    roots = sweep.run(allowance)
+    sweep.diagrams.seal()
+    variables = {level: variable for variable, level in sweep.levels.items()}
+    return Compiled(sweep.diagrams.nodes, roots, variables)

@@ -1,0 +1,167 @@
+"""Propositional formulas over the outcomes of random variables, shared as a graph of gates."""
+
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from ...terms.place import Place
+from ...terms.term import Term
+from .diagram import FALSE, TRUE, Diagrams
+
+# A gate is (AND, a, b), (OR, a, b), (NOT, a, a), (IS, variable, outcome) or (UNKNOWN, 0, 0).
+AND, OR, NOT, IS, UNKNOWN, CONSTANT = range(6)
+Gate: TypeAlias = tuple[int, int, int]
+
+_WITNESSES = 512
+_ALL_WITNESSES = (1 << _WITNESSES) - 1
+_HORIZON = 64  # gates looked at to decide whether a conjunction is a contradiction
+
+
+class Equation(NamedTuple):
+    """An answer that depends on itself, and the formula for its proofs."""
+
+    answer: Term
+    place: Place | None
+    proofs: int
+
+
+class Formulas:
+    """A formula is the number of its gate; 0 is false and 1 is true.
+
+    Contradictions must mostly be seen at once, or the solver would explore branches that no world
+    takes. Each gate carries its truth in a few hundred fixed worlds, as the bits of an integer.
+    Only a conjunction that holds in none of them is looked at more closely.
+    """
+
+    def __init__(self) -> None:
+        self.gates: list[Gate] = [(CONSTANT, 0, 0), (CONSTANT, 1, 1)]
+        self.widths: list[int] = []  # the number of outcomes of each variable
+        self.equations: dict[int, Equation] = {}
+        self._witnesses = [0, _ALL_WITNESSES]
+        self._numbers: dict[Gate, int] = {}
+        self._assuming: dict[tuple[int, int], int] = {}
+        self._random = Random(0)
+
+    def new_variable(self, outcomes: int) -> list[int]:
+        """The formulas for each outcome of a new variable."""
+        shares = [_ALL_WITNESSES]
+        while len(shares) < outcomes:
+            whole, half = shares.pop(0), self._random.getrandbits(_WITNESSES)
+            shares += (whole & half, whole & ~half)
+        variable = len(self.widths)
+        self.widths.append(outcomes)
+        return [self._add((IS, variable, i), share) for i, share in enumerate(shares)]
+
+    def unknown(self, answer: Term, place: Place | None) -> int:
+        number = self._add((UNKNOWN, 0, 0), self._random.getrandbits(_WITNESSES))
+        # Until it is defined, nothing rules the answer out.
+        self.equations[number] = Equation(answer, place, TRUE)
+        return number
+
+    def define(self, unknown: int, proofs: int) -> None:
+        self.equations[unknown] = self.equations[unknown]._replace(proofs=proofs)
+
+    def both(self, a: int, b: int) -> int:
+        if a < 2:
+            return b if a else FALSE
+        if b < 2 or a == b:
+            return a if b else FALSE
+        gate = (AND, a, b)
+        number = self._numbers.get(gate)
+        if number is None:
+            witnesses = self._witnesses[a] & self._witnesses[b]
+            if witnesses:
+                number = self._add(gate, witnesses)
+            else:
+                number = self._add_unless_contradictory(gate)
+            self._numbers[gate] = number
+        return number
+
+    def either(self, a: int, b: int) -> int:
+        if a < 2:
+            return TRUE if a else b
+        if b < 2 or a == b:
+            return TRUE if b == TRUE else a
+        gate = (OR, a, b)
+        number = self._numbers.get(gate)
+        if number is None:
+            number = self._numbers[gate] = self._add(gate, self._witnesses[a] | self._witnesses[b])
+        return number
+
+    def negate(self, a: int) -> int:
+        if a < 2:
+            return 1 - a
+        gate = (NOT, a, a)
+        number = self._numbers.get(gate)
+        if number is None:
+            witnesses = _ALL_WITNESSES ^ self._witnesses[a]
+            if witnesses:
+                number = self._add(gate, witnesses)
+            else:
+                number = self._add_unless_contradictory(gate)
+            self._numbers[gate] = number
+        return number
+
+    def without(self, a: int, b: int) -> int:
+        if a > TRUE:
+            b = self._given(a, b)
+        return self.both(a, self.negate(b))
+
+    def _given(self, context: int, formula: int) -> int:
+        """A formula that was built on a context, with the context taken out.
+
+        Left in, it would make a plain recursion look like one through negation.
+        """
+        if formula <= context:
+            return TRUE if formula == context else formula
+        result = self._assuming.get((context, formula))
+        if result is None:
+            kind, a, b = self.gates[formula]
+            if kind == AND:
+                result = self.both(self._given(context, a), TRUE if b == context else b)
+            elif kind == OR:
+                result = self.either(self._given(context, a), self._given(context, b))
+            else:
+                result = formula
+            self._assuming[context, formula] = result
+        return result
+
+    def _add(self, gate: Gate, witnesses: int) -> int:
+        self.gates.append(gate)
+        self._witnesses.append(witnesses)
+        return len(self.gates) - 1
+
+    def _add_unless_contradictory(self, gate: Gate) -> int:
+        """Build the diagram of the nearest gates, taking each one beyond them as a variable."""
+        gates = self.gates
+        near = list(dict.fromkeys(gate[1:]))
+        seen = set(near)
+        opened = set()
+        for number in near:
+            if gates[number][0] <= NOT and len(opened) < _HORIZON:
+                opened.add(number)
+                for operand in gates[number][1:]:
+                    if operand not in seen:
+                        seen.add(operand)
+                        near.append(operand)
+        diagrams = Diagrams()
+        values: dict[int, int] = {}
+        levels: dict[int, int] = {}
+        whole = True
+        number = len(gates)
+        for part in [*sorted(near), number]:
+            kind, a, b = gates[part] if part != number else gate
+            if kind == IS:
+                values[part] = diagrams.outcome(levels.setdefault(a, -part), b, self.widths[a])
+            elif part != number and part not in opened:
+                values[part] = diagrams.outcome(-part, 0, 2)
+                whole = False
+            elif kind == NOT:
+                values[part] = diagrams.negate(values[a])
+            else:
+                combine = diagrams.both if kind == AND else diagrams.either
+                values[part] = combine(values[a], values[b])
+        diagrams.seal()
+        if values[number] == FALSE:
+            return FALSE
+        # Past the horizon, made-up witnesses spare what is built on this gate the same search.
+        return self._add(gate, 0 if whole else self._random.getrandbits(_WITNESSES))
