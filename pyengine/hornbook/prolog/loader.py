@@ -68,8 +68,8 @@ class Loader:
     """Loads texts into a machine.
 
     A subclass adds a notation by overriding the public steps: `start`, `fallback_operators`,
-    `expand`, `add_clause`, `run_directive` and `finish`. A step may raise `PrologError`, which
-    becomes a diagnostic at the clause, and loading goes on.
+    `expand`, `add_clause`, `run_directive`, `load_files` and `finish`. A step may raise
+    `PrologError`, which becomes a diagnostic at the clause, and loading goes on.
 
     With `checking`, none of the program's own code is run: this is for diagnostics as one types.
     """
@@ -80,14 +80,14 @@ class Loader:
         self.diagnostics: list[Diagnostic] = []
         self.style = Style()
         self._branches: list[_Branch] = []
-        self._skipping = False
+        self._skipping = self._halted = False
         self._after_loading: list[tuple[Term, Origin]] = []
         self._matching_rules: dict[tuple[str, int], tuple[Term, Origin]] = {}
 
     def load(self, sources: Iterable[Source]) -> list[Diagnostic]:
         """Load the texts as one, and give what was wrong with them."""
         sources = list(sources)
-        self.diagnostics = []
+        self.diagnostics, self._halted = [], False
         self.machine.state(Loading).loader_class = type(self)
         with self.machine.running():
             self.start(sources)
@@ -160,9 +160,7 @@ class Loader:
             self.run_directive(deref(goal[1]), origin)
             self.run_directive(deref(goal[2]), origin)
         elif key in _FILE_LOADERS:
-            files = goal if key[0] == CONS else goal[1]
-            for source in self._sources(files, Path(origin.place.cell).parent):
-                self._load_text(source)
+            self.load_files(goal if key[0] == CONS else goal[1], origin.place)
         elif key == ("initialization", 1) or (key == ("initialization", 2) and goal[2] != "now"):
             self._after_loading.append((goal[1], origin))
         else:
@@ -173,6 +171,11 @@ class Loader:
             if (not self.checking or key in _AFFECT_READING) and not self._holds(goal, origin):
                 message = f"The directive {show(self.machine, goal, origin)} failed."
                 self.report("warning", message, origin.place)
+
+    def load_files(self, files: Term, place: Place | None = None) -> None:
+        """Follow `consult/1`, `use_module/1` and their kin, looking beside the file of `place`."""
+        for source in self._sources(files, Path(place.cell).parent if place else Path()):
+            self._load_text(source)
 
     def finish(self) -> None:
         """Called when all is stored, before the goals of `initialization/1` run."""
@@ -217,7 +220,7 @@ class Loader:
     def _load_text(self, source: Source) -> None:
         reader = self._reader(Source(source.cell, clean_text(source.text)))
         fallback = self.fallback_operators()
-        while True:
+        while not self._halted:
             try:
                 parsed = reader.read(fallback)
             except ReadError as error:
@@ -285,9 +288,12 @@ class Loader:
             undo(start)
 
     def _holds(self, goal: Term, origin: Origin) -> bool:
-        query = self.machine.query(goal, origin)
+        completed = new_var()
+        query = self.machine.query((",", goal, ("=", completed, "true")), origin)
         try:
-            return bool(query.next())
+            holds = query.next()
+            self._halted = holds and completed.ref is None  # only halt/0 succeeds half way
+            return holds
         finally:
             query.close()
 

@@ -9,7 +9,7 @@ from ..terms.errors import PrologError
 from ..terms.place import Diagnostic, Origin, Place
 from ..terms.reader import ReadError, names_of
 from ..terms.spelling import quote_atom
-from ..terms.term import CONS, DICT, NIL, String, Term, Var, deref, indicator, is_compound
+from ..terms.term import CONS, DICT, NIL, String, Term, Var, deref, indicator, is_compound, new_var
 from ..terms.walk import variables
 from ..terms.writer import format_term
 from .registry import BUILTINS
@@ -61,7 +61,9 @@ def sentence(machine: Machine, ball: Term, origin: Origin | None = None) -> str:
         return "The time limit was exceeded."
     if is_compound(ball, "error", 2):
         context = deref(ball[2])
-        culprit, remark = map(deref, context[1:]) if is_compound(context, "context", 2) else (0, 0)
+        if not is_compound(context, "context", 2):
+            context = ("context", new_var(), new_var())
+        culprit, remark = deref(context[1]), deref(context[2])
         if type(remark) is String:
             return remark.text
         if is_compound(culprit, ":", 2):

@@ -16,6 +16,7 @@ from .spelling import (
     WORD_CLASS,
     BadEscapeError,
     integer_value,
+    quote_atom,
     starts_variable,
     unquote,
 )
@@ -107,7 +108,7 @@ _PUNCTUATION: dict[str, Token] = {
 _LOOK_ALIKES = {
     "\u2018\u2019": ("a curly quote", "the straight quote '"),
     "\u201c\u201d\u201e\xab\xbb": ("a curly quote", 'the straight quote "'),
-    "\u2010\u2011\u2013\u2014": ("a typographic dash", "the plain minus sign -"),
+    "\u2010\u2011\u2013\u2014\u2212": ("a typographic dash", "the plain minus sign -"),
     "\u2026": ("an ellipsis", "Prolog text in its place"),
 }
 
@@ -190,7 +191,10 @@ def _quoted_token(text: str) -> Token:
         return DOUBLE_QUOTED if quote == '"' else BACK_QUOTED, value
     if after == "{":
         return OPEN_DICT, (QUOTED, value)
-    return FUNCTOR if after else QUOTED, value
+    if after:
+        return FUNCTOR, value
+    # Quotes stop an atom from being a prefix operator, unless it cannot be written without them.
+    return QUOTED if value in (",", "|") or quote_atom(value) == value else NAME, value
 
 
 def unclosed_quote(quote: str) -> tuple[str, str]:
@@ -212,8 +216,8 @@ def number_value(text: str) -> int | float | None:
         if not _is_number(text):
             return None
         if text.startswith("0'"):
-            (character,) = unquote(f"'{text[2:]}'")
-            return ord(character)
+            character = unquote(f"'{text[2:]}'")
+            return ord(character) if character else None
         if text[1] in "xob":
             return int(text, 0)
         if "'" in text:

@@ -122,6 +122,8 @@ class Parser:
                     inside, opened, waiting = _OPENED_BY[kind], at, None
                     at += 1
                     kind, value = tokens[at]
+                    if inside == _DICT:
+                        at, kind, value = self._take_key(tokens, at, items)
                     continue
             elif kind == NEGATIVE:
                 term = -value
@@ -146,6 +148,8 @@ class Parser:
                     if kind == COMMA and inside != _TAIL:
                         at += 1
                         kind, value = tokens[at]
+                        if inside == _DICT:
+                            at, kind, value = self._take_key(tokens, at, items)
                         break
                     if kind == CLOSE and inside == _ARGUMENTS:
                         term = tuple(items)
@@ -164,7 +168,7 @@ class Parser:
                     continue
 
                 if kind == DOT:
-                    if not _takes_dot(term):
+                    if not takes_dot(term):
                         raise ParseError("full_stop_without_space", at)
                     self.has_dots = True
                     if value[0] != FUNCTOR:
@@ -237,6 +241,18 @@ class Parser:
             return (DICT, self._word(value))
         return None
 
+    def _take_key(self, tokens: list[Token], at: int, items: list[Term]) -> tuple[int, int, Any]:
+        """Add a dict's `key:` to `items`, and give the index, kind and value of what follows."""
+        start, (kind, key) = at, tokens[at]
+        if kind in (OPEN_LIST, OPEN_CURLY):
+            key, at = self._empty(tokens, at), at + 1
+        if kind in (VARIABLE, FUNCTOR, DOUBLE_QUOTED, BACK_QUOTED) or kind >= COMMA:
+            key = None
+        if type(key) not in (str, int) or tokens[at + 1] not in ((NAME, ":"), (FUNCTOR, ":")):
+            raise ParseError("colon_expected", start)
+        items.append(-key if kind == NEGATIVE else key)
+        return (at + 1, OPEN, None) if tokens[at + 1][0] == FUNCTOR else (at + 2, *tokens[at + 2])
+
     def _word(self, token: Token, at: int = 0) -> Term:
         """The term for a dict's tag, or for the key after a dot."""
         kind, value = token
@@ -266,7 +282,7 @@ def _operator_name(kind: int, value: Any) -> Any:
     return "-" if kind == NEGATIVE else None
 
 
-def _takes_dot(term: Term) -> bool:
+def takes_dot(term: Term) -> bool:
     return type(term) is Var or (type(term) is tuple and term[0] in (DICT, DOT_ACCESS))
 
 
@@ -292,34 +308,13 @@ def _close(kind: int, inside: int, items: list[Any], opened: int, at: int) -> Te
     if kind == CLOSE_CURLY and inside == _CURLY:
         return ("{}", items[0])
     if kind == CLOSE_CURLY and inside == _DICT:
-        return _dict(items, opened)
+        entries = dict(zip(items[1::2], items[2::2], strict=True))
+        if 2 * len(entries) < len(items) - 1:
+            raise ParseError("duplicate_key", opened)
+        return make_dict(items[0], entries)
     if kind >= END:
         raise ParseError("bracket_not_closed", opened)
     raise ParseError("list_rest" if kind <= BAR else "unmatched_bracket", at)
-
-
-def _dict(items: list[Any], opened: int) -> Term:
-    entries: dict[str | int, Term] = {}
-    for item in items[1:]:
-        key, value = _entry(item, opened)
-        if key in entries:
-            raise ParseError("duplicate_key", opened)
-        entries[key] = value
-    return make_dict(items[0], entries)
-
-
-def _entry(item: Term, opened: int) -> tuple[str | int, Term]:
-    """Split `key:value`. In `a:b=c` the colon has bound too tightly, so look down the left."""
-    above = []
-    while type(item) is tuple and len(item) == 3:
-        if item[0] == ":" and type(item[1]) in (str, int):
-            value = item[2]
-            for name, _, right in reversed(above):
-                value = (name, value, right)
-            return item[1], value
-        above.append(item)
-        item = item[1]
-    raise ParseError("colon_expected", opened)
 
 
 def make_dict(tag: Term, entries: dict[str | int, Term]) -> Term:

@@ -117,6 +117,11 @@ class Parsed(Origin):
         return 0
 
 
+def _is_bare_stop(piece: str) -> bool:
+    """Whether a text's last piece is a full stop, which there needs no space after it."""
+    return piece[layout_length(piece) :] == "."
+
+
 def _advance(place: Place, text: str) -> Place:
     """The place after a text that starts at `place`."""
     lines = text.count("\n")
@@ -188,7 +193,7 @@ class Reader:
             pieces = split_pieces(self.text, self.offset, limit)
             tokens = list(map(self._table.__getitem__, pieces))
             stop = tokens.index(END_OF_TEXT_TOKEN)
-            if limit == len(self.text) and stop and tokens[stop - 1] == (lexer.NAME, "."):
+            if limit == len(self.text) and stop and _is_bare_stop(pieces[stop - 1]):
                 tokens[stop - 1] = END_TOKEN
             if END_TOKEN in tokens:
                 stop = tokens.index(END_TOKEN)

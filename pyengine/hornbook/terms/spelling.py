@@ -7,7 +7,9 @@ import math
 import re
 
 # Mathematical signs and arrows beyond ASCII, which can spell an operator too.
-SYMBOL_CLASS = r"#$&*+\-./:<=>?@^~\\\xa2-\xa9\xac\xae-\xb1\xd7\xf7\u20a0-\u20bf\u2190-\u2bff"
+SYMBOL_CLASS = (
+    r"#$&*+\-./:<=>?@^~\\\xa2-\xa9\xac\xae-\xb1\xd7\xf7\u20a0-\u20bf\u2190-\u2211\u2213-\u2bff"
+)
 # Letters and digits, with the combining accents that may follow them.
 WORD_CLASS = r"\w\u0300-\u036f\u0900-\u0963"
 

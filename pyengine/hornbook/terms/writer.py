@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from .operators import STANDARD, Operators
-from .parser import DOT_ACCESS
+from .parser import DOT_ACCESS, takes_dot
 from .spelling import float_text, integer_text, is_symbol, is_variable_name, quote_atom, quote_text
 from .term import CONS, DICT, NIL, Compound, String, Term, Var, deref, make_list, new_var
 from .walk import is_cyclic
@@ -186,8 +186,8 @@ class _Writer:
     def _begin_operation(self, term: Compound, priority: int, depth: int) -> str | None:
         name, operators = term[0], self.operators
         if len(term) == 3:
-            if name == DOT_ACCESS and type(deref(term[2])) is str:
-                self.stack += ("." + self._atom(deref(term[2])), (term[1], 0, depth))
+            if name == DOT_ACCESS and takes_dot(deref(term[1])) and _is_word(deref(term[2])):
+                self.stack += ("." + deref(term[2]), (term[1], 0, depth))
                 return ""
             if name not in operators.infix:
                 return None
@@ -244,6 +244,10 @@ class _Writer:
             return "_{"
         self.stack += ("{", (tag, 999, 0))
         return ""
+
+
+def _is_word(term: Term) -> bool:
+    return type(term) is str and _quote_atom(term)[0].isalpha()
 
 
 def _needs_space(asked: int, first: str) -> bool:

@@ -1,0 +1,47 @@
+% Classes of characters.
+members(Type, Text) :- findall(C, (between(1, 127, C), code_type(C, Type)), Cs), string_codes(Text, Cs).
+
+?- members(alnum, T).
+?- members(alpha, T).
+?- members(csym, T).
+?- members(csymf, T).
+?- members(white, T).
+?- members(space, T).
+?- members(cntrl, T).
+?- members(digit, T).
+?- members(graph, T).
+?- members(print, T).
+?- members(upper, T).
+?- members(lower, T).
+?- members(punct, T).
+?- members(end_of_line, T).
+?- members(newline, T).
+?- members(period, T).
+?- members(quote, T).
+?- members(prolog_symbol, T).
+?- members(prolog_var_start, T).
+?- members(digit(_), T).
+?- members(xdigit(_), T).
+?- char_type(é, lower).
+?- char_type('É', upper(L)).
+?- char_type(a, upper(L)).
+?- char_type(U, upper(a)).
+?- char_type(a, lower(U)).
+?- char_type(L, lower('A')).
+?- char_type(a, to_lower(X)).
+?- char_type('A', to_upper(X)).
+?- char_type(X, to_lower('A')).
+?- char_type(X, to_upper(a)).
+?- char_type(a, to_lower('A')).
+?- char_type('A', to_lower(a)).
+?- char_type('1', to_lower(X)).
+?- char_type('7', digit(W)).
+?- char_type(X, digit(5)).
+?- char_type(f, xdigit(W)).
+?- char_type(X, digit(12)).
+?- code_type(0'a, lower(U)).
+?- code_type(a, alpha).
+?- code_type(-1, end_of_file).
+?- char_type(a, nonsense).
+?- char_type(_, _).
+?- char_type(ab, alpha).
