@@ -162,6 +162,7 @@
  * @property {(string | number | null)[][]} rows
  * @property {number} total The number of rows, of which `rows` may be only the first.
  * @property {string} [caption]
+ * @property {boolean} [results] The rows are a ProbLog program's queries and their probabilities.
  * @property {Cut} [cut] Its text is all the rows, as JSON.
  */
 

@@ -1,0 +1,138 @@
+"""The `hornbook` command."""
+
+import argparse
+import io
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from .inference import executors
+from .notebook.cells import Cell, HornbookError, Notebook, background
+from .notebook.display.stream import Display, diagnostic_item
+from .notebook.files import TABLE_SUFFIXES, read_file
+from .notebook.session import Session, fresh_seed
+from .notebook.terminal import JsonLines, Terminal
+
+_EXIT_STATUS = {"true": 0, "false": 1, "error": 2, "stopped": 130}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    terminal = JsonLines() if options.json else Terminal()
+    try:
+        with _pool(options) as (executor, workers):
+            status = 0
+            for notebook in _notebooks(options, terminal):
+                status = max(status, _run(notebook, Session(executor, workers), options, terminal))
+                if status == _EXIT_STATUS["stopped"]:
+                    break
+            return max(status, _EXIT_STATUS["error"] * terminal.saw_error)
+    except executors.ExecutorError as error:
+        terminal.say(f"Error: {error}")
+        return _EXIT_STATUS["error"]
+    except KeyboardInterrupt:
+        return _EXIT_STATUS["stopped"]
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python must not complain while it shuts down.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _EXIT_STATUS["error"]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="hornbook", description="Probabilistic logic programs.")
+    run = parser.add_subparsers(dest="command", required=True).add_parser(
+        "run",
+        help="run programs and notebooks",
+        description="Run a notebook's cells, a program's <examples> queries, or your own goals.",
+        epilog="Exit status: 0 if all went well, 1 if a goal failed, 2 on an error.",
+    )
+    run.add_argument("files", nargs="+", type=Path, metavar="FILE", help=".pl, .swinb or .csv")
+    run.add_argument(
+        "-g",
+        "--goal",
+        action="append",
+        default=[],
+        help="run this goal against the files' programs, in place of their own queries",
+    )
+    run.add_argument("--seed", type=int, metavar="N", help="get the same digits on every run")
+    run.add_argument("--json", action="store_true", help="print one JSON object for each query")
+    run.add_argument("--answers", type=_positive, metavar="N", help="fetch up to N answers a query")
+    pool = run.add_mutually_exclusive_group()
+    pool.add_argument(
+        "--jobs", type=_positive, default=1, metavar="N", help="sample on N processes"
+    )
+    pool.add_argument("--scheduler", metavar="ADDRESS", help="sample on a Dask cluster")
+    return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _pool(options: argparse.Namespace) -> AbstractContextManager[tuple[Executor | None, int]]:
+    if options.scheduler:
+        return executors.cluster(options.scheduler)
+    return executors.processes(options.jobs) if options.jobs > 1 else nullcontext((None, 1))
+
+
+def _notebooks(options: argparse.Namespace, terminal: Terminal) -> Iterator[Notebook]:
+    """One notebook of all the programs and the goals; or each file, with all the data files."""
+    files: dict[Path, Notebook] = {}
+    for path in options.files:
+        try:
+            files[path] = read_file(path)
+        except HornbookError as error:
+            terminal.begin(Cell(str(path), "program"), announce=False)
+            terminal.show(diagnostic_item(error.diagnostic))
+    if options.goal:
+        if not terminal.saw_error:
+            cells = [
+                _in_file(cell, path) if len(files) > 1 else cell
+                for path, notebook in files.items()
+                for cell in background(notebook.cells)
+            ]
+            goals = [Cell(f"goal {n}", "query", goal) for n, goal in enumerate(options.goal, 1)]
+            yield Notebook(cells + goals, next(iter(files.values())).seed)
+        return
+    tables = {path: file for path, file in files.items() if path.suffix.lower() in TABLE_SUFFIXES}
+    programs = {path: file for path, file in files.items() if path not in tables}
+    data = [cell for table in tables.values() for cell in table.cells] if programs else []
+    terminal.previews_data = not programs
+    for path, notebook in (programs or tables).items():
+        terminal.file = str(path) if len(files) > 1 else ""
+        yield notebook._replace(cells=data + notebook.cells)
+
+
+def _in_file(cell: Cell, path: Path) -> Cell:
+    """The cell under a name that no cell of another file has."""
+    if cell.name == str(path):
+        return cell
+    return cell._replace(name=f"{path}, {cell.name}", predicate=cell.predicate or cell.name)
+
+
+def _run(
+    notebook: Notebook, session: Session, options: argparse.Namespace, terminal: Terminal
+) -> int:
+    seed = next(seed for seed in (options.seed, notebook.seed, fresh_seed()) if seed is not None)
+    session.answers_problog = not options.goal
+    worst = 0
+    for cell in notebook.cells:
+        terminal.begin(cell, announce=not options.goal)
+        display = Display(terminal.show)
+        started = time.perf_counter()
+        limit = options.answers or cell.chunk
+        status = session.run(notebook.cells, cell.name, display, seed, limit).status
+        terminal.end(status, time.perf_counter() - started)
+        worst = max(worst, _EXIT_STATUS[status])
+        if status == "stopped":
+            break
+    session.close()
+    return worst

@@ -1,0 +1,1 @@
+"""Cells, their scope, and one session under three fronts: page, command line and Python."""

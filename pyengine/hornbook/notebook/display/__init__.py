@@ -1,0 +1,1 @@
+"""Answers as plain data, in the shapes that `web/kernel/protocol.js` describes."""

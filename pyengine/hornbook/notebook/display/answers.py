@@ -1,0 +1,95 @@
+"""A query's bindings as an answer item."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ...terms.errors import PrologError
+from ...terms.term import CONS, Term, Var, deref, list_items, make_list, new_var
+from ...terms.unify import mark, undo
+from ...terms.walk import variables
+from ...terms.writer import format_term, variable_name
+from ..cplint_util import histogram
+from .charts import c3_chart, proper_list
+from .pictures import picture
+from .stream import KEPT_CHARACTERS, Item
+
+if TYPE_CHECKING:
+    from ...prolog.machine import Machine
+
+_FEWEST_FOR_A_HISTOGRAM = 2
+
+
+def answer_item(
+    machine: "Machine", named: Mapping[str, Var], reports: list[Item], pictures: bool
+) -> Item:
+    shown, free, names = _visible(named)
+    sampled = any(report.get("quantity") == "samples" for report in reports)
+    bindings = []
+    for name, value in shown.items():
+        if type(value) is Var and names[value] == name:
+            continue
+        binding: Item = {"name": name, "text": _text(machine, value, names, priority=699)}
+        if pictures and (drawn := picture(machine, value)):
+            binding["picture"] = drawn
+        elif pictures and sampled and (chart := _histogram(value)):
+            binding["histogram"] = chart
+        bindings.append(binding)
+    return {
+        "type": "answer",
+        "bindings": bindings,
+        "residuals": _residuals(machine, free, names),
+        "reports": reports,
+    }
+
+
+def residuals(machine: "Machine", named: Mapping[str, Var]) -> list[str]:
+    """The constraints that are still pending on an answer's variables."""
+    return _residuals(machine, *_visible(named)[1:])
+
+
+def _visible(named: Mapping[str, Var]) -> tuple[dict[str, Term], list[Var], dict[Var, str]]:
+    shown = {name: deref(var) for name, var in named.items() if not name.startswith("_")}
+    free = variables(make_list(list(shown.values())))
+    return shown, free, _names(named, free) if free else {}
+
+
+def _text(machine: "Machine", term: Term, names: Mapping[Var, str], priority: int) -> str:
+    return format_term(
+        term, machine.operators, True, priority=priority, names=names, max_length=KEPT_CHARACTERS
+    )
+
+
+def _names(named: Mapping[str, Var], free: list[Var]) -> dict[Var, str]:
+    """The query's own name for each unbound variable, and `_A`, `_B` and so on for the others."""
+    names: dict[Var, str] = {}
+    for name in sorted(named, key=lambda name: not name.startswith("_")):
+        if type(value := deref(named[name])) is Var:
+            names[value] = name
+    unused = (f"_{variable_name(number)}" for number in range(len(free) + len(named)))
+    for var in free:
+        if var not in names:
+            names[var] = next(name for name in unused if name not in named)
+    return names
+
+
+def _residuals(machine: "Machine", free: list[Var], names: dict[Var, str]) -> list[str]:
+    if not free:
+        return []
+    copies, goals = new_var(), new_var()
+    start = mark()
+    try:
+        machine.once(("copy_term", make_list(free), copies, goals))
+        renamed = dict(zip(list_items(copies), (names[var] for var in free), strict=True))
+        return [_text(machine, goal, renamed, priority=999) for goal in list_items(goals)]
+    finally:
+        undo(start)
+
+
+def _histogram(term: Term) -> Item | None:
+    items = proper_list(term) if type(term) is tuple and term[0] == CONS else None
+    if items is None or len(items) < _FEWEST_FOR_A_HISTOGRAM:
+        return None
+    try:
+        return c3_chart(histogram(items))
+    except PrologError:  # they are not numbers
+        return None

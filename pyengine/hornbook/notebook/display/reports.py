@@ -1,0 +1,69 @@
+"""What inference reports, made into plain data and put into words once for every front."""
+
+import math
+from typing import Any
+
+from ...terms.place import Place
+from .stream import Item, place_data
+
+
+def plain(value: Any) -> Any:
+    """A report's value as JSON can carry it."""
+    if isinstance(value, Place):
+        return place_data(value)
+    if isinstance(value, dict):
+        return {key: plain(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(part) for part in value]
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def prepared(report: Item) -> Item:
+    item: Item = plain(report)
+    if item["type"] == "estimate":
+        item["summary"] = estimate_summary(item)
+    elif item["type"] == "progress":
+        if item.get("estimate"):
+            item["estimate"]["summary"] = estimate_summary(item["estimate"])
+        item["summary"] = progress_summary(item)
+    return item
+
+
+def estimate_summary(estimate: Item) -> str:
+    parts = [_value_and_interval(estimate), f"{estimate['samples']:,} samples"]
+    for key, wording in (
+        ("failed", "{:,} failed"),
+        ("tries", "{:,} tries"),
+        ("effectiveSamples", "effective size {:,.0f}"),
+        ("acceptance", "acceptance {:.0%}"),
+        ("rHat", "R-hat {:.3f}"),
+    ):
+        if estimate.get(key) is not None and (estimate[key] or key != "failed"):
+            parts.append(wording.format(estimate[key]))
+    if estimate.get("workers", 1) > 1:
+        parts.append(f"{estimate['workers']} workers")
+    opening = "Partial: " if estimate.get("partial") else ""
+    return f"{opening}{', '.join(filter(None, parts))} ({estimate['method']})"
+
+
+def progress_summary(progress: Item) -> str:
+    total = f" of {progress['total']:,}" if progress.get("total") else ""
+    text = f"{progress['label']}: {progress['done']:,}{total} {progress['unit']}"
+    so_far = _value_and_interval(progress.get("estimate") or {})
+    return f"{text}; {so_far}" if so_far else text
+
+
+def _value_and_interval(estimate: Item) -> str:
+    value, interval = estimate.get("value"), estimate.get("interval")
+    if value is None:
+        return ""
+    if not interval or None in interval:
+        return f"{value:.6g}"
+    low, high = interval
+    # Two digits of the interval's width are all that the samples support.
+    width, size = high - low, max(abs(low), abs(high))
+    digits = 2 + math.floor(math.log10(size)) - math.floor(math.log10(width)) if width > 0 else 6
+    shown = [f"{float(f'{number:.{max(digits, 2)}g}'):.15g}" for number in (value, low, high)]
+    return "{}, 95% interval {} to {}".format(*shown)

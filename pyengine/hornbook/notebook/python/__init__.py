@@ -1,0 +1,1 @@
+"""Python beside Prolog: the API, values that cross over, and Python cells."""

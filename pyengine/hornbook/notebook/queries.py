@@ -1,0 +1,134 @@
+"""One query over a loaded program, from its text to its answers, leaving the program as it was."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from ..prolog.messages import describe
+from ..terms.errors import PrologError
+from ..terms.place import Origin
+from ..terms.term import Term, Var, deref, is_compound
+from .cells import Cell, HornbookError
+from .display.actions import actions_for
+from .display.reports import prepared
+from .display.stream import Display, Item
+from .programs import Program
+from .reading import definitions
+
+MAX_REPORTS = 20  # for one answer; a loop over prob/2 may make thousands
+_INFERENCE_REPORTS = ("estimate", "probability", "explanation", "warning")
+
+
+class OpenQuery:
+    """A query that can be paused between answers. Closing it undoes all that it did."""
+
+    def __init__(
+        self,
+        program: Program,
+        cell: Cell,
+        notebook: Sequence[Cell] = (),
+        inputs: Mapping[str, Term] | None = None,
+    ) -> None:
+        self.program = program
+        self.count = 0
+        self._notebook = notebook
+        self._origin: Origin | None = None
+        self._reports: list[Item] = []
+        self._left_out = 0
+        machine = program.machine
+        with self.explaining():
+            parsed = program.loader.read_query(cell.text, cell.name)
+        self._origin = parsed.origin
+        variables = parsed.origin.variable_names
+        if unknown := sorted(set(inputs or ()) - set(variables)):
+            raise HornbookError(f"The query has no variable named {unknown[0]}.")
+        self.variables: dict[str, Var] = {
+            name: var for name, var in variables.items() if name not in (inputs or ())
+        }
+        program.busy = True
+        for name, value in (inputs or {}).items():
+            variables[name].ref = value  # the query's own variable, so no trail is needed
+        self._query = machine.query(parsed.term, parsed.origin)
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._query.has_more)
+
+    def next(self, display: Display) -> bool:
+        """Find the next answer. Raises HornbookError for an uncaught Prolog error."""
+        with self.program.connected(display.write, self._reporter(display)), self.explaining():
+            found = bool(self._query.next())
+        self.count += found
+        return found
+
+    def take_reports(self) -> list[Item]:
+        """What inference has said since this was last called."""
+        reports, self._reports = self._reports, []
+        if self._left_out:
+            message = f"{self._left_out:,} more estimates and warnings are not shown."
+            reports.append({"type": "warning", "message": message})
+            self._left_out = 0
+        return reports
+
+    def close(self) -> None:
+        try:
+            self._query.close()
+        finally:
+            self.program.machine.rollback(self.program.checkpoint)
+            self.program.busy = False
+
+    def finish(self, display: Display) -> None:
+        """Close the query, and show the reports that no answer has carried."""
+        self.close()
+        for report in self.take_reports():
+            display.show(report)
+
+    def _reporter(self, display: Display) -> Callable[[Item], None]:
+        def report(item: Item) -> None:
+            if item["type"] == "progress":
+                display.progress(prepared(item))
+            elif item["type"] not in _INFERENCE_REPORTS:
+                display.relay(item)
+            elif len(self._reports) < MAX_REPORTS or item.get("partial"):
+                self._keep(prepared(item), display.pictures)
+            elif item["type"] != "probability":
+                self._left_out += 1
+
+        return report
+
+    def _keep(self, report: Item, with_actions: bool) -> None:
+        if with_actions and (actions := actions_for(self.program.machine, report)):
+            report["actions"] = actions
+        if report["type"] != "warning" or report not in self._reports:
+            self._reports.append(report)
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except PrologError as error:
+            found = describe(self.program.machine, error, self._origin)
+            message = found.message + self._hidden_definition(error.term)
+            raise HornbookError(message, found.place, found.end) from None
+
+    def _hidden_definition(self, ball: Term) -> str:
+        """For an unknown predicate, a sentence on the cell out of scope that defines it."""
+        ball = deref(ball)
+        formal = deref(ball[1]) if is_compound(ball, "error", 2) else ball
+        if not is_compound(formal, "existence_error", 2) or deref(formal[1]) != "procedure":
+            return ""
+        culprit = deref(formal[2])
+        if not is_compound(culprit, "/", 2):
+            return ""
+        name, arity = deref(culprit[1]), deref(culprit[2])
+        if type(name) is not str or type(arity) is not int:
+            return ""
+        for cell in self._notebook:
+            if cell.kind == "python" and any(f"({q}{name}{q}" in cell.text for q in "'\""):
+                return f" Python cell {cell.name} may supply it: run that cell first."
+            hidden = cell.kind == "program" and cell not in self.program.cells
+            if hidden and (name, arity) in definitions(cell):
+                return (
+                    f" It is defined in cell {cell.name}, which this query cannot see. Make "
+                    f"{cell.name} a background cell, or move the query to just below it."
+                )
+        return ""

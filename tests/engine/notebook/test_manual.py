@@ -1,0 +1,75 @@
+"""The examples in README.md and docs/ work as printed.
+
+In a `prolog` fence, a query starts with `?- `, and the lines after it, up to a blank one, are what
+`hornbook run --seed 1` prints. There, `...` matches anything, and `Error: words` expects an error
+with those words. The rest of the fence is the program; a fence with none uses the page's last.
+The `python` fences of a page share their variables. A fence marked `ignore` is left out.
+"""
+
+import re
+
+import pytest
+from fronts import ROOT, hornbook
+
+from hornbook.notebook.programs import new_machine
+from hornbook.notebook.reference import markdown, reference
+from hornbook.prolog.registry import BUILTINS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+QUERY = re.compile(
+    r"^\?- (.*?\.)[ \t]*(?:%[^\n]*)?\n((?:(?!\?- )[^\n]+\n)*)", re.DOTALL | re.MULTILINE
+)
+
+
+def fences(page, language):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+
+def prolog_examples():
+    for page in PAGES:
+        program = ""
+        for number, fence in enumerate(fences(page, "prolog"), 1):
+            if (text := QUERY.sub("", fence)).strip():
+                program = text
+            for goal, expected in QUERY.findall(fence) or [("true.", "")]:
+                yield pytest.param(program, goal, expected, id=f"{page.name} {number} {goal[:40]}")
+
+
+def squeezed(text):
+    return re.sub(r",\s+", ",", text.strip())
+
+
+@pytest.mark.parametrize(("program", "goal", "expected"), list(prolog_examples()))
+def test_a_prolog_example_prints_what_the_manual_says(tmp_path, program, goal, expected):
+    path = tmp_path / "example.pl"
+    path.write_text(program, encoding="utf-8")
+    result = hornbook(path, f"--goal={goal}", "--seed", 1)
+    pattern = ".*".join(map(re.escape, squeezed(expected).removeprefix("Error: ").split("...")))
+    if expected.startswith("Error: "):
+        assert result.status == 2
+        assert re.search(pattern.replace("\\\n", r"\s"), squeezed(result.err), re.DOTALL), (
+            result.err
+        )
+    else:
+        assert result.status == (expected.strip().endswith("false")), result.err
+        assert re.fullmatch(pattern or ".*", squeezed(result.out), re.DOTALL), result.out
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if fences(p, "python")], ids=lambda p: p.name)
+def test_the_python_examples_run_and_their_assertions_hold(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    namespace = {}
+    for fence in fences(page, "python"):
+        exec(compile(fence, page.name, "exec"), namespace)
+
+
+def test_the_reference_page_is_current():
+    current = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == markdown()
+    assert current, "Run: python -m hornbook.notebook.reference > docs/reference.md"
+
+
+def test_every_predicate_has_help():
+    helped = {(item["name"], item["arity"]) for item in reference() if item["doc"]}
+    public = {key for key in (*BUILTINS, *new_machine().libraries.exports()) if key[0][0] != "$"}
+    assert public - helped == set()
