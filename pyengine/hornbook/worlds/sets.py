@@ -1,20 +1,63 @@
 """What the solver asks of a kind of set.
 
 A set of worlds is an `int` in every kind: the bits of a mask, or the number of a diagram's node.
-0 is the empty set, and equal sets are equal numbers.
+0 is the empty set. Symbolic sets may be lazy, so that another number can turn out empty too.
 """
 
+import operator
 from abc import ABC, abstractmethod
-from typing import TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
-from ..terms.term import Term
+from ..prolog.arithmetic import evaluate
+from ..terms.place import Place
+from ..terms.term import Term, indicator
 
 Worlds: TypeAlias = int
 Outcomes: TypeAlias = list[tuple[Term, Worlds]]
 
+# Integers up to this size are exact as floats too, and far from wrapping in 64 bits.
+LARGEST_VARYING = 1 << 53
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "=<": operator.le,
+    ">=": operator.ge,
+    "=:=": operator.eq,
+    "=\\=": operator.ne,
+}
+
 
 class Unbatchable(Exception):
     """The program does something that only a single world can do. The message says what."""
+
+
+class Position(int):
+    """What a distribution over a list of terms drew: a place in that list."""
+
+
+class Split(Exception):
+    """A step must be taken separately in these parts of its set. It has bound nothing yet."""
+
+    def __init__(self, parts: list[Worlds]) -> None:
+        super().__init__()
+        self.parts = parts
+
+
+class Varying:
+    """An atomic term whose value differs among worlds. Only sampled sets make these."""
+
+    __slots__ = ("kind",)
+    kind: type  # int, float or str, the same in every world
+
+    def same(self, other: Term, worlds: Worlds) -> Worlds:
+        """The part of `worlds` in which it is identical to a term that is not a variable."""
+        raise NotImplementedError
+
+    def split(self, worlds: Worlds) -> Outcomes:
+        """Its values, each with the part of `worlds` that has it."""
+        raise NotImplementedError
 
 
 class Sets(ABC):
@@ -26,8 +69,7 @@ class Sets(ABC):
     """Whether a set costs the same however many worlds it holds. If so, each pure subgoal is
     solved once for all worlds and remembered; if not, only in the worlds that call it."""
 
-    weighing = False
-    """Whether `choose` and `draw` want to be told where failure is final."""
+    review_period = 1000
 
     @abstractmethod
     def both(self, a: Worlds, b: Worlds, /) -> Worlds: ...
@@ -40,24 +82,56 @@ class Sets(ABC):
 
     @abstractmethod
     def choose(
-        self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds, final: Worlds
+        self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds
     ) -> Outcomes:
         """Answer `'$choose'/4`: indexes, each with the part of `worlds` in which it is chosen.
 
-        The solver unifies `index` with each, so if it is bound the others may be left out. In the
-        worlds `final`, the whole query fails unless this call succeeds.
+        The solver unifies `index` with each, so if it is bound the others may be left out.
         """
 
     @abstractmethod
     def draw(
-        self, rule: Term, key: Term, distribution: Term, value: Term, worlds: Worlds, final: Worlds
+        self, rule: Term, key: Term, distribution: Term, value: Term, worlds: Worlds
     ) -> Outcomes:
         """Answer `'$draw'/4` in the same way."""
+
+    def is_possible(self, worlds: Worlds) -> bool:
+        """Whether a set really holds a world, whatever it costs to find out."""
+        return worlds != 0
+
+    def unknown(self, answer: Term, place: Place | None) -> Worlds:
+        """For symbolic sets: a name for the set of an answer that depends on itself."""
+        raise NotImplementedError
+
+    def define(self, unknown: Worlds, proofs: Worlds) -> None:
+        """For symbolic sets: the equation of an unknown, whose well-founded solution it names."""
+        raise NotImplementedError
+
+    def calculate(self, expression: Term, worlds: Worlds) -> Term:
+        """The value of an arithmetic expression."""
+        return evaluate(expression)
+
+    def compare(self, comparison: str, left: Term, right: Term, worlds: Worlds) -> Worlds:
+        """The part of `worlds` in which an arithmetic comparison holds."""
+        return worlds if COMPARISONS[comparison](evaluate(left), evaluate(right)) else 0
+
+    def constrain(self, goal: Term, worlds: Worlds) -> Worlds | None:
+        """Run a builtin of the linear solver on varying numbers; None leaves it to the engine."""
+        return None
+
+    def is_observed(self, term: Term) -> bool:
+        """Whether a term holds a number that the linear solver found, whose slope is on record."""
+        return False
+
+    def side_effect(self, goal: Term) -> None:
+        """Called before a goal with a side effect, which would happen once for many worlds."""
+        name, arity = indicator(goal)
+        raise Unbatchable(f"{name}/{arity} has a side effect, or keeps state of its own")
 
     def gather(self, values: Outcomes) -> Term:
         """One term that stands for a different atomic value in each of some disjoint sets."""
         raise NotImplementedError  # symbolic sets merge only answers that are identical
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
-        """Called now and then with the branch in hand; returns the worlds to give up on, if any."""
+        """Called every `review_period` steps with the branch in hand: the worlds to give up on."""
         return 0

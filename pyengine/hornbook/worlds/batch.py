@@ -1,0 +1,246 @@
+"""A batch of sampled worlds, as the sampling methods see it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ..model.analysis import analysis_of
+from ..model.distributions import Support
+from ..prolog.linear.slopes import Slopes
+from ..terms.term import Term, Var, make_list
+from ..terms.unify import mark, undo
+from ..terms.walk import variant_key
+from .masks.choices import Choices, Name
+from .masks.column import Column
+from .masks.priors import NO_VALUE
+from .masks.sets import Inheritance, Masks, Pull
+from .masks.space import Array, Space
+from .sets import Outcomes, Position, Unbatchable, Worlds
+from .solver import Solver
+from .terms import assemble
+
+if TYPE_CHECKING:
+    from ..prolog.machine import Machine
+
+
+class Answer:
+    """An answer of one shape, for some of a batch's worlds."""
+
+    def __init__(self, space: Space, term: Term, worlds: Worlds) -> None:
+        self.term = term
+        self._members = space.members(worlds)
+        self.rows = self._members.rows
+
+    def numbers(self) -> Array | None:
+        """Its value in each of its rows, if it is a number that varies."""
+        is_number = type(self.term) is Column and self.term.kind is not str
+        return self.term.at(self._members) if is_number else None
+
+    def distinct(self) -> tuple[list[Term], Array]:
+        """Plain terms, and for each of its rows the position of its term among them."""
+        numbered: dict[Var, int] = {}
+        flat = list(variant_key(self.term, numbered))
+        columns = {i: part for i, part in enumerate(flat) if isinstance(part, Column)}
+        codes, firsts = np.zeros(len(self.rows), np.int64), np.zeros(1, np.intp)
+        for column in dict.fromkeys(columns.values()):
+            if len(firsts) < len(codes):
+                values, own = np.unique(column.at(self._members), return_inverse=True)
+                _, firsts, codes = np.unique(codes * len(values) + own, True, True)
+        lists = [column.decode(column.at(self._members)[firsts]) for column in columns.values()]
+        if not columns or type(self.term) is Column:
+            return lists[0] if lists else [self.term], codes
+        terms, variables = [], list(numbered)
+        for row in zip(*lists, strict=True):
+            for position, value in zip(columns, row, strict=True):
+                flat[position] = value
+            terms.append(assemble(flat, variables))
+        return terms, codes
+
+
+class Handed(NamedTuple):
+    """A world to be run again by itself, with what it has drawn and its weight so far."""
+
+    row: int
+    values: dict[Name, Term]
+    log_weight: float
+    order: int
+
+
+class Batch:
+    """Worlds that remember what evidence has drawn in them. What a query draws is forgotten.
+
+    With `hand_over`, a world that comes to be nearly alone in its branches leaves `live` for
+    `handed`. Dropping it, or drawing it afresh, would bias the estimate against rare paths.
+    """
+
+    def __init__(
+        self,
+        machine: Machine,
+        size: int,
+        generator: np.random.Generator,
+        hand_over: bool = False,
+        space: Space | None = None,
+    ) -> None:
+        self.machine = machine
+        self.generator = generator
+        self.handed: list[Handed] = []
+        self._space = space or Space(size)
+        self._sets = Masks(machine, self._space, generator)
+        self._hands_over = hand_over
+        self._live = self._space.everything
+        self._free = Choices(self._space)
+        self._pulled = Choices(self._space)  # a chain draws these anew at each step
+        self._inheritance: Inheritance | None = None
+
+    @property
+    def live(self) -> Array:
+        return self._space.mask(self._live)
+
+    @property
+    def log_weights(self) -> Array:
+        return self._sets.log_weights
+
+    @property
+    def orders(self) -> Array:
+        """How many densities are factors of each world's weight."""
+        return self._sets.orders
+
+    @property
+    def strays(self) -> Counter[tuple[int, str]]:
+        return self._sets.strays
+
+    @property
+    def steps(self) -> int:
+        return self._sets.thinning.steps
+
+    @property
+    def world_steps(self) -> int:
+        """About how many steps the worlds would have taken one by one."""
+        return self._sets.thinning.world_steps
+
+    def observe(self, evidence: Term, pull: Pull | None = None) -> Array:
+        """Run evidence in the live worlds. Those where it fails stop being live."""
+        sets = self._sets
+        sets.free, sets.pulled, sets.pull = self._free, self._pulled, pull
+        sets.inheritance = self._inheritance
+        with self._solver(evidence) as solver:
+            if pull is not None:
+                self.machine.state(Slopes).observe(evidence)
+            self._live = solver.holds(evidence, self._live)
+        if pull is not None:
+            self._live &= self._space.of_mask(sets.log_weights > -np.inf)
+        return self.live
+
+    def holds(self, goal: Term) -> Array:
+        """Where a query succeeds."""
+        self._begin_query()
+        with self._solver(goal) as solver:
+            return self._space.mask(solver.holds(goal, self._live))
+
+    def first(self, goal: Term, template: Term) -> list[Answer]:
+        """Each live world's first answer, if it has one."""
+        return self._ask(Solver.first, goal, template)
+
+    def all(self, goal: Term, template: Term) -> list[Answer]:
+        """Every answer. Those that include a world come in Prolog's order for it."""
+        return self._ask(Solver.all, goal, template)
+
+    def _ask(self, how: Callable[..., Outcomes], goal: Term, template: Term) -> list[Answer]:
+        self._begin_query()
+        with self._solver(goal) as solver:
+            answers = how(solver, goal, template, self._live)
+        return [Answer(self._space, term, worlds) for term, worlds in answers]
+
+    def _begin_query(self) -> None:
+        sets = self._sets
+        sets.free, sets.pull, sets.inheritance = Choices(self._space), None, None
+
+    @contextmanager
+    def _solver(self, goal: Term) -> Iterator[Solver]:
+        traits = analysis_of(self.machine).of_goal(goal)
+        if traits.effects or traits.chance:
+            raise Unbatchable("the program has a side effect, or draws outside the model")
+        sets = self._sets
+        sets.sources = [self._free, self._pulled]
+        sets.thinning.gives_up = self._hands_over and not traits.fresh
+        solver = Solver(self.machine, sets)
+        start = mark()
+        try:
+            with np.errstate(all="ignore"):
+                yield solver
+        finally:
+            undo(start)
+            solver.close()
+        if solver.abandoned:
+            self._hand_over(solver.abandoned)
+
+    def _hand_over(self, worlds: Worlds) -> None:
+        self._live &= ~worlds
+        sets = self._sets
+        drawn: dict[int, dict[Name, Term]] = {}
+        for choices in dict.fromkeys((self._free, self._pulled, sets.free)):
+            for row, values in choices.export(worlds, self._as_term).items():
+                drawn[row] = drawn[row] | values if row in drawn else values
+        for row, values in drawn.items():
+            weight, order = sets.log_weights[row].item(), sets.orders[row].item()
+            self.handed.append(Handed(row, values, weight, order))
+
+    def _as_term(self, rule: Any, values: list[Any]) -> list[Term]:
+        """Stored values of a rule, as a single world holds them."""
+        distribution = self._sets.distributions.get(rule)
+        if distribution is None:
+            return values
+        if distribution.support is Support.FINITE:
+            return [Position(value) for value in values]
+        if distribution.straying is not None:
+            return [None if value == NO_VALUE else value for value in values]
+        whole = self._sets.whole_observations
+
+        def number(value: Any) -> Term:
+            return int(value) if (rule, value) in whole else value
+
+        return [make_list(map(number, v)) if type(v) is list else number(v) for v in values]
+
+    def _sibling(self, space: Space) -> Batch:
+        sibling = Batch(self.machine, space.size, self.generator, space=space)
+        sibling._sets.strays = self.strays
+        sibling._sets.distributions = self._sets.distributions
+        return sibling
+
+    def select(self, rows: Array) -> Batch:
+        """Copies of these worlds, all live and of weight 1."""
+        selected = self._sibling(Space(len(rows), self._space.atoms))
+        selected._free = self._free.select(selected._space, rows)
+        selected._pulled = self._pulled.select(selected._space, rows)
+        return selected
+
+    def choice_counts(self) -> Array:
+        """How many variables each world has that a chain may redraw."""
+        return self._free.counts()
+
+    def redraw(self, ranks: Array, restart: Array, rows: Array) -> Batch:
+        """Empty worlds that inherit a variable when they ask for it, live only in `rows`.
+
+        World i does not pass on its variables number `ranks[:, i]`, nor any if `restart[i]`.
+        """
+        proposed = self._sibling(self._space)
+        proposed._live = self._space.of_mask(rows)
+        proposed._inheritance = Inheritance(self._free, self._free.forget(ranks, restart | ~rows))
+        return proposed
+
+    def shared_counts(self) -> tuple[Array, Array]:
+        """Of the old variables that a redrawn world asked for: those inherited, those redrawn."""
+        assert self._inheritance is not None
+        return self._inheritance.counts()
+
+    def accept(self, proposed: Batch, accepted: Array) -> Batch:
+        """The proposed worlds where accepted, and these elsewhere."""
+        merged = self._sibling(self._space)
+        merged._free = self._free.mix(proposed._free, accepted)
+        merged._pulled = self._pulled.mix(proposed._pulled, accepted)
+        return merged

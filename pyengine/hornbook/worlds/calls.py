@@ -1,0 +1,200 @@
+"""Calling a predicate: on the compiled engine, through a table, or clause by clause."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from ..model.goals import extended
+from ..prolog.attributes import attributes
+from ..prolog.clauses import Clause, Predicate, principal_key
+from ..prolog.registry import Builtin, wrong_type
+from ..terms.errors import resource_error
+from ..terms.term import Term, Var, deref, is_compound
+from ..terms.walk import is_ground, variables
+from .constructs import Goal
+from .engine import for_builtin, made_constant, run_compiled
+from .merging import Collector
+from .search import DUPLICATES, RETURN, SET, Branch, Frame, Step, each_of
+from .sets import Unbatchable, Varying, Worlds
+from .templates import Template
+from .terms import first_varying, is_constrained
+
+if TYPE_CHECKING:
+    from .program import Nature, PreparedClause
+    from .solver import Solver
+
+MAX_DEPTH = 2_000_000
+_FEW_CLAUSES = 12
+THE_GOAL = Template(0, [])  # of a frame whose one slot holds the goal to run
+
+
+class Call(Goal):
+    def __init__(
+        self,
+        goal: Template,
+        target: Predicate | Builtin | None,
+        module: str | None,
+        nature: Nature,
+        following: Step,
+    ) -> None:
+        super().__init__(following)
+        self.goal, self.target, self.module, self.nature = goal, target, module, nature
+        self._inner: dict[type[Call], Call] = {}
+
+    def inner(self, kind: type[Call]) -> Call:
+        """This call as the whole body of a collector or a table."""
+        if kind not in self._inner:
+            self._inner[kind] = kind(THE_GOAL, self.target, self.module, self.nature, RETURN)
+        return self._inner[kind]
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        goal = self.goal.build(frame.slots)
+        nature, sets = self.nature, solver.sets
+        if not nature.random:
+            if nature.impure:
+                sets.side_effect(goal)
+            if sets.symbolic or not _may_vary(goal):
+                return run_compiled(solver, self, goal, self.module, frame, worlds)
+        if self.is_merged(frame) or (sets.symbolic and self._is_tabled(solver, goal, frame)):
+            return self.solve(solver, goal, frame, worlds)
+        if not sets.symbolic and (nature.has_one_answer or not solver.can_collect(nature, frame)):
+            return self.solve(solver, goal, frame, worlds)
+        observed, ends = self.observed(solver, frame), nature.ends or sets.symbolic
+        body = self.inner(_Unmerged)
+        point = Collector(solver, goal, body, self.following, frame, worlds, observed, ends)
+        return point.start([goal], self.site)
+
+    def _is_tabled(self, solver: Solver, goal: Term, frame: Frame) -> bool:
+        target = self.target
+        if not isinstance(target, Predicate):
+            return False
+        if target.tabled:
+            return True
+        if not solver.sets.symbolic or target.module or self.nature.has_one_answer:
+            return False
+        observed = self.observed(solver, frame)
+        if observed == DUPLICATES or (observed != SET and not is_ground(goal)):
+            return False
+        return not self.nature.constrains and not (attributes and is_constrained(variables(goal)))
+
+    def solve(self, solver: Solver, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
+        target = self.target
+        if isinstance(target, Predicate) and (self.nature.random or not target.tabled):
+            if not self._is_tabled(solver, goal, frame):
+                return self.resolve(solver, target, goal, frame, worlds)
+            if target.table_modes:
+                raise Unbatchable(f"{target.name}/{target.arity} is tabled with answer modes")
+            return solver.tables.call(self, goal, self.inner(_Untabled), frame, worlds)
+        if not isinstance(target, Builtin):
+            goal = made_constant(goal, worlds)
+            return run_compiled(solver, self, goal, self.module, frame, worlds)
+        if self.nature.random:
+            raise Unbatchable(f"{target.name}/{target.arity} is given a goal that may be random")
+        constrained = solver.sets.constrain(goal, worlds)
+        if constrained is not None:
+            return (self.following, frame, constrained) if constrained else None
+        goal, deferred = for_builtin(target, goal, worlds)
+        return run_compiled(solver, self, goal, self.module, frame, worlds, deferred)
+
+    def resolve(
+        self, solver: Solver, predicate: Predicate, goal: Term, frame: Frame, worlds: Worlds
+    ) -> Branch:
+        if frame.depth > MAX_DEPTH or len(solver.points) > MAX_DEPTH:
+            message = f"{predicate.name}/{predicate.arity} went more than {MAX_DEPTH:,} calls deep."
+            raise resource_error("stack", message)
+        barrier, observed = len(solver.points), self.observed(solver, frame)
+        arguments = [deref(argument) for argument in goal] if predicate.arity else [goal]
+
+        def enter(clause: PreparedClause, worlds: Worlds) -> Branch:
+            slots, worlds = clause.enter(arguments, worlds)
+            if not worlds:
+                return None
+            if clause.body is RETURN:
+                return self.following, frame, worlds
+            return clause.body, self.callee_frame(slots, barrier, frame, observed), worlds
+
+        return each_of(solver, _matches(solver, predicate, arguments, worlds), enter)
+
+
+class _Unmerged(Call):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        return self.solve(solver, frame.slots[0], frame, worlds)
+
+
+class _Untabled(Call):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        assert isinstance(self.target, Predicate)
+        return self.resolve(solver, self.target, frame.slots[0], frame, worlds)
+
+
+def _may_vary(goal: Term) -> bool:
+    """A constraint on a variable may hold varying numbers too."""
+    return first_varying(goal) is not None or (bool(attributes) and is_constrained(variables(goal)))
+
+
+def _matches(
+    solver: Solver, predicate: Predicate, arguments: list[Term], worlds: Worlds
+) -> list[tuple[PreparedClause, Worlds]]:
+    """The clauses whose heads agree with the goal at the top of each argument, and where."""
+    prepared = solver.program.clause
+    if predicate.count <= _FEW_CLAUSES:
+        candidates = solver.program.clauses(predicate)
+    else:
+        candidates = [prepared(predicate, c) for c in _indexed(predicate, arguments, worlds)]
+    matches = []
+    for clause in candidates:
+        part = worlds
+        for position, key, value in clause.tests:
+            argument = arguments[position]
+            if type(argument) is Var:
+                continue
+            if isinstance(argument, Varying):
+                if not (part := argument.same(value, part)):
+                    break
+            elif principal_key(argument) != key:
+                break
+        else:
+            matches.append((clause, part))
+    return matches
+
+
+def _indexed(predicate: Predicate, arguments: list[Term], worlds: Worlds) -> list[Clause]:
+    """Candidates from the engine's index, looked up for each value of a varying argument."""
+    # The index looks inside compounds, where it would take a varying part for a constant.
+    known = [None if first_varying(argument) else argument for argument in arguments]
+    candidates = predicate.visible(known)
+    found = list(islice(candidates, _FEW_CLAUSES + 1))
+    if len(found) > _FEW_CLAUSES:
+        for position, argument in enumerate(arguments):
+            is_discrete = isinstance(argument, Varying) and argument.kind is not float
+            if is_discrete and type(found[0].head[position]) is not Var:
+                clauses: set[Clause] = set()
+                for known[position], _ in argument.split(worlds):
+                    clauses.update(predicate.visible(known))
+                return sorted(clauses, key=lambda clause: clause.rank)
+    return [*found, *candidates]
+
+
+class MetaCall(Goal):
+    """call/N, and any goal that is not known until it runs."""
+
+    def __init__(self, goal: Template, following: Step) -> None:
+        super().__init__(following)
+        self.goal = goal
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        _, closure, *more = self.goal.build(frame.slots)
+        module = None
+        while is_compound(closure := deref(closure), ":", 2):
+            module, closure = deref(closure[1]), closure[2]
+        if isinstance(closure, Varying):
+            closure = made_constant(closure, worlds)
+        if type(closure) is not tuple and type(closure) is not str:
+            raise wrong_type("callable", closure)
+        body, slots = solver.program.goal(extended(closure, tuple(more)), module)
+        observed = self.observed(solver, frame)
+        return body, self.callee_frame(slots, len(solver.points), frame, observed), worlds
+
+
+CALL = MetaCall(THE_GOAL, RETURN)  # runs the call/1 goal in a frame's one slot

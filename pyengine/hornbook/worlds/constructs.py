@@ -1,0 +1,301 @@
+"""Prolog's control constructs, each with its usual meaning in every world."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..terms.errors import PrologError, type_error
+from ..terms.term import CONS, NIL, Term, Var, split_list
+from .merging import Collector, Layers
+from .search import (
+    DUPLICATES,
+    MAY_CUT,
+    MUST_CUT,
+    ORDER,
+    RETURN,
+    SET,
+    Branch,
+    Frame,
+    Point,
+    Step,
+    each_of,
+    observed_before,
+)
+from .sets import Outcomes, Worlds
+from .templates import Template
+from .terms import first_varying, unify_in
+
+if TYPE_CHECKING:
+    from .program import Nature
+    from .solver import Solver
+
+
+class Goal(Step):
+    """A step of a clause, with the step that follows it."""
+
+    def __init__(self, following: Step) -> None:
+        self.following = following
+        self.cut_ahead = following.cut_ahead
+
+    def observed(self, solver: Solver, frame: Frame) -> int:
+        return observed_before(self.following, frame) if solver.repeatable else DUPLICATES
+
+    def is_merged(self, frame: Frame) -> bool:
+        """Whether this goal's answers go straight to something that merges them."""
+        return self.following is RETURN and frame.after.merges
+
+    def callee_frame(self, slots: list[Term], barrier: int, frame: Frame, observed: int) -> Frame:
+        """A frame whose answers go on from this goal. A last call leaves its caller's behind."""
+        if self.following is RETURN:
+            callee = Frame(slots, barrier, frame.after, frame.parent, observed)
+            callee.table = frame.table
+        else:
+            callee = Frame(slots, barrier, self.following, frame, observed)
+        callee.site = self.site or frame.site
+        return callee
+
+    def unify_each(self, solver: Solver, frame: Frame, term: Term, values: Outcomes) -> Branch:
+        def enter(value: Term, worlds: Worlds) -> Branch:
+            if isinstance(value, PrologError):
+                return solver.throw(value, frame, worlds, self)
+            worlds = unify_in(term, value, worlds)
+            return (self.following, frame, worlds) if worlds else None
+
+        return each_of(solver, values, enter)
+
+
+class Fail(Step):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        return None
+
+
+FAIL = Fail()
+
+
+class Cut(Goal):
+    def __init__(self, following: Step) -> None:
+        super().__init__(following)
+        self.cut_ahead = MUST_CUT
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        solver.cut(frame.barrier, worlds)
+        return self.following, frame, worlds
+
+
+class _Otherwise(Point):
+    """The branch to take in the worlds that come back."""
+
+    def __init__(self, solver: Solver, step: Step, frame: Frame, worlds: Worlds) -> None:
+        super().__init__(solver, worlds)
+        self.step = step
+        self.frame = frame
+
+    def resume(self, solver: Solver) -> Branch:
+        solver.points.pop()
+        return self.step, self.frame, self.worlds
+
+
+class Either(Step):
+    def __init__(self, first: Step, second: Step) -> None:
+        self.first = first
+        self.second = second
+        self.cut_ahead = first.cut_ahead if first.cut_ahead == second.cut_ahead else MAY_CUT
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        _Otherwise(solver, self.second, frame, worlds)
+        return self.first, frame, worlds
+
+
+class _Commit(_Otherwise):
+    construct: IfThenElse
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        if self.construct.is_soft:
+            self.lose(solver, worlds)
+        else:
+            solver.cut(self.height, worlds)
+        return self.construct.first, frame, worlds
+
+
+class IfThenElse(Either):
+    def __init__(self, condition: Step, then: Step, otherwise: Step, is_soft: bool) -> None:
+        super().__init__(then, otherwise)
+        self.condition = condition
+        self.is_soft = is_soft
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        point = _Commit(solver, self.second, frame, worlds)
+        point.construct = self
+        observed = max(ORDER, frame.observed) if self.is_soft else ORDER
+        return self.condition, point.inner_frame(frame.slots, frame, observed), worlds
+
+
+class _Refute(_Otherwise):
+    merges = True
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        solver.cut(self.height, worlds)
+        return None
+
+
+class Not(Goal):
+    def __init__(self, goal: Template, body: Step, nature: Nature, following: Step) -> None:
+        super().__init__(following)
+        self.goal, self.body, self.nature = goal, body, nature
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        if frame.table and solver.may_cycle(self.nature):
+            return solver.tables.refute(self, self.goal.build(frame.slots), frame, worlds)
+        point = _Refute(solver, self.following, frame, worlds)
+        return self.body, point.inner_frame(frame.slots, frame, SET), worlds
+
+
+class Merge(Goal):
+    """A disjunction or an if-then-else whose branches meet again before the clause goes on."""
+
+    def __init__(self, goal: Template, body: Step, nature: Nature, following: Step) -> None:
+        super().__init__(following)
+        self.goal, self.body, self.nature = goal, body, nature
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        nature, observed = self.nature, self.observed(solver, frame)
+        if solver.sets.symbolic:
+            merges, ends = nature.random and (nature.ends or observed == SET), True
+        else:
+            merges, ends = solver.can_collect(nature, frame), nature.ends
+        if not merges or self.is_merged(frame):
+            inner = self.callee_frame(frame.slots, len(solver.points), frame, observed)
+            return self.body, inner, worlds
+        goal = self.goal.build(frame.slots)
+        point = Collector(solver, goal, self.body, self.following, frame, worlds, observed, ends)
+        return point.start(frame.slots, self.site)
+
+
+class FindAll(Goal):
+    def __init__(self, terms: Template, body: Step, following: Step) -> None:
+        super().__init__(following)
+        self.terms = terms  # of the template, the result and its tail
+        self.body = body
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        _, template, result, tail = self.terms.build(frame.slots)
+        end = split_list(result)[1]
+        if tail is NIL and type(end) is not Var and (type(end) is not str or end != NIL):
+            if first_varying(result):
+                return None
+            raise type_error("list", result)
+        point = _Bag(solver, self, (template, result, tail), frame, worlds)
+        return self.body, point.inner_frame(frame.slots, frame, DUPLICATES), point.worlds
+
+
+class _Bag(Point):
+    merges = True
+
+    def __init__(
+        self, solver: Solver, step: FindAll, terms: tuple[Term, ...], frame: Frame, worlds: Worlds
+    ) -> None:
+        sets = solver.sets
+        super().__init__(solver, sets.everything if sets.symbolic else worlds)
+        self.callers = worlds
+        self.step = step
+        self.template, self.result, self.tail = terms
+        self.frame = frame
+        self.layers = Layers(sets, DUPLICATES)
+        self.errors: Outcomes = []
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        self.layers.add(self.template, worlds)
+        return None
+
+    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+        self.errors.append((error, worlds))
+        solver.cut(self.height + 1, worlds)
+        return True
+
+    def resume(self, solver: Solver) -> Branch:
+        solver.points.pop()
+        sets = solver.sets
+        worlds = self.worlds
+        for _, part in self.errors:
+            worlds = sets.without(worlds, part)
+        lists = self.errors + lists_of(solver, self.layers.merged(), worlds, self.tail)
+        live = [(items, part) for items, of in lists if (part := sets.both(of, self.callers))]
+        return self.step.unify_each(solver, self.frame, self.result, live)
+
+
+def lists_of(solver: Solver, answers: Outcomes, worlds: Worlds, tail: Term) -> Outcomes:
+    """Each list of these answers that some world has."""
+    sets = solver.sets
+    lists = [(tail, worlds)]
+    for answer, holds in reversed(answers):
+        longer = []
+        for items, part in lists:
+            if sets.is_possible(with_it := sets.both(part, holds)):
+                longer.append(((CONS, answer, items), with_it))
+            if sets.is_possible(without_it := sets.without(part, holds)):
+                longer.append((items, without_it))
+        lists = longer
+    return lists
+
+
+class Catch(Goal):
+    def __init__(self, body: Step, catcher: Template, recovery: Step, following: Step) -> None:
+        super().__init__(following)
+        self.body, self.catcher, self.recovery = body, catcher, recovery
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        point = _Handler(solver, self, frame, worlds)
+        return (
+            self.body,
+            point.inner_frame(frame.slots, frame, self.observed(solver, frame)),
+            worlds,
+        )
+
+
+class _Handler(Point):
+    """Holds the errors of some worlds until the others have finished with the goal."""
+
+    def __init__(self, solver: Solver, step: Catch, frame: Frame, worlds: Worlds) -> None:
+        super().__init__(solver, worlds)
+        self.step = step
+        self.frame = frame
+        self.errors: Outcomes = []
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        if solver.points[-1] is self and not self.errors:
+            solver.points.pop()
+        return self.step.following, frame, worlds
+
+    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+        self.errors.append((error, worlds))
+        solver.cut(self.height + 1, worlds)
+        return True
+
+    def resume(self, solver: Solver) -> Branch:
+        solver.points.pop()
+        step, frame, sets = self.step, self.frame, solver.sets
+        catcher = step.catcher.build(frame.slots)
+
+        def enter(error: PrologError, worlds: Worlds) -> Branch:
+            passing = _Pass(solver, error, frame, worlds)
+            caught = unify_in(catcher, error.term, worlds)
+            passing.lose(solver, caught)
+            observed = step.observed(solver, frame)
+            inner = step.callee_frame(frame.slots, len(solver.points), frame, observed)
+            return (step.recovery, inner, caught) if caught else None
+
+        live = [(error, part) for error, of in self.errors if (part := sets.both(of, self.worlds))]
+        return each_of(solver, live, enter)
+
+
+class _Pass(Point):
+    """Throws an error on, in the worlds where the catcher did not match it."""
+
+    def __init__(self, solver: Solver, error: PrologError, frame: Frame, worlds: Worlds) -> None:
+        super().__init__(solver, worlds)
+        self.error = error
+        self.frame = frame
+
+    def resume(self, solver: Solver) -> Branch:
+        solver.points.pop()
+        return solver.throw(self.error, self.frame, self.worlds)

@@ -1,0 +1,125 @@
+"""Going between a set of worlds and the rows of arrays.
+
+A set is a Python integer with a bit for each world: logic on it costs a tenth of what it does on
+an array of booleans, and emptiness costs nothing. Values are held only for the worlds that made
+them, so that work and memory shrink as a set thins out.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..sets import Worlds
+
+Array: TypeAlias = NDArray[Any]
+
+_SETS_REMEMBERED = 48
+
+
+class Members:
+    """A set with its rows in increasing order."""
+
+    __slots__ = ("positions", "rows", "worlds")
+
+    def __init__(self, worlds: Worlds, rows: Array) -> None:
+        self.worlds = worlds
+        self.rows = rows
+        self.positions: dict[Members, Array] = {}  # where its rows are among a larger set's
+
+
+class Atoms:
+    """Numbers for atoms, so that an array can hold them."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self._codes: dict[str, int] = {}
+
+    def code(self, name: str) -> int:
+        code = self._codes.get(name)
+        if code is None:
+            code = self._codes[name] = len(self.names)
+            self.names.append(name)
+        return code
+
+
+class Space:
+    """The worlds of one batch, numbered from 0."""
+
+    def __init__(self, size: int, atoms: Atoms | None = None) -> None:
+        self.size = size
+        self.atoms = atoms or Atoms()
+        self.everything = (1 << size) - 1
+        self.whole = Members(self.everything, np.arange(size))
+        self._bytes = (size + 7) // 8
+        self._latest = self.whole
+        self._known = {self.everything: self.whole}
+        self._scratch = np.empty(size, np.intp)
+
+    def mask(self, worlds: Worlds) -> Array:
+        packed = np.frombuffer(worlds.to_bytes(self._bytes, "little"), np.uint8)
+        return np.unpackbits(packed, count=self.size, bitorder="little").view(bool)
+
+    def of_mask(self, mask: Array) -> Worlds:
+        return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+    def of_rows(self, rows: Array) -> Worlds:
+        mask = np.zeros(self.size, bool)
+        mask[rows] = True
+        return self.of_mask(mask)
+
+    def tally(self, sets: list[Worlds]) -> Array:
+        """In how many of these sets each world is. The bits are added up as binary numbers."""
+        digits: list[Worlds] = []
+        for carry in sets:
+            for place, digit in enumerate(digits):
+                digits[place], carry = digit ^ carry, digit & carry
+            if carry:
+                digits.append(carry)
+        counts = np.zeros(self.size, np.int64)
+        for digit in reversed(digits):
+            counts += counts + self.mask(digit)
+        return counts
+
+    def members(self, worlds: Worlds) -> Members:
+        found = self._latest
+        if found.worlds != worlds:
+            known = self._known.get(worlds)
+            found = known or self._remember(Members(worlds, self.mask(worlds).nonzero()[0]))
+            self._latest = found
+        return found
+
+    def subset(self, members: Members, keep: Array) -> Worlds:
+        """The members for which `keep` is true."""
+        if members is self.whole:
+            return self.of_mask(keep)
+        count = np.count_nonzero(keep)
+        if count == len(keep):
+            return members.worlds
+        if not count:
+            return 0
+        mask = np.zeros(self.size, bool)
+        mask[members.rows] = keep
+        return self.of_mask(mask)
+
+    def positions(self, part: Members, among: Members) -> Array:
+        """Where the rows of a set stand among those of a set that contains it."""
+        if among is self.whole:
+            return part.rows
+        found = part.positions.get(among)
+        if found is None:
+            if 8 * len(part.rows) < len(among.rows):
+                found = among.rows.searchsorted(part.rows)
+            else:
+                self._scratch[among.rows] = self.whole.rows[: len(among.rows)]
+                found = self._scratch.take(part.rows)
+            part.positions[among] = found
+        return found
+
+    def _remember(self, members: Members) -> Members:
+        if len(self._known) > _SETS_REMEMBERED:
+            for old in self._known.values():
+                old.positions.clear()
+            self._known = {self.everything: self.whole}
+        self._known[members.worlds] = members
+        return members

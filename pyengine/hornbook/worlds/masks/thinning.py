@@ -1,0 +1,36 @@
+"""Noticing the worlds that would be cheaper to run one by one.
+
+A step for a set costs as much as several steps of compiled code for one world, and its worlds
+share that cost. A world that has run up more than it would cost to start again alone is given up.
+Only counts decide, so the same seed gives the same result on any machine.
+"""
+
+import numpy as np
+
+from ..sets import Worlds
+from .space import Space
+
+_STEP_COST = 10  # of a step for a set, in steps of compiled code
+_FIXED_COST = 30  # of handing a world over
+
+
+class Thinning:
+    PERIOD = 7  # steps between looks; a prime, so as not to keep time with a loop
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.gives_up = False
+        self.steps = 0
+        self.world_steps = 0
+        self._debts = np.zeros(space.size)
+
+    def review(self, worlds: Worlds) -> Worlds:
+        count = worlds.bit_count()
+        self.steps += self.PERIOD
+        self.world_steps += self.PERIOD * count
+        if count >= _STEP_COST or not self.gives_up:
+            return 0
+        members = self.space.members(worlds)
+        self._debts[members.rows] += self.PERIOD * (_STEP_COST / count - 1)
+        restart_cost = _FIXED_COST + 2 * self.world_steps / self.space.size
+        return self.space.subset(members, self._debts[members.rows] > restart_cost)

@@ -1,0 +1,87 @@
+"""The builtins that the solver runs itself, because they narrow a set or compute across it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..model.rules import CHOOSE, DRAW
+from ..prolog.faults import Thrown
+from ..terms.errors import instantiation_error
+from ..terms.term import Var, deref
+from ..terms.unify import trail, undo
+from ..terms.walk import copy
+from .constructs import Goal
+from .search import Branch, Frame, Step
+from .sets import COMPARISONS, Worlds
+from .templates import Template
+from .terms import unify_in
+
+if TYPE_CHECKING:
+    from .solver import Solver
+
+
+class Primitive(Goal):
+    def __init__(self, goal: Template, following: Step) -> None:
+        super().__init__(following)
+        self.goal = goal
+
+
+class Unify(Primitive):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        name, left, right = self.goal.build(frame.slots)
+        worlds = unify_in(left, right, worlds, name == "=")
+        return (self.following, frame, worlds) if worlds else None
+
+
+class Differ(Primitive):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        name, left, right = self.goal.build(frame.slots)
+        start = trail[-1]
+        if same := unify_in(left, right, worlds, name == "\\="):
+            worlds = solver.sets.without(worlds, same)
+        undo(start)
+        return (self.following, frame, worlds) if worlds else None
+
+
+class Is(Primitive):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        _, result, expression = self.goal.build(frame.slots)
+        worlds = unify_in(result, solver.sets.calculate(expression, worlds), worlds)
+        return (self.following, frame, worlds) if worlds else None
+
+
+class Compare(Primitive):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        name, left, right = self.goal.build(frame.slots)
+        worlds = solver.sets.compare(name, left, right, worlds)
+        return (self.following, frame, worlds) if worlds else None
+
+
+class Random(Primitive):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        name, rule, key, parameters, value = self.goal.build(frame.slots)
+        ask = solver.sets.choose if name == CHOOSE else solver.sets.draw
+        outcomes = ask(deref(rule), deref(key), deref(parameters), value := deref(value), worlds)
+        if len(outcomes) == 1 and outcomes[0][0] is value:
+            worlds = outcomes[0][1]
+            return (self.following, frame, worlds) if worlds else None
+        return self.unify_each(solver, frame, value, [pair for pair in outcomes if pair[1]])
+
+
+class Throw(Primitive):
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        ball = deref(self.goal.build(frame.slots)[1])
+        raise instantiation_error() if type(ball) is Var else Thrown(copy(ball))
+
+
+PRIMITIVES: dict[tuple[str, int], type[Primitive]] = {
+    ("=", 2): Unify,
+    ("==", 2): Unify,
+    ("\\=", 2): Differ,
+    ("\\==", 2): Differ,
+    ("is", 2): Is,
+    (CHOOSE, 4): Random,
+    (DRAW, 4): Random,
+    ("throw", 1): Throw,
+    **{(name, 2): Compare for name in COMPARISONS},
+}
