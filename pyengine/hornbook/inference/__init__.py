@@ -1,0 +1,1 @@
+"""Answering probabilistic queries: by sampling here, and exactly in `exact`."""

@@ -1,0 +1,125 @@
+"""Where chunks run. A clock decides that, and nothing else: summaries always come in order."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from time import monotonic
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from .chunks import run_chunk
+from .plan import Chunk
+from .summaries import Summary
+from .workers import Workers
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from ..prolog.machine import Machine
+
+# A chunk's summary so far, and whether it is complete.
+Update: TypeAlias = tuple[Summary, bool]
+
+_TASK_SECONDS = 0.15
+_POLL_SECONDS = 0.1
+# A task that is this late is taken for lost, as when a cluster has no worker left.
+_PATIENCE_SECONDS, _PATIENCE_FACTOR = 30.0, 20
+
+
+class _Task(NamedTuple):
+    chunks: list[Chunk]
+    future: Future[list[Summary]]
+
+
+class Dispatcher:
+    def __init__(self, machine: Machine, workers: Workers) -> None:
+        self.machine = machine
+        self.workers = workers
+        self.executor = workers.executor
+        self.workers_used = 1
+        self._seconds = 0.0  # spent here, on so many samples
+        self._samples = 0
+        self._program: bytes | None = None
+
+    def summaries(self, first: Chunk, number: int) -> Generator[Update, None, None]:
+        """Run `number` chunks like the first, with consecutive indexes."""
+        index, end = first.index, first.index + number
+        tasks: deque[_Task] = deque()
+        try:
+            while index < end or tasks:
+                each = first.count * self._seconds / self._samples if self._samples else 0.0
+                while (
+                    index < end
+                    and len(tasks) < 2 * self.workers.count
+                    and self._should_send(each * (end - index), end - index, bool(tasks))
+                ):
+                    share = -(-(end - index) // (2 * self.workers.count))
+                    size = min(int(_TASK_SECONDS / max(each, 1e-6)) + 1, share)
+                    chunks = [replace(first, index=index + i) for i in range(size)]
+                    if task := self._send(chunks):
+                        tasks.append(task)
+                        index += size
+                if tasks:
+                    yield from self._collect(tasks[0], each)
+                    tasks.popleft()
+                else:
+                    yield from self._run_here(replace(first, index=index))
+                    index += 1
+        finally:
+            for task in tasks:
+                task.future.cancel()
+
+    def _should_send(self, seconds_left: float, chunks_left: int, under_way: bool) -> bool:
+        if self.executor is None or not self._samples:
+            return False
+        if under_way:
+            return True
+        if seconds_left < self.workers.worthwhile_seconds or chunks_left < 2:
+            return False
+        if not getattr(self.executor, "ready", True):
+            self.executor.start()  # type: ignore[attr-defined]
+        return bool(getattr(self.executor, "ready", True))
+
+    def _send(self, chunks: list[Chunk]) -> _Task | None:
+        from . import shipping
+
+        assert self.executor is not None
+        if self._program is None:
+            self._program = shipping.pack_program(self.machine)
+        try:
+            future = self.executor.submit(shipping.run_task, self._program, shipping.pack(chunks))
+        except (RuntimeError, OSError):  # the pool has broken, or was shut down
+            self.executor = None
+            return None
+        return _Task(chunks, future)
+
+    def _collect(self, task: _Task, seconds_each: float) -> Iterator[Update]:
+        patience = _PATIENCE_SECONDS + _PATIENCE_FACTOR * seconds_each * len(task.chunks)
+        deadline = monotonic() + patience
+        summaries = None
+        while summaries is None and (self.executor is not None or task.future.done()):
+            try:
+                summaries = task.future.result(timeout=_POLL_SECONDS)
+            except Exception as error:
+                # Whatever went wrong there, running it here gives the answer or the right error.
+                if not isinstance(error, TimeoutError) or monotonic() > deadline:
+                    self.executor = None
+                    break
+                yield Summary(), False
+        if summaries is None:
+            task.future.cancel()
+            for chunk in task.chunks:
+                yield from self._run_here(chunk)
+        else:
+            self.workers_used = self.workers.count
+            for summary in summaries:
+                yield summary, True
+
+    def _run_here(self, chunk: Chunk) -> Iterator[Update]:
+        start, summary = monotonic(), Summary()
+        for _ in run_chunk(self.machine, chunk, summary):
+            yield summary, False
+        self._seconds += monotonic() - start
+        self._samples += chunk.count
+        yield summary, True

@@ -1,0 +1,55 @@
+"""The proposal of likelihood weighting: how hard each call is pulled toward what it asks for.
+
+While evidence runs, a call may ask a variable that has no value yet for a particular one. With a
+pull `a` from 0 to 1 it gets that value with probability `a`, and otherwise a draw from the prior;
+a negative pull makes the value rarer instead. The world's weight gains prior over proposal. No
+pull reaches 1, so every outcome stays possible, and the estimate is right whatever the pulls are.
+They decide only how good it is. `pilot.py` chooses them.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from ..terms.term import Term
+from ..worlds.sets import Varying
+from .flat import flatten
+
+SiteName: TypeAlias = tuple[Hashable, ...]
+
+# A real number can be met only by being forced, even where the pilot never went.
+_UNSEEN_DENSITY_PULL = 0.8
+
+
+@dataclass
+class Proposal:
+    densities: frozenset[int]  # the rules that draw real numbers
+    pulls: dict[SiteName, float] = field(default_factory=dict)
+    refined: set[SiteName] = field(default_factory=set)  # sites that have narrower ones within
+
+    def site(self, rule: int, wanted: Term) -> SiteName:
+        plain = rule not in self.densities and (type(wanted) is int or type(wanted) is str)
+        return (rule, wanted if plain else None)
+
+    def narrow_site(self, site: SiteName, key: Term) -> SiteName | None:
+        """The calls at a site whose keys differ only in floats, which may have been sampled.
+
+        None if a batch's key holds an atom or an integer that varies from world to world.
+        """
+        if key is None:
+            return None
+        name: list[Hashable] = [*site]
+        for part in flatten(key):
+            if isinstance(part, Varying) and part.kind is not float:
+                return None
+            is_float = isinstance(part, Varying) or (type(part) is tuple and len(part) == 1)
+            name.append(None if is_float else part)
+        return tuple(name)
+
+    def pull(self, rule: int, wanted: Term, key: Term) -> float:
+        site = self.site(rule, wanted)
+        if site in self.refined:
+            narrow = self.narrow_site(site, key)
+            if narrow is not None and narrow in self.pulls:
+                return self.pulls[narrow]
+        return self.pulls.get(site, _UNSEEN_DENSITY_PULL if rule in self.densities else 0.0)

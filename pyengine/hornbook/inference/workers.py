@@ -1,0 +1,26 @@
+"""The executor, if any, to which a machine may send chunks of samples."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class Workers:
+    """`machine.state(Workers)`. The answers are the same with any executor, or none."""
+
+    def __init__(self) -> None:
+        self.executor: Executor | None = None
+        self.count = 1
+        self.worthwhile_seconds = 0.0
+
+    def use(self, executor: Executor, count: int, worthwhile_seconds: float | None = None) -> None:
+        """Send chunks to `count` workers once a run has at least this long to go.
+
+        An executor whose `ready` is False is first told to `start()`, which is taken to be slow.
+        """
+        if worthwhile_seconds is None:
+            worthwhile_seconds = 0.5 if getattr(executor, "ready", True) else 3.0
+        self.executor, self.count, self.worthwhile_seconds = executor, count, worthwhile_seconds

@@ -1,0 +1,235 @@
+"""One world at a time: the builtins through which compiled code asks for a random variable.
+
+A world is drawn lazily. A variable gets its value when it is first asked for, and keeps it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from math import exp, inf, log, log1p
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..model.distributions import Distribution, read, single
+from ..model.distributions.counts import ABOVE
+from ..model.distributions.user import UserDistribution
+from ..model.rules import FRESH, Model, remainder, variable_key
+from ..prolog.arithmetic import evaluate
+from ..prolog.linear.slopes import Slopes
+from ..prolog.randomness import Randomness
+from ..prolog.registry import builtin
+from ..terms.errors import PrologError
+from ..terms.term import CONS, Term, Var, deref, list_items
+from ..terms.unify import unifiable, unify
+from ..terms.walk import copy, is_ground
+from ..worlds.proposal import proposed_chance
+from ..worlds.sets import Position
+
+if TYPE_CHECKING:
+    from ..prolog.machine import Machine
+
+Name: TypeAlias = tuple[Hashable, ...]
+Values: TypeAlias = dict[Name, Term]
+Pull: TypeAlias = Callable[[int, Term, Term], float]
+
+_CELL = (CONS, 3)
+_UNDRAWN = object()
+
+
+class World:
+    """The world in which a machine runs: `machine.state(World)`."""
+
+    __slots__ = (
+        *("constants", "depth", "generator", "inherited", "listener", "log_weight", "order"),
+        *("pull", "pulled", "strays", "values"),
+    )
+
+    def __init__(self) -> None:
+        self.values: Values = {}  # a head's index, a drawn term, or None for no value
+        self.inherited: Values | None = None  # what a chain keeps from its last world
+        self.depth = 0  # how many sampling queries are running
+        self.generator: Any = None  # NumPy's, while one is
+        self.strays: Counter[tuple[int, str]] = Counter()
+        # While evidence is weighted: see proposal.py
+        self.pull: Pull | None = None
+        self.pulled: list[Name] = []
+        self.log_weight = 0.0
+        self.order = 0
+        self.listener: Callable[[bool, float], None] | None = None  # told of (hit, prior mass)
+        # By rule: the last distribution term, and what it meant if it is a constant
+        self.constants: dict[int, tuple[Term, tuple[Distribution, list[Any], Any] | None]] = {}
+
+    def copy(self) -> World:
+        twin = World()
+        twin.values = self.values.copy()
+        return twin
+
+
+def _name(machine: Machine, rule: int, key: Term) -> Name:
+    """`variable_key`, with a short cut for the usual list of atomic values."""
+    name: list[Hashable] = [rule]
+    rest = key
+    while type(rest) is tuple:
+        _, part, rest = rest
+        while type(part) is Var:
+            part = part.ref
+        if type(part) is int or type(part) is str:
+            name += (_CELL, part)
+        elif type(part) is float:
+            name += (_CELL, (part,))
+        else:
+            return variable_key(machine, rule, key)
+    if type(rest) is not str:
+        return variable_key(machine, rule, key)
+    name.append(rest)
+    return tuple(name)
+
+
+@builtin("'$choose'(+Rule, +Key, +Probabilities, +Index)")
+def choose(machine: Machine, rule: int, key: Term, probabilities: Term, index: int) -> bool:
+    """True if the current world selects this head of this rule."""
+    world = machine.state(World)
+    name = _name(machine, rule, key)
+    chosen = world.values.get(name)
+    if chosen is None:
+        pull = world.pull(rule, index, key) if world.pull else 0.0
+        if world.inherited and not pull:
+            chosen = world.inherited.get(name)
+        if chosen is None:
+            declared = machine.state(Model).rules[rule]
+            shares = declared.probabilities or declared.check(
+                [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
+            )
+            uniform = machine.state(Randomness).generator.random
+            if pull:
+                world.pulled.append(name)
+            if pull and 0 < shares[index] < 1:
+                chosen = _pulled_head(world, shares, index, pull, uniform)
+            else:
+                chosen = _head(shares, uniform())
+            if world.listener and 0 < shares[index] < 1:
+                world.listener(chosen == index, shares[index])
+        world.values[name] = chosen
+    return chosen == index  # type: ignore[no-any-return]
+
+
+def _head(shares: tuple[float, ...], point: float) -> int:
+    index = 0
+    for share in shares:
+        point -= share
+        if point < 0:
+            return index
+        index += 1
+    return index if point > 1e-12 or remainder(shares) else shares.index(max(shares))
+
+
+def _pulled_head(
+    world: World, shares: tuple[float, ...], wanted: int, pull: float, uniform: Callable[[], float]
+) -> int:
+    prior = shares[wanted]
+    proposed = proposed_chance(prior, pull)
+    if uniform() < proposed:
+        world.log_weight += log(prior / proposed)
+        return wanted
+    world.log_weight += log1p(-prior) - log1p(-proposed)
+    others = (*shares[:wanted], 0.0, *shares[wanted + 1 :], remainder(shares))
+    return min(_head(others, uniform() * sum(others)), len(shares))
+
+
+@builtin("'$draw'(+Rule, +Key, +Distribution, ?Value)")
+def draw(machine: Machine, rule: int, key: Term, distribution: Term, value: Term) -> bool:
+    """Unify Value with what this rule draws in the current world."""
+    world = machine.state(World)
+    is_fresh = type(key) is str and key == FRESH
+    name = () if is_fresh else _name(machine, rule, key)
+    drawn = world.values.get(name, _UNDRAWN)
+    if drawn is _UNDRAWN:
+        pull = None
+        if world.pull and type(value) is not Var and (type(value) is not tuple or is_ground(value)):
+            pull = max(world.pull(rule, value, key), 0.0)
+        if pull:
+            world.pulled.append(name)
+        elif world.inherited:
+            drawn = world.inherited.get(name, _UNDRAWN)
+        if drawn is _UNDRAWN:
+            try:
+                drawn = _new_value(machine, world, rule, distribution, value, pull)
+            except PrologError as error:
+                error.place = error.place or machine.state(Model).rules[rule].place
+                raise
+        if not is_fresh:
+            world.values[name] = drawn
+    elif type(drawn) is Position:  # the world was begun in a batch
+        drawn = world.values[name] = copy(_read(world, rule, distribution)[1][0][drawn])
+    return drawn is not None and unify(value, drawn)
+
+
+def _new_value(
+    machine: Machine, world: World, rule: int, term: Term, wanted: Term, pull: float | None
+) -> Term | None:
+    weighs = pull is not None and (pull > 0 or world.listener is not None)
+    if term[0] == "user":
+        user = UserDistribution(machine, term[1])
+        drawn = user.draw()
+        if not weighs or not ((continuous := user.continuous) or user.has_density):
+            return drawn
+        log_prior = user.log_density(wanted)
+    else:
+        distribution, parameters, stray = _read(world, rule, term)
+        if stray:
+            world.strays[rule, stray] += 1
+            if stray == ABOVE:
+                return None
+        drawn = single.draw(distribution, parameters, world.generator or numpy_generator(machine))
+        if type(drawn) is tuple or type(drawn) is Var:
+            drawn = copy(drawn)
+        if not weighs:
+            return drawn
+        continuous = distribution.continuous
+        log_prior = single.log_density(distribution, parameters, wanted)
+    if log_prior == -inf:
+        return drawn
+    assert pull is not None
+    forced = machine.state(Randomness).generator.random() < pull
+    hit = forced or (not continuous and unifiable(drawn, wanted))
+    prior = 0.0 if continuous else exp(log_prior)
+    if not hit:
+        world.log_weight -= log1p(-pull)
+    elif continuous:
+        world.log_weight += log_prior - log(pull * abs(_slope(machine, wanted)))
+        world.order += _dimensions(term, wanted)
+    elif pull:
+        world.log_weight += log_prior - log(proposed_chance(prior, pull))
+    if world.listener:
+        world.listener(hit, prior)
+    return copy(wanted) if hit else drawn
+
+
+def _slope(machine: Machine, value: Term) -> float:
+    slopes = machine.state(Slopes)
+    slope = 1.0
+    for part in list_items(value) if type(value) is tuple and value[0] == CONS else [value]:
+        slope *= slopes.of(part)
+    return slope
+
+
+def _dimensions(distribution: Term, value: Term) -> int:
+    if type(value) is not tuple or value[0] != CONS:
+        return 1
+    return len(list_items(value)) - (distribution[0] == "dirichlet")
+
+
+def _read(world: World, rule: int, term: Term) -> tuple[Distribution, list[Any], Any]:
+    last, meaning = world.constants.get(rule, (None, None))
+    if term is not last or meaning is None:
+        distribution, parameters = read(deref(term), evaluate)
+        meaning = distribution, parameters, single.check(distribution, parameters)
+        world.constants[rule] = term, meaning if term is last and copy(term) is term else None
+    return meaning
+
+
+def numpy_generator(machine: Machine) -> Any:
+    """A new NumPy generator, seeded from the machine's own."""
+    import numpy as np
+
+    return np.random.default_rng(machine.state(Randomness).generator.getrandbits(128))

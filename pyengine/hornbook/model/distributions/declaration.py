@@ -1,0 +1,122 @@
+"""What it takes to declare a distribution: its parameters' domains, a draw and a density."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import Enum
+from math import inf
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from ...terms.errors import PrologError, explained
+from ...terms.term import Term, make_list
+from ...terms.writer import format_term
+
+# One number, or an array with a number for each world. Formulas are written for both, so their
+# conditions are joined with `&` and not with `and`.
+Numbers: TypeAlias = Any
+
+# NumPy draws counts as 64-bit integers.
+LARGEST_COUNT = 10**18
+MOST_LISTED = 100_000
+# How far a list of probabilities may be from 1 through having been typed with few digits.
+SUM_TOLERANCE = 1e-3
+
+
+class Support(Enum):
+    REAL = "a float"
+    INTEGER = "an integer"
+    REAL_VECTOR = "a list of floats"
+    INTEGER_VECTOR = "a list of integers"
+    FINITE = "one of the terms listed"
+
+
+class Functions(Protocol):
+    """What a density may call. `single` and `batch` each provide these."""
+
+    def log(self, x: Numbers) -> Numbers: ...
+    def log_gamma(self, x: Numbers) -> Numbers: ...
+
+    def times_log(self, factor: Numbers, x: Numbers) -> Numbers:
+        """factor * log(x), and 0 where the factor is 0."""
+
+    def times_log1p(self, factor: Numbers, x: Numbers) -> Numbers:
+        """factor * log(1 + x), and 0 where the factor is 0."""
+
+
+class Domain(NamedTuple):
+    description: str
+    holds: Callable[[Numbers], Numbers]
+
+
+REAL = Domain("a finite number", lambda x: abs(x) < inf)
+POSITIVE = Domain("above 0", lambda x: (x > 0) & (x < inf))
+PROBABILITY = Domain("from 0 to 1", lambda p: (p >= 0) & (p <= 1))
+COUNT = Domain(
+    "a whole number from 0 to 10^18", lambda n: (n >= 0) & (n <= LARGEST_COUNT) & (n % 1 == 0)
+)
+
+
+class Parameter(NamedTuple):
+    name: str
+    domain: Domain
+    depth: int = 0  # 1 for a list of numbers, 2 for a list of rows
+
+
+class Condition(NamedTuple):
+    """What must hold of the parameters together."""
+
+    description: str
+    holds: Callable[..., Numbers]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Distribution:
+    name: str
+    parameters: tuple[Parameter, ...]
+    support: Support
+    # (NumPy generator, size or None, *parameters)
+    draw: Callable[..., Numbers]
+    # (functions, value, *parameters); it means something only where `contains` holds
+    log_density: Callable[..., Numbers]
+    # (value, *parameters)
+    contains: Callable[..., Numbers]
+    conditions: tuple[Condition, ...] = ()
+    # The position of a probability that may stray: below 0 it counts as 0, and above 1 the
+    # variable has no value.
+    straying: int | None = None
+    # (*parameters): every value of a finite support, or None if there are more than MOST_LISTED
+    listed: Callable[..., Iterable[Term] | None] | None = None
+
+    @property
+    def continuous(self) -> bool:
+        return self.support is Support.REAL or self.support is Support.REAL_VECTOR
+
+    def refuse(self, parameter: Parameter, value: Term) -> PrologError:
+        message = (
+            f"The {parameter.name} of {self.name} must be {parameter.domain.description}, "
+            f"but it is {format_term(value)}."
+        )
+        return explained(("domain_error", parameter.name, value), message)
+
+    def refuse_together(self, condition: Condition, parameters: list[Any]) -> PrologError:
+        given = ", ".join(format_term(_as_term(parameter)) for parameter in parameters)
+        message = f"For {self.name}, {condition.description}, but it was given {given}."
+        return explained(("domain_error", self.name, _as_term(parameters)), message)
+
+
+def _as_term(parameter: Any) -> Term:
+    return make_list([_as_term(x) for x in parameter]) if type(parameter) is list else parameter
+
+
+def numbers_in(parameter: Any, depth: int) -> list[Numbers]:
+    if depth == 2:
+        return [number for row in parameter for number in row]
+    return parameter if depth else [parameter]
+
+
+DISTRIBUTIONS: dict[tuple[str, int], Distribution] = {}
+
+
+def declare(distribution: Distribution, *other_names: str) -> Distribution:
+    for name in (distribution.name, *other_names):
+        DISTRIBUTIONS[name, len(distribution.parameters)] = distribution
+    return distribution
