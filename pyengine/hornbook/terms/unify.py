@@ -21,6 +21,10 @@ _DEPTH_UNWATCHED = 200
 _LENGTH_UNWATCHED = 20_000
 
 
+class _MayBeCyclic(Exception):
+    pass
+
+
 class _Action:
     """A trail entry that runs a function when `undo` resets it."""
 
@@ -38,7 +42,8 @@ def mark() -> Mark:
 
 def undo(mark: Mark) -> None:
     while trail[-1] is not mark:
-        pop().ref = None
+        trail[-1].ref = None  # before the pop, so that an interrupt loses no binding
+        pop()
 
 
 def bind(var: Var, value: Term) -> None:
@@ -95,15 +100,20 @@ def unify(left: Term, right: Term, depth: int = 0) -> bool:
         last = len(left) - 1
         if last + 1 != len(right):
             return False
-        if depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
+        try:
+            if depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
+                raise _MayBeCyclic
+            position = 1
+            while position < last:
+                a = left[position]
+                b = right[position]
+                if a is not b and not unify(a, b, depth + 1):
+                    return False
+                position += 1
+        except _MayBeCyclic:
+            if depth:
+                raise
             return _unify_watching_for_cycles(left, right)
-        position = 1
-        while position < last:
-            a = left[position]
-            b = right[position]
-            if a is not b and not unify(a, b, depth + 1):
-                return False
-            position += 1
         left = left[last]
         right = right[last]
         length += 1
@@ -133,6 +143,5 @@ def unifiable(left: Term, right: Term) -> bool:
     """Whether two terms would unify; nothing stays bound."""
     start = trail[-1]
     unifies = unify(left, right)
-    while trail[-1] is not start:
-        pop().ref = None
+    undo(start)
     return unifies

@@ -42,6 +42,8 @@ for _line, _doc in {
     "\\+(:Goal)": "Goal has no solution.",
     "not(:Goal)": "Goal has no solution.",
     "once(:Goal)": "The first solution of Goal.",
+    "$(:Goal)": "Runs Goal, which its author expects to leave no choice. That is not checked.",
+    "$": "A cut.",
     "ignore(:Goal)": "Runs Goal once, and succeeds even if it fails.",
     "forall(:Condition, :Action)": "Action holds for each solution of Condition.",
     "findall(?Template, :Goal, -List)": "List holds a copy of Template for each solution of Goal.",

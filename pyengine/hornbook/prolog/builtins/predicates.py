@@ -167,3 +167,11 @@ def python_listing(machine: "Machine", term: Term) -> bool:
     """Prints the Python that a predicate has been compiled to: a function for each mode called."""
     machine.write(machine.linker.listing(_key(term)) + "\n")
     return True
+
+
+@builtin("mode(+Declarations)")
+@builtin("det(+Indicators)")
+@builtin("public(+Indicators)")
+def declaration(_: Term) -> bool:
+    """Is accepted and has no effect: modes and determinism are found as the program runs."""
+    return True

@@ -256,7 +256,9 @@ class Normaliser:
                 return ()
             case ("fail" | "false", 0):
                 return (Fail(),)
-            case ("!", 0):
+            case ("$", 1):
+                return self._opaque(goal[1], self._module)
+            case ("!" | "$", 0):
                 return (Cut(),)
             case ("=", 2):
                 return (Unify(self._args(goal), site),)

@@ -1,0 +1,148 @@
+"""Plain Prolog in Chromium: Hornbook beside swipl-wasm and Tau Prolog.
+
+    python3 benchmarks/prolog.py BENCH [--article segments_article.txt] [--only NAME ...]
+
+BENCH is a checkout of SWI-Prolog/bench. All its programs run, but for the finite-domain one.
+Each system runs `top` until it is warm, and is then timed at the best of three rounds.
+"""
+
+import argparse
+import math
+import random
+import re
+import statistics
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+
+from browser import Browser, BrowserError
+
+ROUND_SECONDS = 0.12
+TAU_SECONDS = 3
+
+IN_THE_WORKER = """
+import time
+from hornbook import Prolog
+
+def seconds(action, *arguments):
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start
+
+def prove(goal):
+    assert prolog.query(goal), goal
+"""
+
+
+def repeated(goal: str, count: int) -> str:
+    return f"forall(between(1, {count}, _), {goal})"
+
+
+def seconds_each(run: Callable[[str], float], goal: str) -> float:
+    count = 1
+    run(repeated(goal, count))
+    while (seconds := run(repeated(goal, count))) < ROUND_SECONDS:
+        count = math.ceil(count * min(20, 1.3 * ROUND_SECONDS / max(seconds, 1e-4)))
+    return min(seconds, *(run(repeated(goal, count)) for _ in range(2))) / count
+
+
+def on_hornbook(browser: Browser, program: str, goal: str) -> float:
+    browser.python("prolog = Prolog(program)", program=program)
+    return seconds_each(lambda text: browser.python("seconds(prove, goal)", goal=text), goal)
+
+
+def on_swipl(browser: Browser, program: str, goal: str) -> float:
+    def run(text: str) -> float:
+        result = browser.swipl("", text)
+        if not result.success:
+            raise BrowserError(f"swipl-wasm failed on {text}: {result.output}")
+        return result.seconds
+
+    browser.swipl(program, "true")
+    return seconds_each(run, goal)
+
+
+def on_tau(browser: Browser, program: str, goal: str) -> float | None:
+    """One run; None where Tau lacks a feature or takes too long."""
+    try:
+        result = browser.tau(program, goal, seconds=TAU_SECONDS)
+    except BrowserError:
+        return None
+    return result.seconds if result.success else None
+
+
+def article_program(article: Path, segments: int) -> str:
+    """The article's Prolog as printed, with random segments that lie within five lines."""
+    text = article.read_text(encoding="utf-8")
+    listings = re.findall(r"Prolog(?: I could[^\n]*)?:\n(.*?\)\.)(?=[A-Z])", text, re.DOTALL)
+    generator, lines = random.Random(1), list(pairwise([0, 150, 330, 600, 780, 999]))
+    facts = []
+    for number in range(segments):
+        low, high = generator.choice(lines)
+        start, stop = sorted(generator.sample(range(low + 1, high), 2))
+        facts.append(f"segment(i{number},{start},{stop},{low},1.0).")
+    rules = re.sub(r"(?m)^use_module.*$", "", "\n".join(listings[:2]))
+    return "\n".join([*facts, rules, ""])
+
+
+def compare(browser: Browser, name: str, program: str, goal: str, with_tau: bool) -> float:
+    ours, theirs = on_hornbook(browser, program, goal), on_swipl(browser, program, goal)
+    tau = on_tau(browser, program, goal) if with_tau else None
+    beside_tau = f"{tau / ours:.0f}" if tau else "-"
+    print(
+        f"| {name} | {ours * 1e3:.3g} | {theirs * 1e3:.3g} | {theirs / ours:.2f} | {beside_tau} |"
+    )
+    return theirs / ours
+
+
+def loading(browser: Browser) -> None:
+    print("\n| Loading | Size | Seconds | Ten times the size |\n|---|--:|--:|--:|")
+    clause = "f'rule{n % 997}(X, [a{n}|T], Y) :- X > {n}, Z is X - 1, rule{n % 991}(Z, T, Y).'"
+    cases = {
+        "Clauses of text": (
+            10_000,
+            f"seconds(Prolog, '\\n'.join({clause} for n in sorted(range(size), key=lambda n: n % 997)))",
+            "",
+        ),
+        "Facts from Python, and a lookup": (
+            100_000,
+            "seconds(lambda: (prolog.facts('edge', rows), prove('edge(7, _, _)')))",
+            "prolog = Prolog(); rows = [(n, f'n{n}', n / 2) for n in range(size)]",
+        ),
+    }
+    for name, (size, timed, setup) in cases.items():
+        small, large = (browser.python(f"{setup}\n{timed}", size=n) for n in (size, 10 * size))
+        print(f"| {name} | {size:,} | {small:.2f} | {large:.2f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bench", type=Path)
+    parser.add_argument("--article", type=Path)
+    parser.add_argument("--only", nargs="*", help="run just these programs, and not Tau")
+    options = parser.parse_args()
+    paths = sorted((options.bench / "programs").glob("*.pl"))
+    programs = {path.stem: path.read_text(encoding="utf-8") for path in paths}
+    with Browser() as browser:
+        browser.python(IN_THE_WORKER)
+        print("| Program | Hornbook, ms | swipl-wasm, ms | Times swipl-wasm | Times Tau |")
+        print("|---|--:|--:|--:|--:|")
+        ratios = [
+            compare(browser, name, program, "top", options.only is None)
+            for name, program in programs.items()
+            if "library(clpfd)" not in program and (not options.only or name in options.only)
+        ]
+        if options.article:
+            program = article_program(options.article, 300)
+            compare(browser, "find_cover", program, "(abolish_all_tables, find_cover(_))", False)
+        if ratios:
+            mean = statistics.geometric_mean(ratios)
+            print(
+                f"\nGeometric mean of {len(ratios)} programs: {mean:.2f}; lowest {min(ratios):.2f}"
+            )
+        if options.only is None:
+            loading(browser)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+import random
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        ("p(X), assertz(p(4))", "1 2 3"),
+        ("p(X), ignore(retract(p(2)))", "1 2 3"),
+        ("p(X), retractall(p(_))", "1 2 3"),
+        ("retract(p(2)), asserta(p(0)), p(X)", "0 1 3"),
+        ("assertz(p(1.0)), p(1), X = once", "once"),
+        ("asserta((p(Y) :- Y = 7, !)), p(X)", "7"),
+        ("asserta((p(Y) :- member(Y, [5,6]), (Y > 5 -> ! ; true))), p(X)", "5 6"),
+        ("assertz(q(f(1), a)), assertz(q(_, b)), assertz(q(f(2), c)), q(f(2), X)", "b c"),
+    ],
+)
+def test_a_call_sees_the_clauses_as_they_were_when_it_began(session, goal, expected):
+    assert session(":- dynamic p/1. p(1). p(2). p(3).").answers(goal) == expected.split()
+
+
+def test_indexes_follow_random_changes(session):
+    prolog, generator, rows = session(":- dynamic r/3."), random.Random(5), []
+    values = ["a", "b", "1", "1.0", "f(a)", "f(b)", '"a"']
+    for serial in range(500):
+        x, y = generator.choice([*values, "_"]), generator.choice(values)
+        action = generator.random()
+        if action < 0.55:
+            front = action < 0.2
+            prolog.answers(f"{'asserta' if front else 'assertz'}(r({x}, {y}, {serial}))")
+            rows.insert(0 if front else len(rows), (x, y, str(serial)))
+        elif rows:
+            gone = rows.pop(generator.randrange(len(rows)))
+            assert prolog.answers(f"retract(r(_, _, {gone[2]}))") == ["yes"]
+        y = generator.choice([y, "_"])
+        expected = [n for a, b, n in rows if (a == x or "_" in (a, x)) and y in (b, "_")]
+        assert prolog.answers(f"r({x}, {y}, X)") == expected
+
+
+def test_an_asserted_rule_answers_alike_before_and_after_it_is_compiled(session):
+    goal = "assertz((r(A, B) :- A > 0, !, member(B, [A, x]))), assertz(r(_, none))"
+    answers = session().answers(f"{goal}, between(1, 30, _), member(N, [0, 1]), r(N, X)")
+    assert answers == ["none", "1", "x"] * 30
+
+
+def test_rollback_restores_the_program(session):
+    prolog = session(":- dynamic p/1. p(1). p(2). q(X) :- catch(made(X), _, X = unknown).")
+    checkpoint = prolog.machine.checkpoint()
+    for _ in range(2):
+        assert prolog.answers("retract(p(1)), assertz(made(1)), q(X)") == ["1"]
+        prolog.machine.rollback(checkpoint)
+        assert prolog.answers("p(X)") == ["1", "2"]
+        assert prolog.answers("q(X)") == ["unknown"]
