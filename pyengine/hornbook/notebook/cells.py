@@ -1,5 +1,6 @@
 """A notebook's cells, and which of them a query sees."""
 
+import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ def as_fault(error: Exception) -> HornbookError:
     """Any exception as a message, for a front that must answer whatever happens."""
     if isinstance(error, HornbookError):
         return error
+    if sys.flags.dev_mode:  # `python -X dev` is for those who want the traceback
+        raise error
     if isinstance(error, MemoryError):
         return HornbookError("There is not enough memory for this.")
     return HornbookError(

@@ -35,7 +35,7 @@ class OpenQuery:
         self._reports: list[Item] = []
         self._left_out = 0
         machine = program.machine
-        with self.explaining():
+        with self._explaining():
             parsed = program.loader.read_query(cell.text, cell.name)
         self._origin = parsed.origin
         variables = parsed.origin.variable_names
@@ -53,10 +53,15 @@ class OpenQuery:
     def has_more(self) -> bool:
         return bool(self._query.has_more)
 
-    def next(self, display: Display) -> bool:
-        """Find the next answer. Raises HornbookError for an uncaught Prolog error."""
-        with self.program.connected(display.write, self._reporter(display)), self.explaining():
-            found = bool(self._query.next())
+    @contextmanager
+    def running(self, display: Display) -> Iterator[None]:
+        """Fetch and read answers inside this. An uncaught Prolog error leaves as HornbookError."""
+        connected = self.program.connected(display.write, self._reporter(display))
+        with connected, self._explaining(), self.program.machine.running():
+            yield
+
+    def next(self) -> bool:
+        found = self._query.next()
         self.count += found
         return found
 
@@ -102,7 +107,7 @@ class OpenQuery:
             self._reports.append(report)
 
     @contextmanager
-    def explaining(self) -> Iterator[None]:
+    def _explaining(self) -> Iterator[None]:
         try:
             yield
         except PrologError as error:

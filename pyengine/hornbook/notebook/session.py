@@ -128,7 +128,8 @@ class Session:
     def _answer_problog(self, program: Program, cell: Cell, display: Display, seed: int) -> None:
         query = self.open(program, Cell(cell.name, "query", "'$show_problog_results'"), (), seed)
         try:
-            query.next(display)
+            with query.running(display):
+                query.next()
         finally:
             query.finish(display)
 
@@ -164,18 +165,15 @@ class Session:
 def _answer(query: OpenQuery, display: Display, start: int, stop: int) -> bool:
     """Show the answers from `start` to `stop`, and say whether there may be more."""
     machine = query.program.machine
-    silence = Display(lambda _: None)
-    while query.count < stop:
-        replaying = query.count < start
-        if not query.next(silence if replaying else display):
-            return False
-        reports = query.take_reports()
-        if not replaying:
-            with machine.running():
-                display.show(answer_item(machine, query.variables, reports, display.pictures))
-        if not query.has_more:
-            return False
-    return True
+    if query.count < start:
+        with query.running(Display(lambda _: None)):
+            while query.count < start and query.next():
+                query.take_reports()
+    with query.running(display):
+        while query.count < stop and query.next():
+            reports = query.take_reports()
+            display.show(answer_item(machine, query.variables, reports, display.pictures))
+    return query.has_more
 
 
 def _asks_as_problog(program: Program, other_cells: set[str]) -> bool:

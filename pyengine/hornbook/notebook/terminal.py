@@ -17,6 +17,7 @@ class Terminal:
     """Answers and written output go to standard output, and all else to standard error."""
 
     def __init__(self) -> None:
+        self._out, self._err = sys.stdout, sys.stderr  # a running Python cell replaces these
         self.file = ""  # named in messages, where several files run
         self.previews_data = False
         self.saw_error = False
@@ -42,7 +43,7 @@ class Terminal:
                 self._print("")
         if status == "stopped":
             self.say("Stopped.")
-        sys.stdout.flush()
+        self._out.flush()
 
     def show(self, item: Item) -> None:
         match item["type"]:
@@ -50,7 +51,7 @@ class Terminal:
                 self._draw_bar(item)
             case "text" if item["stream"] == "error":
                 self._clear_bar()
-                sys.stderr.write(item["text"])
+                self._err.write(item["text"])
             case "text":
                 self._write(item["text"])
             case "answer":
@@ -79,13 +80,13 @@ class Terminal:
 
     def say(self, line: str) -> None:
         self._clear_bar()
-        sys.stdout.flush()
-        print(line, file=sys.stderr)
+        self._out.flush()
+        print(line, file=self._err)
 
     def _write(self, text: str) -> None:
         if text:
             self._clear_bar()
-            sys.stdout.write(text)
+            self._out.write(text)
             self._line_open, self._wrote = not text.endswith("\n"), True
 
     def _print(self, lines: str) -> None:
@@ -134,21 +135,21 @@ class Terminal:
             self.say(line)
 
     def _draw_bar(self, progress: Item) -> None:
-        if not sys.stderr.isatty():
+        if not self._err.isatty():
             return
         text = progress["summary"]
         if progress.get("total"):
             filled = min(_BAR_WIDTH * progress["done"] // progress["total"], _BAR_WIDTH)
             text = f"[{'#' * filled:<{_BAR_WIDTH}}] {text}"
-        sys.stderr.write("\r\x1b[K" + text[: shutil.get_terminal_size().columns - 1])
-        sys.stderr.flush()
+        self._err.write("\r\x1b[K" + text[: shutil.get_terminal_size().columns - 1])
+        self._err.flush()
         self._bar_shown = True
 
     def _clear_bar(self) -> None:
         if self._bar_shown:
             self._bar_shown = False
-            sys.stderr.write("\r\x1b[K")
-            sys.stderr.flush()
+            self._err.write("\r\x1b[K")
+            self._err.flush()
 
 
 class JsonLines(Terminal):
@@ -191,11 +192,15 @@ class JsonLines(Terminal):
             self._found["reports"].append(item)
 
     def _write(self, text: str) -> None:
-        sys.stderr.write(text)
+        self._err.write(text)
 
     def _line(self, query: str, status: str, seconds: float) -> None:
         line = {"cell": self._cell.name, "query": query, "status": status, **self._found}
-        print(json.dumps({**line, "output": "".join(self._output), "seconds": seconds}), flush=True)
+        print(
+            json.dumps({**line, "output": "".join(self._output), "seconds": seconds}),
+            file=self._out,
+            flush=True,
+        )
 
 
 def _explanation(item: Item) -> str:

@@ -75,7 +75,7 @@ def article(tmp_path):
     return path
 
 
-COVER = "[]"
+COVER = "[(1,146),(153,329),(342,584),(609,772),(803,985)]"
 
 
 def test_the_articles_prolog_gives_swi_prologs_cover(article):

@@ -44,7 +44,7 @@ def answer_item(
 
 def residuals(machine: "Machine", named: Mapping[str, Var]) -> list[str]:
     """The constraints that are still pending on an answer's variables."""
-    return _residuals(machine, *_visible(named)[1:])
+    return _residuals(machine, *_visible(named)[1:]) if machine.linker.coroutining else []
 
 
 def _visible(named: Mapping[str, Var]) -> tuple[dict[str, Term], list[Var], dict[Var, str]]:
@@ -73,7 +73,7 @@ def _names(named: Mapping[str, Var], free: list[Var]) -> dict[Var, str]:
 
 
 def _residuals(machine: "Machine", free: list[Var], names: dict[Var, str]) -> list[str]:
-    if not free:
+    if not free or not machine.linker.coroutining:
         return []
     copies, goals = new_var(), new_var()
     start = mark()

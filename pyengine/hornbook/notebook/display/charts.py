@@ -43,7 +43,7 @@ def number(value: Any) -> float | None:
 
 def series(name: str, mark: str, x: Sequence[Any], y: Sequence[Any], axis: str = "y") -> Item:
     size = min(len(x), len(y))
-    item = {"name": name, "mark": mark, "x": list(x[:size]), "axis": axis}
+    item: Item = {"name": name, "mark": mark, "x": list(x[:size]), "axis": axis}
     item["y"] = [number(value) for value in y[:size]]
     if mark == "bar" and not any(isinstance(value, str) for value in x):
         gaps: list[float] = [after - before for before, after in pairwise(sorted(set(x)))]

@@ -134,14 +134,14 @@ class Prolog:
         shown = {name: var for name, var in query.variables.items() if not name.startswith("_")}
         answers: list[Answer] = []
         try:
-            while len(answers) != limit and query.next(self._display):
-                with query.explaining():
+            with query.running(self._display):
+                while len(answers) != limit and query.next():
                     values = {name: to_python(var) for name, var in shown.items()}
                     pending = residuals(program.machine, query.variables)
-                answers.append(Answer(values, query.take_reports(), pending))
-                self._warn(answers[-1].reports)
+                    answers.append(Answer(values, query.take_reports(), pending))
         finally:
             query.finish(self._display)
+        self._warn([report for answer in answers for report in answer.reports])
         return answers
 
     def once(self, goal: str, /, *, seed: int | None = None, **inputs: Any) -> Answer | None:

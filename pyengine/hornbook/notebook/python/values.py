@@ -143,6 +143,8 @@ def _split_value(value: Any) -> Split:
 
 def to_python(term: Term) -> Any:
     term = deref(term)
+    if _is_same_both_ways(term):
+        return term
     if type(term) is tuple:
         require_acyclic(term)
     return _convert(term, _split_term)
