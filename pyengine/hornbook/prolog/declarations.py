@@ -6,7 +6,7 @@ from functools import cache
 from ..terms.errors import domain_error, permission_error
 from ..terms.operators import TYPES, Operators
 from ..terms.reader import read_term
-from ..terms.term import CONS, NIL, Term, deref, is_compound, list_items, split_list
+from ..terms.term import NIL, Term, deref, is_compound, list_items, split_list
 from .registry import KINDS, LIBRARY_FOLDERS
 
 
@@ -18,7 +18,7 @@ def declare_operators(operators: Operators, priority: Term, kind: Term, names: T
     if kind not in TYPES:
         raise domain_error("operator_specifier", kind)
     names = deref(names)
-    for name in list_items(names) if is_compound(names, CONS, 2) else [names]:
+    for name in [names] if type(names) is str or is_compound(names, ":", 2) else list_items(names):
         name = KINDS["atom"](deref(name[2]) if is_compound(name, ":", 2) else name)
         if name == ",":
             raise permission_error("modify", "operator", name)

@@ -16,7 +16,6 @@ from ..terms.writer import format_term
 from .arithmetic import evaluate
 from .options import option_list
 from .printing import canonical_text, printed_text, text_with_options
-from .registry import wrong_type
 from .streams import captured, column_after
 from .text import any_text, atomic_text, character_of_code
 
@@ -46,7 +45,7 @@ class _Formatter:
     def __init__(self, machine: Machine, arguments: list[Term], column: int) -> None:
         self.machine = machine
         self.arguments = arguments[::-1]
-        self.column = self.last_stop = column
+        self.column, self.last_stop = column, 0
         self.parts: list[str] = []
         self.fills: list[tuple[int, str]] = []  # in this column: an index in `parts`, a character
 
@@ -69,7 +68,7 @@ class _Formatter:
     def argument(self) -> Term:
         if not self.arguments:
             message = "The format has more directives than it is given arguments."
-            raise _format_error("too few arguments", message)
+            raise _format_error("not enough arguments", message)
         return self.arguments.pop()
 
     def count(self, text: str) -> int | None:
@@ -114,7 +113,7 @@ class _Formatter:
             undo(start)
             self.add(buffer.getvalue())
         else:
-            formal = ("format", "Unknown directive: ~c", (CONS, ord(letter or "\0"), NIL))
+            formal = ("existence_error", "format_character", letter)
             raise explained(formal, f"~{letter} is not a format directive; write ~~ for a tilde.")
 
     def stop_at(self, column: int) -> None:
@@ -131,12 +130,17 @@ class _Formatter:
         self.last_stop, self.fills = self.column, []
 
 
+def _wrong_argument(letter: str, wanted: str, term: Term) -> PrologError:
+    found = "an unbound variable" if type(term) is Var else format_term(term, max_length=40)
+    message = f"~{letter} in a format needs {wanted}, but found {found}; ~w writes any term."
+    return explained(("format_argument_type", letter, term), message)
+
+
 def _integer(term: Term) -> int:
-    if type(term) is int:
-        return term
-    if type(term) is tuple and type(value := evaluate(term)) is int:
-        return value
-    raise wrong_type("integer", term)
+    value = evaluate(term)
+    if type(value) is not int:
+        raise _wrong_argument("d", "an integer", term)
+    return value
 
 
 def _grouped(digits: str, separator: str, size: int = 3) -> str:
@@ -158,9 +162,7 @@ def _underscored(term: Term, size: int | None) -> str:
 
 
 def _radix(term: Term, base: int | None) -> str:
-    value = _integer(term)
-    if base is None:
-        raise _format_error("r,R requires radix specifier", "~r needs a base, as in ~16r.")
+    value, base = _integer(term), 8 if base is None else base
     if not 2 <= base <= len(_DIGITS):
         raise domain_error("radix", base)
     rest, digits = abs(value), []
@@ -184,24 +186,21 @@ def _real(letter: str) -> Callable[[Term, int | None], str]:
 
 def _repeated(term: Term, count: int | None) -> str:
     if type(term) is not int or term < 0:
-        message = f"~c needs a character code, but found {format_term(term, max_length=40)}."
-        raise explained(("format_argument_type", "c", term), message)
+        raise _wrong_argument("c", "a character code", term)
     return character_of_code(term) * (1 if count is None else count)
 
 
 def _plain(machine: Machine, term: Term) -> str:
     if is_compound(term, CONS, 2):
         return any_text(term)
-    if type(term) is tuple:
-        message = f"~a needs an atom, but found {format_term(term, max_length=40)}; use ~w."
-        raise explained(("format_argument_type", "a", term), message)
+    if type(term) in (tuple, Var):
+        raise _wrong_argument("a", "an atom", term)
     return atomic_text(term)
 
 
 def _string(machine: Machine, term: Term) -> str:
     if type(term) in (int, float, Var) or (type(term) is tuple and term[0] != CONS):
-        message = f"~s needs text, but found {format_term(term, max_length=40)}; use ~w."
-        raise explained(("format_argument_type", "s", term), message)
+        raise _wrong_argument("s", "text", term)
     return any_text(term)
 
 

@@ -9,10 +9,10 @@ from ..terms.term import (
     Var,
     deref,
     is_compound,
-    list_items,
     make_list,
     new_var,
     operands,
+    split_list,
 )
 from .expansion import joined
 
@@ -71,7 +71,13 @@ def translate_body(body: Term, before: Term, after: Term) -> Term:
 
 def _terminals(text: Term, before: Term, after: Term) -> Term:
     text = deref(text)
-    items = list(map(ord, text.text)) if type(text) is String else list_items(text)
+    if type(text) is String:
+        return ("=", before, make_list(list(map(ord, text.text)), after))
+    items, tail = split_list(text)
+    if type(tail) is not str or tail != NIL:
+        raise (
+            instantiation_error() if type(tail) is Var else type_error("list_or_partial_list", text)
+        )
     return ("=", before, make_list(items, after))
 
 

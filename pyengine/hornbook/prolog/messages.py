@@ -29,6 +29,8 @@ _EXPECTED = {
     "nonneg": "an integer that is not negative",
     "non_empty_list": "a list that is not empty",
     "predicate_indicator": "Name/Arity",
+    "key-value": "Key-Value or Key=Value",
+    "list_or_partial_list": "a list",
     "pair": "a pair Key-Value",
     "order": "one of <, = and >",
     "bool": "true or false",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...terms.errors import instantiation_error, syntax_error, type_error
+from ...terms.errors import domain_error, instantiation_error, syntax_error, type_error
 from ...terms.term import NIL, String, Term, Var, split_list
 from ...terms.unify import unify
 from ...terms.writer import number_text
@@ -53,16 +53,11 @@ def _number_or_atom(text: str) -> Term:
     return text if value is None else value
 
 
-def _length(text: str, length: Term) -> bool:
-    if (optional_integer(length) or 0) < 0:
-        raise type_error("not_less_than_zero", length)
-    return unify(length, len(text))
-
-
 @builtin("atom_length(+Atom:atomic_text, ?Length)", pure=True)
 def atom_length(text: str, length: Term) -> bool:
     """Atom has Length characters."""
-    return _length(text, length)
+    optional_integer(length)
+    return unify(length, len(text))
 
 
 @builtin("string_length(+String, -Length)", pure=True)
@@ -203,7 +198,9 @@ def string_lower(text: str) -> Term:
     return String(lower(text))
 
 
-@builtin("string_code(+Index:nonneg, +Text:text, -Code)", pure=True)
+@builtin("string_code(+Index:int, +Text:text, -Code)", pure=True)
 def string_code(index: int, text: str) -> int | None:
     """Code is the character code at Index in Text, counting from 1."""
+    if index < 0:
+        raise domain_error("not_less_than_zero", index)
     return ord(text[index - 1]) if 1 <= index <= len(text) else None

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from ...terms.errors import domain_error, instantiation_error
+from ...terms.errors import instantiation_error, type_error
 from ...terms.spelling import is_symbol, starts_variable
 from ...terms.term import Term, Var, deref, new_var
 from ..registry import generator
@@ -95,7 +95,7 @@ def _solutions(subject: Term, kind: Term, make: Callable[[str], Term]) -> Iterat
         return ((term, kind) for term, char in _candidates(subject, make) if holds(char))
     if type(kind) is tuple and len(kind) == 2 and kind[0] in _RELATIONS:
         return _related(subject, kind, make)
-    raise domain_error("char_type", kind)
+    raise type_error("char_type", kind)
 
 
 def _candidates(subject: Term, make: Callable[[str], Term]) -> Iterator[tuple[Term, str]]:

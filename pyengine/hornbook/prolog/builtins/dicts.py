@@ -51,7 +51,7 @@ def _entries_or_pairs(term: Term) -> Entries:
         elif type(item) is tuple and len(item) == 2:
             key = item[0]
         else:
-            raise type_error("pair", item)
+            raise type_error("key-value", item)
         if key in entries:
             raise PrologError(("error", ("duplicate_key", key), new_var()))
         entries[key] = item[-1]

@@ -49,12 +49,14 @@ def _named(parsed: Parsed | None, option: str) -> Term:
 
 def _read_stream(machine: Machine, stream: Input, options: Options) -> Term | None:
     reader = stream.reader = stream.reader or Reader(stream.text, cell=stream.file_name or "")
-    if reader.offset != stream.offset:
+    if stream.offset > reader.offset or stream.text[stream.offset : reader.offset].strip():
         reader.seek(stream.offset)
     try:
         return _read(machine, reader, options)
     finally:
         stream.offset = reader.offset
+        if reader.offset > 1 and stream.text[reader.offset - 1].isspace():
+            stream.offset -= stream.text[reader.offset - 2] == "."  # leave the space after the stop
 
 
 def _read_text(machine: Machine, text: str, options: Options) -> Term | None:

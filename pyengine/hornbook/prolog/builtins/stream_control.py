@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...terms.errors import domain_error, uninstantiation_error
 from ...terms.term import Term, Var, deref, is_compound
-from ...terms.unify import unify
+from ...terms.unify import unifiable, unify
 from ..options import Options
 from ..registry import KINDS, builtin, generator
 from ..streams import Input, Stream, Streams, column_after, output, read_file, source, write_file
@@ -185,7 +185,8 @@ def stream_property(machine: Machine, term: Term, wanted: Term) -> Iterator[Term
                 ("end_of_stream", "not" if stream.offset < len(stream.text) else "at")
             )
         for found in properties:
-            yield stream.term if type(term) is Var else term, found
+            if unifiable(wanted, found):
+                yield stream.term if type(term) is Var else term, found
 
 
 @builtin("line_count(+Stream, -Line)")

@@ -40,6 +40,8 @@ def _concatenations(
 @generator("atom_concat(?Front, ?Back, ?Whole)", pure=True)
 def atom_concat(front: Term, back: Term, whole: Term) -> Iterable[Term]:
     """The atom Whole is Front followed by Back. Given only Whole, it gives each way to cut it."""
+    if type(front) is tuple or type(back) is tuple:
+        raise type_error("atomic", front if type(front) is tuple else back)
     return _concatenations(front, back, whole, str)
 
 
@@ -179,14 +181,14 @@ def split_string(text: str, separators: str, padding: str) -> Term:
     find = re.compile(f"[{re.escape(separators)}]" if separators else "(?!)").search
     parts, start = [], 0
     while True:
-        # Padding is skipped first, so separators that are also padding count as one.
-        while start < len(text) and text[start] in padding:
-            start += 1
         separator = find(text, start)
-        parts.append(String(text[start : separator.start() if separator else None].rstrip(padding)))
+        parts.append(String(text[start : separator.start() if separator else None].strip(padding)))
         if separator is None:
             return make_list(parts)
         start = separator.end()
+        # A separator that is also padding takes the padding after it, so that a run counts as one.
+        while separator[0] in padding and start < len(text) and text[start] in padding:
+            start += 1
 
 
 @builtin("string_lines(?String, ?Lines)", pure=True)

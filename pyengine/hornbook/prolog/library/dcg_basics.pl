@@ -1,7 +1,7 @@
 :- module(dcg_basics,
           [ string//1, string_without//2, remainder//1, eos//0, eol//0,
             white//0, whites//0, blank//0, blanks//0, blanks_to_nl//0, nonblank//1, nonblanks//1,
-            alpha_to_lower//1, csym//1, csyms//1, prolog_var_name//1, prolog_symbol//1,
+            alpha_to_lower//1, prolog_var_name//1, prolog_symbol//1,
             digit//1, digits//1, xdigit//1, xdigits//1,
             integer//1, xinteger//1, float//1, number//1, atom//1
           ]).
@@ -75,14 +75,6 @@ alpha_to_lower(Lower) -->
         code_type(Code, to_upper(Folded)),
         Lower = Folded
     }.
-
-%!  csym(?Code)//
-%   A letter, a digit or an underscore.
-csym(Code) --> one(csym, Code).
-
-%!  csyms(?Codes)//
-%   All the letters, digits and underscores that come next.
-csyms(Codes) --> longest_run(csym, Codes).
 
 %!  prolog_var_name(-Name)//
 %   The name of a Prolog variable, as an atom.

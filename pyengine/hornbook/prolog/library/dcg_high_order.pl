@@ -15,6 +15,7 @@ items([], _) --> [].
 %   Element for each item of List, with Separator between them.
 sequence(Element, Separator, [Item|Items]) -->
     call(Element, Item),
+    !,
     more_items(Items, Element, Separator).
 sequence(_, _, []) --> [].
 

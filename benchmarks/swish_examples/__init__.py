@@ -1,0 +1,1 @@
+"""The parts of `public_examples.py`: what an answer claims, cplint, and the verdict."""
