@@ -111,6 +111,8 @@ class _Reader:
             text = fenced[1]
         if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):
             self.delimiter, text = declared[1], text[declared.end() :]
+        elif _is_column_of_decimal_commas(text[:50_000]):
+            self.delimiter = ";"
         else:
             self.delimiter = max(_DELIMITERS, key=lambda mark: _fit(text[:50_000], mark))
         source = io.StringIO(text, newline=None)
@@ -151,7 +153,8 @@ class _Reader:
         if self.cell.header is not None:
             return self.cell.header
         first = records[0].fields
-        if not any(map(_is_number, first)):
+        names_rows = not first[0] and all(record.fields[0] for record in records[1:50])
+        if names_rows or not any(map(_is_number, first)):
             return True
         for index, text in enumerate(first):
             below = [r.fields[index] for r in records[1:50] if index < len(r.fields)]
@@ -192,7 +195,8 @@ class _Reader:
             if len(fields) < width or any(fields[width:]):
                 raise self._error(
                     line,
-                    f"This row has {len(fields)} fields, but line {first.line} has {width}. "
+                    f"This row has {len(fields)} field{'s' * (len(fields) > 1)}, "
+                    f"but line {first.line} has {width}. "
                     f"Put quotes around a value that holds {self.delimiter!r}, "
                     "and keep the separators around an empty one.",
                 )
@@ -257,6 +261,13 @@ def _fit(sample: str, delimiter: str) -> int:
     if width < 2:
         return -(delimiter != ",")
     return 2 * widths.count(width)
+
+
+def _is_column_of_decimal_commas(sample: str) -> bool:
+    header, *lines = sample.strip().splitlines()[:200] or [""]
+    return not re.search(f"[{_DELIMITERS}]", header) and all(
+        _NUMBER[","].fullmatch(line.strip()) for line in lines if line.strip()
+    )
 
 
 def _commonest(widths: list[int]) -> int:

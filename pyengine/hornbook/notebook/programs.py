@@ -25,6 +25,7 @@ from .display.stream import Item
 from .python.values import to_rows
 
 KEPT_PROGRAMS = 4
+_KEPT_ITEMS = 1_000_000
 _PREDICATE_MODULES = (
     "..inference.predicates",
     "..inference.exact",
@@ -33,6 +34,7 @@ _PREDICATE_MODULES = (
 )
 
 Indicator = tuple[str, int]
+Watcher = Callable[[str, Item], None]  # gets what a directive writes or reports, with its cell
 
 
 @cache
@@ -82,8 +84,11 @@ class _ErrorStream(io.TextIOBase):
 class Program:
     """A machine with one scope loaded, and what loading it had to say."""
 
-    def __init__(self, cells: Sequence[Cell], supplies: Supplies, seed: int) -> None:
+    def __init__(
+        self, cells: Sequence[Cell], supplies: Supplies, seed: int, watch: Watcher
+    ) -> None:
         self.cells = cells
+        self._watch = watch
         self.machine = new_machine()
         self.machine.state(Streams).user_error.target = cast(TextIO, _ErrorStream(self.machine))
         self.loader = _CellLoader(self.machine)
@@ -128,7 +133,8 @@ class Program:
             machine.output, machine.reporter = previous
 
     def _note(self, item: Item) -> None:
-        if item["type"] != "progress":
+        self._watch(self.loader.cell, item)
+        if item["type"] != "progress" and len(self.items) < _KEPT_ITEMS:
             self.items.append((self.loader.cell, item))
 
     def _note_text(self, text: str) -> None:
@@ -163,11 +169,14 @@ class Programs:
         self.supplies = Supplies()
         self._loaded: dict[tuple[Cell, ...], Program] = {}
 
-    def get(self, cells: tuple[Cell, ...], seed: int) -> Program:
+    def get(self, cells: tuple[Cell, ...], seed: int, watch: Watcher | None = None) -> Program:
         program = self._loaded.pop(cells, None)
         # A Python function that Prolog has called may ask a query of its own.
         if program is None or program.busy or not program.serves(seed):
-            program = Program(cells, self.supplies, seed)
+            program = Program(cells, self.supplies, seed, watch or (lambda cell, item: None))
+        elif watch:
+            for source, item in program.items:
+                watch(source, item)
         self._loaded[cells] = program
         if len(self._loaded) > KEPT_PROGRAMS:
             del self._loaded[next(iter(self._loaded))]

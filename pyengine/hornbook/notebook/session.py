@@ -18,7 +18,7 @@ from .data import read_data
 from .display.answers import answer_item
 from .display.pictures import table_cell
 from .display.reports import prepared
-from .display.stream import Display, table_item
+from .display.stream import Display, Item, table_item
 from .programs import Program, Programs
 from .queries import OpenQuery
 
@@ -96,7 +96,7 @@ class Session:
         inputs: Mapping[str, Term] | None = None,
     ) -> OpenQuery:
         program.seed(seed)
-        if self._executor:
+        if self._executor and not program.machine.defined:  # Python functions do not travel
             program.machine.state(Workers).use(self._executor, self._workers)
         return OpenQuery(program, cell, notebook, inputs)
 
@@ -107,12 +107,14 @@ class Session:
             paused[1].close()
 
     def _load(self, cell: Cell, seen: tuple[Cell, ...], display: Display, seed: int) -> bool:
-        program = self.programs.get(seen, seed)
         # What belongs to no cell, such as a fault in a consulted file, goes with each of them.
         others = {other.name for other in seen} - {cell.name}
-        for name, item in program.items:
-            if name not in others:
+
+        def watch(source: str, item: Item) -> None:
+            if source not in others or item["type"] == "progress":
                 display.relay(prepared(item))
+
+        program = self.programs.get(seen, seed, watch)
         own = [d for d in program.diagnostics if d.place is None or d.place.cell not in others]
         asks = self.answers_problog and _asks_as_problog(program, others)
         if asks:

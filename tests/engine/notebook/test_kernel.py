@@ -127,6 +127,12 @@ def test_a_program_cell_shows_only_its_own_diagnostics():
     assert (second.status, [d["severity"] for d in second.items]) == ("error", ["error"])
 
 
+def test_a_directives_output_goes_with_its_own_cell_on_every_run():
+    page = Page(background("p1", ":- write(one)."), background("p2", ":- write(user_error, two)."))
+    assert [page.run(name).text for name in ("p1", "p2", "p1")] == ["one", "two", "one"]
+    assert page.run("p2").items[0]["stream"] == "error"
+
+
 def test_checking_reads_with_the_scopes_operators_and_runs_nothing():
     page = Page(
         background("p1", ":- op(700, xfx, likes).\n:- repeat, fail.\nbad :- )."),
@@ -180,7 +186,7 @@ def test_an_estimate_can_be_checked_exactly_and_an_exact_answer_explained():
     [check] = [action for action in estimate["actions"] if action["kind"] == "exact"]
     exact = page.run("q1", goal=check["goal"])
     assert exact.answers == [{"Exact": "0.3"}]
-    [why] = exact.reports[0]["actions"]
+    [why] = page.run("q1", goal="prob(heads, P)").reports[0]["actions"]
     [explanation] = [r for r in page.run("q1", goal=why["goal"]).reports if "explanations" in r]
     assert explanation["explanations"][0]["choices"][0]["place"]["line"] == 1
 

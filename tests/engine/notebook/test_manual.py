@@ -11,6 +11,7 @@ import re
 import pytest
 from fronts import ROOT, hornbook
 
+from hornbook import Prolog
 from hornbook.notebook.programs import new_machine
 from hornbook.notebook.reference import markdown, reference
 from hornbook.prolog.registry import BUILTINS
@@ -45,6 +46,7 @@ def test_a_prolog_example_prints_what_the_manual_says(tmp_path, program, goal, e
     path = tmp_path / "example.pl"
     path.write_text(program, encoding="utf-8")
     result = hornbook(path, f"--goal={goal}", "--seed", 1)
+    expected = expected.removesuffix("\ntrue\n")  # after written output, -g leaves this out
     pattern = ".*".join(map(re.escape, squeezed(expected).removeprefix("Error: ").split("...")))
     if expected.startswith("Error: "):
         assert result.status == 2
@@ -59,7 +61,7 @@ def test_a_prolog_example_prints_what_the_manual_says(tmp_path, program, goal, e
 @pytest.mark.parametrize("page", [p for p in PAGES if fences(p, "python")], ids=lambda p: p.name)
 def test_the_python_examples_run_and_their_assertions_hold(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    namespace = {}
+    namespace = {"prolog": Prolog()}  # as in a Python cell
     for fence in fences(page, "python"):
         exec(compile(fence, page.name, "exec"), namespace)
 

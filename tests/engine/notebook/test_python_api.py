@@ -107,9 +107,9 @@ def test_a_seed_repeats_a_script_but_not_each_query():
 
 
 def test_a_doubtful_estimate_warns():
-    with pytest.warns(UserWarning, match="sample"):
-        answer = Prolog("rare:0.00001.", seed=1).once("mc_sample(rare, 100, P)")
-    assert answer.estimate["interval"][1] > 0
+    with pytest.warns(UserWarning, match="few samples"):
+        answer = Prolog("u(X):uniform_dens(X, 0, 1).").once("mc_expectation(u(X), 5, X, E)")
+    assert answer.estimate["samples"] == 5
 
 
 def test_a_function_serves_as_a_predicate_and_may_query_in_turn():
@@ -134,7 +134,7 @@ def test_a_functions_exception_can_be_caught_in_prolog():
 
 def test_a_function_works_inside_a_model():
     prolog = Prolog("n(1):0.25 ; n(2):0.75. big :- n(X), square(X, 4).", seed=1)
-    prolog.predicate(lambda x: x * x, name="square")
+    prolog.predicate(lambda x: x * x, name="square", pure=True)
     assert prolog.once("prob(big, P)") == {"P": 0.75}
     assert prolog.once("mc_sample(big, 2000, P)")["P"] == pytest.approx(0.75, abs=0.05)
 

@@ -51,9 +51,11 @@ class Display:
         self.emit(item)
 
     def relay(self, item: Item) -> None:
-        """Pass on an item that may be written text."""
+        """Pass on an item of any kind."""
         if item["type"] == "text":
             self.write(item["text"], item["stream"])
+        elif item["type"] == "progress":
+            self.progress(item)
         else:
             self.show(item)
 

@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar, overload
 from ...terms.errors import PrologError
 from ..cells import Cell, HornbookError, background, where
 from ..display.answers import residuals
+from ..display.reports import prepared
 from ..display.stream import Display, Item
 from ..files import read_file
 from ..programs import Program, new_machine
@@ -100,21 +101,24 @@ class Prolog:
 
     @overload
     def predicate(
-        self, function: Function, /, *, name: str = "", test: bool = False
+        self, function: Function, /, *, name: str = "", test: bool = False, pure: bool = False
     ) -> Function: ...
     @overload
     def predicate(
-        self, /, *, name: str = "", test: bool = False
+        self, /, *, name: str = "", test: bool = False, pure: bool = False
     ) -> Callable[[Function], Function]: ...
-    def predicate(self, function: Any = None, /, *, name: str = "", test: bool = False) -> Any:
+    def predicate(
+        self, function: Any = None, /, *, name: str = "", test: bool = False, pure: bool = False
+    ) -> Any:
         """Let Prolog call a function. Its result is one more argument, and None fails.
 
         A generator gives a solution for each value. With `test`, there is no extra argument, and
-        the predicate holds if the result is true.
+        the predicate holds if the result is true. `pure` promises that the result depends on the
+        arguments alone, which exact inference and sampling in batches need.
         """
         if function is None:
-            return lambda function: self.predicate(function, name=name, test=test)
-        declared = as_builtin(function, name or function.__name__, test)
+            return lambda function: self.predicate(function, name=name, test=test, pure=pure)
+        declared = as_builtin(function, name or function.__name__, test, pure)
         _require_definable(declared.name, declared.arity)
         self._session.programs.supplies.functions[declared.name, declared.arity] = declared
         self._session.programs.forget()
@@ -151,11 +155,13 @@ class Prolog:
     def _add(self, cells: Sequence[Cell]) -> None:
         added = {cell.name for cell in cells}
         seen = (*(cell for cell in self._seen if cell.name not in added), *cells)
-        program = self._session.programs.get(seen, self._load_seed)
+
+        def watch(source: str, item: Item) -> None:
+            if source in added:
+                self._display.relay(prepared(item))
+
+        program = self._session.programs.get(seen, self._load_seed, watch)
         _raise_errors(program)
-        for cell, item in program.items:
-            if cell in added and item["type"] == "text":
-                self._display.relay(item)
         for found in program.diagnostics:
             if found.severity == "warning" and found.place and found.place.cell in added:
                 warnings.warn(f"{where(found.place)}: {found.message}", stacklevel=3)

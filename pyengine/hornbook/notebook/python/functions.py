@@ -12,7 +12,7 @@ from .interpreter import place_of
 from .values import to_python, to_term
 
 
-def as_builtin(function: Callable[..., Any], name: str, test: bool) -> Builtin:
+def as_builtin(function: Callable[..., Any], name: str, test: bool, pure: bool) -> Builtin:
     parameters = inspect.signature(function).parameters.values()
     inputs = [
         Argument("+", parameter.name.capitalize(), None)
@@ -52,8 +52,8 @@ def as_builtin(function: Callable[..., Any], name: str, test: bool) -> Builtin:
                 yield to_term(value)
 
     if test:
-        return Builtin(name, tuple(inputs), holds)
+        return Builtin(name, tuple(inputs), holds, pure=pure)
     arguments = (*inputs, Argument("-", "Result", None))
     if inspect.isgeneratorfunction(function):
-        return Builtin(name, arguments, results, "generator")
-    return Builtin(name, arguments, result)
+        return Builtin(name, arguments, results, "generator", pure)
+    return Builtin(name, arguments, result, pure=pure)
