@@ -1,0 +1,76 @@
+"""Set HORNBOOK_PROGRAMS to try more programs than a usual run has time for."""
+
+import os
+from collections import Counter
+
+import pytest
+
+from differential.programs import Program
+from differential.reference import Interpreter, Unsuitable
+from hornbook.terms.errors import PrologError
+from hornbook.terms.reader import read_term
+from hornbook.terms.walk import variant_key
+from prolog_session import Session
+
+COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "100"))
+
+THROUGH_CLAUSE = """
+prove(true) :- !.
+prove((A, B)) :- !, prove(A), prove(B).
+prove((A ; B)) :- !, ( prove(A) ; prove(B) ).
+prove(A = B) :- !, A = B.
+prove(member(X, List)) :- !, member(X, List).
+prove(Goal) :- clause(Goal, Body), prove(Body).
+"""
+
+
+def expected_answers(program):
+    interpreter = Interpreter(program.text)
+    for query in program.queries:
+        try:
+            yield query, [variant_key(answer) for answer in interpreter.answers(query)]
+        except Unsuitable:
+            continue
+
+
+def engine_answers(session, text, wrapper=None):
+    goal = read_term(text).term
+    query = session.machine.query((wrapper, goal) if wrapper else goal)
+    found = []
+    try:
+        while query.next():
+            found.append(variant_key(goal))
+    except PrologError as error:
+        found.append(variant_key(error.term))
+    return found
+
+
+def test_pure_programs_give_the_same_answers_compiled_through_clause_and_tabled():
+    answered = 0
+    for seed in range(COUNT):
+        program = Program(seed, control=False)
+        plain = Session(program.text + THROUGH_CLAUSE)
+        tabled = Session(f":- table {program.indicators}.\n{program.text}")
+        for query, expected in expected_answers(program):
+            where = f"seed {seed}\n{program.text}\n?- {query}."
+            assert engine_answers(plain, query) == expected, where
+            assert engine_answers(plain, query, "prove") == expected, where
+            assert Counter(engine_answers(tabled, query)) == Counter(set(expected)), where
+            answered += bool(expected)
+    assert answered > 3 * COUNT
+
+
+@pytest.mark.parametrize(
+    "preamble",
+    ["", ":- dynamic {}.", "uses_constraints :- dif(_, _)."],
+    ids=["static", "dynamic", "with constraint checks"],
+)
+def test_cut_conditions_and_exceptions_compile_to_what_the_reference_interpreter_does(preamble):
+    answered = 0
+    for seed in range(COUNT):
+        program = Program(f"{preamble}{seed}", control=True)
+        session = Session(f"{preamble.format(program.indicators)}\n{program.text}")
+        for query, expected in expected_answers(program):
+            assert engine_answers(session, query) == expected, f"{program.text}\n?- {query}."
+            answered += bool(expected)
+    assert answered > 3 * COUNT
