@@ -1,10 +1,11 @@
 """Run the queries of cplint on SWISH's public examples, and check the answers against cplint.
 
-    python benchmarks/public_examples.py SWISH [--cplint CPLINT --matrix MATRIX]
+    python benchmarks/public_examples.py SWISH [--peer CPLINT MATRIX BDDEM]
 
-The folders are checkouts of friguzzi/swish, friguzzi/cplint and friguzzi/matrix. Every `.pl` file
-in `examples/inference` is run, and the notebooks whose names start with a to l. cplint's samples
-are kept in a cache outside the project, so only the first run waits for them.
+The folders are checkouts of friguzzi's swish, cplint, matrix and bddem. Every `.pl` file in
+`examples/inference` is run, and the notebooks whose names start with a to l. cplint's answers are
+kept in a cache outside the project, so only the first run waits for them. Without `--peer`, only
+the results that the examples state in comments are checked.
 """
 
 import argparse
@@ -17,7 +18,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from swish_examples.claims import claims_in, stated_result
 from swish_examples.cplint import Cplint
 from swish_examples.verdicts import judge
 
@@ -84,8 +84,7 @@ def run_file(path: Path, cplint: Cplint | None, limit: float) -> Iterator[Result
             outcome, detail = "time" if status == "stopped" else "fails", ""
         else:
             answer = next(item for item in items if item["type"] == "answer")
-            claims = claims_in(cell.text, answer)
-            outcome, detail = judge(claims, stated_result(program, cell.text), program, cplint)
+            outcome, detail = judge(program, cell.text, answer, cplint)
         yield Result(path.name, cell, outcome, detail, seconds)
     session.close()
 
@@ -106,7 +105,8 @@ def summary(results: list[Result]) -> str:
     left_out = sorted({result.file for result in results if result.outcome == "left out"})
     if left_out:
         lines.append(
-            f"\nLeft out, as they need R or WordNet: {counts['left out']} queries of {', '.join(left_out)}."
+            f"\nLeft out, as they need R or WordNet: {counts['left out']} queries of "
+            f"{', '.join(left_out)}."
         )
     return "\n".join(lines)
 
@@ -116,10 +116,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("swish", type=Path)
-    parser.add_argument(
-        "--cplint", type=Path, help="without it, only results stated in comments are checked"
-    )
-    parser.add_argument("--matrix", type=Path)
+    parser.add_argument("--peer", type=Path, nargs=3, metavar=("CPLINT", "MATRIX", "BDDEM"))
     parser.add_argument(
         "--cache", type=Path, default=Path.home() / ".cache" / "hornbook" / "cplint"
     )
@@ -127,13 +124,11 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=20, help="processor time for each query")
     parser.add_argument("--all", action="store_true", help="list the queries that went well too")
     options = parser.parse_args()
-    if bool(options.cplint) != bool(options.matrix):
-        parser.error("--cplint and --matrix go together")
     files = list(example_files(options.swish, options.only))
     if not files:
         parser.error(f"{options.swish} has no such files in examples/inference")
 
-    cplint = Cplint([options.cplint, options.matrix], options.cache) if options.cplint else None
+    cplint = Cplint(options.peer, options.cache) if options.peer else None
     results = []
     try:
         for path in files:

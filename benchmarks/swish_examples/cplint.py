@@ -1,13 +1,12 @@
-"""Draws samples with cplint on native SWI-Prolog, one process at a time, and keeps them on disk.
+"""Asks cplint on native SWI-Prolog, one process at a time, and keeps its answers on disk.
 
-Only its forward and rejection sampling are used: its weighting and its chains cannot be trusted,
-and its exact inference needs a native library. So a program written for exact inference is given
-the sampler's preamble.
+Only its exact inference and its forward and rejection sampling are used: its weighting and its
+chains cannot be trusted. To be sampled, a program for exact inference gets the sampler's preamble.
 """
 
 import hashlib
-import json
 import os
+import platform
 import re
 import select
 import subprocess
@@ -16,13 +15,15 @@ import time
 from pathlib import Path
 
 from hornbook.terms.reader import read_term
-from hornbook.terms.term import list_items
+from hornbook.terms.term import String, Term, list_items
+from hornbook.terms.writer import format_term
 
 from .claims import Question, texts
 
 SAMPLES = 10_000
-SECONDS = 1.5  # of processor time, after which no new block of samples is begun
-_PATIENCE_SECONDS = 8
+SECONDS = 1.0  # of processor time, after which no new block of samples is begun
+_PATIENCE_SECONDS = 15
+_MOST_ANSWERS = 50
 
 Samples = dict[tuple[str, ...], int]
 
@@ -31,13 +32,18 @@ def for_the_sampler(program: str) -> str:
     exact = "(?:pita|pitaind|viterbi|kbest)"
     program = re.sub(rf"library\({exact}\)", "library(mcintyre)", program)
     program = re.sub(rf"(?m)^:-\s*{exact}\s*\.", ":- mc.", program)
-    program = re.sub(r"(?m)^:-\s*action\b", ":- mcaction", program)
+    return re.sub(r"(?m)^:-\s*action\b", ":- mcaction", program)
+
+
+def without_r(program: str) -> str:
     return re.sub(r"(?m)^:-\s*use_module\(library\(cplint_r\)\)\s*\.", "", program)
 
 
 class Cplint:
     def __init__(self, checkouts: list[Path], cache: Path) -> None:
         self._libraries = [f"library={folder.resolve() / 'prolog'}" for folder in checkouts]
+        native = Path("lib") / f"{platform.machine()}-{platform.system().lower()}"
+        self._libraries += [f"foreign={folder.resolve() / native}" for folder in checkouts]
         self._cache = cache
         self._folder = tempfile.TemporaryDirectory()
         self._process: subprocess.Popen[bytes] | None = None
@@ -46,11 +52,23 @@ class Cplint:
 
     def samples(self, program: str, question: Question) -> Samples:
         """How many worlds gave each list of answers. Empty if cplint cannot say."""
-        key = hashlib.sha256(json.dumps([program, question, SAMPLES]).encode()).hexdigest()
-        path = self._cache / f"{key}.json"
-        if not path.exists():
-            path.write_text(json.dumps(list(self._draw(program, question).items())))
-        return {tuple(answers): count for answers, count in json.loads(path.read_text())}
+        query = question.query if question.all_answers else f"once(({question.query}))"
+        request = (
+            f"draw(({query}), ({question.evidence or 'true'}), ({question.argument}), "
+            f"{SAMPLES}, {SECONDS}).\n"
+        )
+        found: Samples = {}
+        for block in self._results(for_the_sampler(program), request, "block "):
+            for _, answers, count in list_items(block):
+                key = texts(list_items(answers))
+                found[key] = found.get(key, 0) + count
+        return found
+
+    def answers(self, program: str, query: str) -> list[dict[str, Term]]:
+        """The atoms and numbers that each of a query's first answers binds. Empty if none."""
+        request = f"solve({format_term(String(query), quoted=True)}, {_MOST_ANSWERS}).\n"
+        answers = self._results(program, request, "answer ")
+        return [{name: value for _, name, value in list_items(answer)} for answer in answers]
 
     def close(self) -> None:
         if self._process:
@@ -58,21 +76,16 @@ class Cplint:
             self._process.communicate()
             self._process = None
 
-    def _draw(self, program: str, question: Question) -> Samples:
-        query = question.query if question.all_answers else f"once(({question.query}))"
-        request = (
-            f"draw(({query}), ({question.evidence or 'true'}), ({question.argument}), "
-            f"{SAMPLES}, {SECONDS}).\n"
-        )
-        found: Samples = {}
-        for line in self._ask(program, request):
-            if line == "unusable":
-                return {}
-            if line.startswith("block "):
-                for _, answers, count in list_items(read_term(line.removeprefix("block ")).term):
-                    key = texts(list_items(answers))
-                    found[key] = found.get(key, 0) + count
-        return found
+    def _results(self, program: str, request: str, label: str) -> list[Term]:
+        path = self._cache / hashlib.sha256((request + program).encode()).hexdigest()
+        if not path.exists():
+            path.write_text("\n".join(self._ask(program, request)), encoding="utf-8")
+        lines = path.read_text(encoding="utf-8").split("\n")
+        if "unusable" in lines:
+            return []
+        return [
+            read_term(line.removeprefix(label)).term for line in lines if line.startswith(label)
+        ]
 
     def _ask(self, program: str, request: str) -> list[str]:
         """The whole lines that the driver prints before it is done, or before patience ends."""
@@ -95,7 +108,7 @@ class Cplint:
         if self._process is None or program != self._program:
             self.close()
             path = Path(self._folder.name) / "program.pl"
-            path.write_text(for_the_sampler(program) + "\n", encoding="utf-8")
+            path.write_text(without_r(program) + "\n", encoding="utf-8")
             paths = [part for library in self._libraries for part in ("-p", library)]
             driver = Path(__file__).with_name("draw.pl")
             self._program, self._process = (

@@ -1,10 +1,14 @@
-% Runs in SWI-Prolog. It loads a program for cplint's sampler, then reads requests from standard
-% input. For each it prints blocks of samples, or `unusable` if anything went wrong, and `done`.
+% Runs in SWI-Prolog. It loads a cplint program, then reads requests from standard
+% input. For each it prints its results, or `unusable` if anything went wrong, and then `done`.
 :- module(draw, [serve/1]).
 
 :- dynamic load_error/0.
 
 user:message_hook(_, error, _) :- assertz(draw:load_error), fail.
+
+% Charts in R have no bearing on the numbers.
+user:bar_r(_).
+user:bar_r(_, _).
 
 serve(File) :-
     load_files(user:File, [encoding(utf8)]),
@@ -22,6 +26,13 @@ serve(File) :-
         fail
     ).
 
+answer(solve(Text, Limit)) :-
+    term_string(Query, Text, [variable_names(Names), module(user)]),
+    forall(limit(Limit, user:Query),
+           ( include([_ = Value]>>(atom(Value) ; number(Value)), Names, Simple),
+             format("~nanswer ~k~n", [Simple]),
+             flush_output
+           )).
 answer(draw(Query, Evidence, Argument, Count, Seconds)) :-
     set_random(seed(1)),
     Deadline is cputime + Seconds,

@@ -1,4 +1,4 @@
-"""Whether an answer's claims agree with cplint's samples, or with the result its author states."""
+"""Whether an answer agrees with cplint, or with the result that the example's author states."""
 
 import decimal
 import math
@@ -7,12 +7,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from .claims import Claim, Distribution, Number
+from hornbook.notebook.display.stream import Item
+
+from .claims import Claim, Distribution, Number, claims_in, stated_result, texts
 from .cplint import Cplint, Samples
 
 STANDARD_ERRORS = 5
 _MOST_CLAIMS_CHECKED = 2  # of a query that makes many, in a loop
 _COMMON_VALUES = 3
+_EXACTLY = 1e-9
 _LOOSEST_ROUNDING = 0.005
 
 
@@ -30,26 +33,58 @@ class Comparison(NamedTuple):
         return f"{self.what}: {self.ours:.6g} against {self.theirs:.6g} +- {self.tolerance:.2g}"
 
 
-def judge(
-    claims: list[Claim], stated: str | None, program: str, cplint: Cplint | None
-) -> tuple[str, str]:
+def judge(program: str, query: str, answer: Item, cplint: Cplint | None) -> tuple[str, str]:
     """`agrees`, `differs` or, with nothing to compare with, `answers`; and the figures."""
+    claims = claims_in(query, answer)
+    is_sampled = any(report["type"] == "estimate" for report in answer["reports"])
+    exact = [] if is_sampled or cplint is None else _compare_exactly(program, query, answer, cplint)
+    if exact and all(comparison.agrees for comparison in exact):
+        return "agrees", str(exact[0])
+
     sampled: list[Comparison] = []
     for claim in claims[:_MOST_CLAIMS_CHECKED]:
         if cplint and (samples := cplint.samples(program, claim.question)):
             sampled += _compare(claim, samples)
-    comparisons = list(sampled)
-    if stated and len(claims) == 1 and isinstance(claim := claims[0], Number):
-        last_digit = 10.0 ** int(decimal.Decimal(stated).as_tuple().exponent)
-        tolerance = max(min(last_digit, _LOOSEST_ROUNDING), 1e-9) + STANDARD_ERRORS * claim.error
-        # Some comments were copied from other files: one that cplint itself refutes is set aside.
-        if all(each._replace(ours=float(stated)).agrees for each in sampled):
-            comparisons.append(Comparison("stated result", claim.value, float(stated), tolerance))
+    others = exact or _compare_with_comment(program, query, claims)
+    if len(claims) == 1:
+        # cplint's exact inference has faults, and some comments were copied from other files. A
+        # figure that cplint's own sampler refutes is set aside.
+        others = [o for o in others if all(s._replace(ours=o.theirs).agrees for s in sampled)]
+    comparisons = sampled + others
     if not comparisons:
         return "answers", ""
-    if differing := [comparison for comparison in comparisons if not comparison.agrees]:
-        return "differs", "; ".join(map(str, dict.fromkeys([*differing, comparisons[0]])))
-    return "agrees", str(comparisons[0])
+    differing = [comparison for comparison in comparisons if not comparison.agrees]
+    figures = "; ".join(map(str, dict.fromkeys([*differing, comparisons[0], *exact])))
+    return "differs" if differing else "agrees", figures
+
+
+def _compare_exactly(program: str, query: str, answer: Item, cplint: Cplint) -> list[Comparison]:
+    """Compare the numbers with those of cplint's closest answer that has the same atoms."""
+    ours = {binding["name"]: binding["text"] for binding in answer["bindings"]}
+    numbers = {name: n for name, text in ours.items() if (n := _number((text,))) is not None}
+    candidates = []
+    for theirs in cplint.answers(program, query) if numbers else []:
+        atoms = {name: value for name, value in theirs.items() if type(value) is str}
+        if all(ours.get(name) in (None, *texts([atom])) for name, atom in atoms.items()):
+            candidates.append(
+                [
+                    Comparison(
+                        f"cplint's {name}", number, theirs[name], _EXACTLY * abs(number) + 1e-15
+                    )
+                    for name, number in numbers.items()
+                    if name in theirs and name not in atoms
+                ]
+            )
+    return min(candidates, key=lambda found: sum(not each.agrees for each in found), default=[])
+
+
+def _compare_with_comment(program: str, query: str, claims: list[Claim]) -> list[Comparison]:
+    stated = stated_result(program, query)
+    if stated is None or len(claims) != 1 or not isinstance(claim := claims[0], Number):
+        return []
+    last_digit = 10.0 ** int(decimal.Decimal(stated).as_tuple().exponent)
+    tolerance = max(min(last_digit, _LOOSEST_ROUNDING), 1e-9) + STANDARD_ERRORS * claim.error
+    return [Comparison("stated result", claim.value, float(stated), tolerance)]
 
 
 def _compare(claim: Claim, samples: Samples) -> Iterator[Comparison]:

@@ -18,7 +18,7 @@ def atomic_text(term: Term) -> str:
         return term.text
     if type(term) is int or type(term) is float:
         return number_text(term)
-    raise wrong_type("text", term)
+    raise wrong_type("atom", term)
 
 
 @kind("text")

@@ -53,11 +53,13 @@ def _number_or_atom(text: str) -> Term:
     return text if value is None else value
 
 
-@builtin("atom_length(+Atom:atomic_text, ?Length)", pure=True)
-def atom_length(text: str, length: Term) -> bool:
+@builtin("atom_length(+Atom, ?Length)", pure=True)
+def atom_length(atom: Term, length: Term) -> bool:
     """Atom has Length characters."""
+    if type(atom) is tuple:
+        raise type_error("text", atom)
     optional_integer(length)
-    return unify(length, len(text))
+    return unify(length, len(atomic_text(atom)))
 
 
 @builtin("string_length(+String, -Length)", pure=True)

@@ -23,7 +23,7 @@ def _list_predicate(machine: Machine, key: tuple[str, int]) -> None:
     if predicate.tabled:
         emit(machine, f":- table {show_indicator(*key)}.\n\n")
     for clause in list(predicate.clauses):
-        names = {} if predicate.dynamic else names_of(clause.origin)
+        names = names_of(clause.origin)
         emit(machine, clause_text((":-", clause.head, clause.body), machine.operators, names))
     emit(machine, "\n")
 

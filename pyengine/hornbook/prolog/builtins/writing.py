@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...terms.errors import domain_error, explained, instantiation_error, type_error
+from ...terms.errors import (
+    domain_error,
+    existence_error,
+    explained,
+    instantiation_error,
+    type_error,
+)
 from ...terms.term import NIL, Term, Var
 from ...terms.writer import format_term
 from ..formatting import LARGEST_COUNT, format_text
@@ -151,6 +157,8 @@ def format_to(machine: Machine, target: Term, template: str, arguments: Term) ->
 @builtin("with_output_to(+Output, :Goal)")
 def with_output_to(machine: Machine, sink: Term, goal: Term) -> bool:
     """Run Goal once; its output is `atom(A)`, `string(S)`, `codes(Cs)` or `chars(Cs)`."""
+    if type(sink) is str:
+        raise existence_error("stream", sink)
     if not is_sink(sink):
         raise instantiation_error() if type(sink) is Var else domain_error("output_sink", sink)
     with captured(machine) as buffer:

@@ -1,7 +1,7 @@
 :- module(dcg_basics,
           [ string//1, string_without//2, remainder//1, eos//0, eol//0,
             white//0, whites//0, blank//0, blanks//0, blanks_to_nl//0, nonblank//1, nonblanks//1,
-            alpha_to_lower//1, prolog_var_name//1, prolog_symbol//1,
+            alpha_to_lower//1, prolog_var_name//1,
             digit//1, digits//1, xdigit//1, xdigits//1,
             integer//1, xinteger//1, float//1, number//1, atom//1
           ]).
@@ -83,13 +83,6 @@ prolog_var_name(Name) -->
     longest_run(prolog_identifier_continue, Rest),
     { atom_codes(Name, [First|Rest]) }.
 
-%!  prolog_symbol(-Symbol)//
-%   An atom made of symbol characters, such as =.. is.
-prolog_symbol(Symbol) -->
-    one(prolog_symbol, First),
-    longest_run(prolog_symbol, Rest),
-    { atom_codes(Symbol, [First|Rest]) }.
-
 %!  digit(?Code)//
 %   A decimal digit.
 digit(Code) --> [Code], { code_type(Code, digit) }.
@@ -126,9 +119,9 @@ hexadecimal([Weight|Weights], Value0, Value) :-
     hexadecimal(Weights, Value1, Value).
 
 %!  float(?Float)//
-%   Any number, as a float. If Float is given, its digits.
+%   A number with a fraction or an exponent. If Float is given, its digits.
 float(Float) --> { nonvar(Float) }, !, formatted('~w', Float).
-float(Float) --> number(Number), { Float is float(Number) }.
+float(Float) --> number(Number), { float(Number), Float = Number }.
 
 %!  number(?Number)//
 %   A number with an optional sign, fraction and exponent. If Number is given, its digits.
@@ -155,4 +148,6 @@ signed_digits(Codes, Tail) -->
     ( "-" -> { Codes = [0'-|Digits] } ; "+" -> { Codes = Digits } ; { Codes = Digits } ),
     some_digits(Digits, Tail).
 
-some_digits([Code|Codes], Tail) --> digit(Code), ( some_digits(Codes, Tail) -> [] ; { Codes = Tail } ).
+some_digits([Code|Codes], Tail) -->
+    digit(Code),
+    ( some_digits(Codes, Tail) -> [] ; { Codes = Tail } ).

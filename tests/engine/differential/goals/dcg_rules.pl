@@ -59,6 +59,7 @@ count(N0, N) :- N is N0 + 1.
 %= error(instantiation_error).
 ?- expand_term((a-->b), C).
 %= C = [(:-non_terminal(user:a/2)),(a(_G1,_G2):-b(_G1,_G2))].
+%~ C = (a(_G1,_G2):-b(_G1,_G2)).
 ?- expand_term(plain, C).
 %= C = plain.
 ?- phrase(string(S), `ab`, R).
@@ -133,5 +134,3 @@ count(N0, N) :- N is N0 + 1.
 %= L = [49,50].
 ?- phrase(foreach(member(_X,[1,2]), integer(_X), `, `), L).
 %= L = [49,44,32,50].
-?- phrase(prolog_symbol(S), `=.. x`, R).
-%= error(existence_error(procedure,prolog_symbol/3)).

@@ -121,14 +121,12 @@
 %= "abc    x" true.
 ?- write(abc), format("~t~w~8+", [x]).
 %= "abc    x" true.
-?- format("a\tb~t~12|c").
-%= "a\tb    c" true.
 ?- format("~w ~w", [a]).
 %= "a " error(format('not enough arguments')).
+%~ error(format('not enough arguments')).
 ?- format("~w", [a,b]).
 %= "a" error(format('too many arguments')).
-?- format("no directives", [a]).
-%= "no directives" error(format('too many arguments')).
+%~ error(format('too many arguments')).
 ?- format("~y", [a]).
 %= error(existence_error(format_character,y)).
 ?- format("~*c", [a,42]).

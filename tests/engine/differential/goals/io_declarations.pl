@@ -33,6 +33,7 @@
 %= X = false.
 ?- current_prolog_flag(max_integer, X).
 %= false.
+%~ X = 9223372036854775807.
 ?- current_prolog_flag(double_quotes, X).
 %= X = string.
 ?- current_prolog_flag(no_such_flag, _).

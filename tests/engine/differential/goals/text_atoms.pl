@@ -61,6 +61,7 @@
 %= error(type_error(list,[a|b])).
 ?- atom_chars([], L).
 %= error(type_error(atom,[])).
+%~ L = ['[',']'].
 ?- atom_chars(abc, [a,X,c]).
 %= X = b.
 ?- string_codes("ab", L).
@@ -71,6 +72,7 @@
 %= L = [97,98,99].
 ?- string_codes(S, abc).
 %= error(type_error(list,abc)).
+%~ S = "abc".
 ?- string_chars("ab", L).
 %= L = [a,b].
 ?- string_chars(S, [a,b]).
@@ -179,6 +181,7 @@
 %= error(type_error(atom,12)).
 ?- number_string(X, " 42 ").
 %= false.
+%~ X = 42.
 ?- number_string(X, "4x").
 %= false.
 ?- number_string(2.5, S).

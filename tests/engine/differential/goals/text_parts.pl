@@ -35,6 +35,7 @@
 %= X = "12.5".
 ?- text_concat("ab", cd, X).
 %= error(existence_error(procedure,text_concat/3)).
+%~ X = "abcd".
 ?- sub_atom(hello, 1, 3, A, S).
 %= A = 1, S = ell.
 ?- sub_atom(hello, B, 2, 0, S).
