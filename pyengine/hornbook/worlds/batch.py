@@ -11,9 +11,7 @@ import numpy as np
 
 from ..model.analysis import analysis_of
 from ..model.distributions import Support
-from ..prolog.linear.slopes import Slopes
 from ..terms.term import Term, Var, make_list
-from ..terms.unify import mark, undo
 from ..terms.walk import variant_key
 from .masks.choices import Choices, Name
 from .masks.column import Column
@@ -129,8 +127,6 @@ class Batch:
         sets.free, sets.pulled, sets.pull = self._free, self._pulled, pull
         sets.inheritance = self._inheritance
         with self._solver(evidence) as solver:
-            if pull is not None:
-                self.machine.state(Slopes).observe(evidence)
             self._live = solver.holds(evidence, self._live)
         if pull is not None:
             self._live &= self._space.of_mask(sets.log_weights > -np.inf)
@@ -169,12 +165,10 @@ class Batch:
         sets.sources = [self._free, self._pulled]
         sets.thinning.gives_up = self._hands_over and not traits.fresh
         solver = Solver(self.machine, sets)
-        start = mark()
         try:
             with np.errstate(all="ignore"):
                 yield solver
         finally:
-            undo(start)
             solver.close()
         if solver.abandoned:
             self._hand_over(solver.abandoned)

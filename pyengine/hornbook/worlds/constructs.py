@@ -219,7 +219,7 @@ class _Bag(Point):
         for _, part in self.errors:
             worlds = sets.without(worlds, part)
         lists = self.errors + lists_of(solver, self.layers.merged(), worlds, self.tail)
-        live = [(items, part) for items, of in lists if (part := sets.both(of, self.callers))]
+        live = [(items, part) for items, of in lists if (part := sets.both(self.callers, of))]
         return self.step.unify_each(solver, self.frame, self.result, live)
 
 
@@ -284,7 +284,7 @@ class _Handler(Point):
             inner = step.callee_frame(frame.slots, len(solver.points), frame, observed)
             return (step.recovery, inner, caught) if caught else None
 
-        live = [(error, part) for error, of in self.errors if (part := sets.both(of, self.worlds))]
+        live = [(error, part) for error, of in self.errors if (part := sets.both(self.worlds, of))]
         return each_of(solver, live, enter)
 
 

@@ -160,7 +160,7 @@ class Collector(Point):
             self.transparent = True
             if solver.points[-1] is self:
                 solver.points.pop()
-            if sets.symbolic and not (worlds := sets.both(worlds, self.callers)):
+            if sets.symbolic and not (worlds := sets.both(self.callers, worlds)):
                 return None
             return self.following, frame, worlds
         if self.variables is None:
@@ -233,7 +233,7 @@ class Collector(Point):
             worlds = unify_in(self.variables, answer, worlds)
             return (self.following, frame, worlds) if worlds else None
 
-        live = [(answer, part) for answer, of in answers if (part := both(of, self.callers))]
+        live = [(answer, part) for answer, of in answers if (part := both(self.callers, of))]
         return each_of(solver, live, enter)
 
     def _run_again(self, solver: Solver, receiver: Step, worlds: Worlds) -> Branch:

@@ -58,8 +58,8 @@ class Solver:
         return self._solve(goal, template, worlds, SET, False)
 
     def close(self) -> None:
-        """Let go of the tables now; left to the cyclic collector, their arrays would linger."""
-        self.tables.by_goal.clear()
+        """Break the cycle with the tables, or a batch's arrays would wait for the collector."""
+        del self.tables
 
     def _solve(
         self, goal: Term, template: Term, worlds: Worlds, observed: int, stops: bool

@@ -120,7 +120,7 @@ class Tables:
                 for answer in table.answers:
                     self._name(table, answer)
         errors = [] if is_open else table.errors
-        errors = [(error, part) for error, of in errors if (part := sets.both(of, worlds))]
+        errors = [(error, part) for error, of in errors if (part := sets.both(worlds, of))]
         if table.is_negation:
             holds = table.answers[0].worlds if table.answers else 0
             if is_open and not sets.symbolic:
@@ -131,7 +131,7 @@ class Tables:
             return step.unify_each(solver, frame, variables, errors + answers)
         if is_open:
             return _Reading(solver, table, (step, variables, frame), worlds).resume(solver)
-        answers = [(a.term(), part) for a in table.answers if (part := sets.both(a.worlds, worlds))]
+        answers = [(a.term(), part) for a in table.answers if (part := sets.both(worlds, a.worlds))]
         return step.unify_each(solver, frame, variables, answers + errors)
 
     def _name(self, table: Table, answer: Answer) -> None:
@@ -388,6 +388,6 @@ class _Reading(Point):
             return None
         answer = answers[self.read]
         self.read += 1
-        worlds = both(answer.worlds, self.worlds)
+        worlds = both(self.worlds, answer.worlds)
         worlds = worlds and unify_in(self.variables, answer.term(), worlds)
         return (self.step.following, self.frame, worlds) if worlds else None

@@ -176,7 +176,7 @@ class Masks(Sets):
     def _pull(self, rule: int, key: Term, wanted: Term) -> float:
         if self.pull is None:
             return 0.0
-        return self.pull(rule, *[None if first_varying(term) else term for term in (wanted, key)])
+        return self.pull(rule, None if first_varying(wanted) else wanted, key)
 
     def _weigh(self, members: Members, pulled: priors.Pulled) -> Array:
         rows = slice(None) if members is self.space.whole else members.rows
