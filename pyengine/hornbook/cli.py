@@ -32,6 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 status = max(status, _run(notebook, Session(executor, workers), options, terminal))
                 if status == _EXIT_STATUS["stopped"]:
                     break
+            if terminal.is_idle:
+                terminal.say("Note: there was no query to run. Give one with -g GOAL.")
             return max(status, _EXIT_STATUS["error"] * terminal.saw_error)
     except executors.ExecutorError as error:
         terminal.say(f"Error: {error}")
@@ -130,9 +132,9 @@ def _run(
         started = time.perf_counter()
         limit = options.answers or cell.chunk
         status = session.run(notebook.cells, cell.name, display, seed, limit).status
+        session.close(display)
         terminal.end(status, time.perf_counter() - started)
         worst = max(worst, _EXIT_STATUS[status])
         if status == "stopped":
             break
-    session.close()
     return worst

@@ -225,6 +225,7 @@
  * @property {[number, number] | null} interval The 95% interval.
  * @property {number} samples
  * @property {number} [failed] Samples in which the query failed.
+ * @property {boolean} [failuresAddZero] They count as 0 in the mean, and are not left out of it.
  * @property {number} [tries] Worlds drawn, where some were rejected.
  * @property {number} [effectiveSamples]
  * @property {number} [acceptance] From 0 to 1.

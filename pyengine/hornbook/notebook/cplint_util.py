@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..prolog.registry import builtin, wrong_type
-from ..terms.errors import explained
+from ..terms.errors import evaluation_error, explained
 from ..terms.term import DICT, NIL, Term, deref, is_compound, list_items, make_list, new_var
 from ..terms.writer import format_term
 from .display.charts import proper_list
@@ -23,6 +23,8 @@ def _number(term: Term) -> Any:
     term = deref(term)
     if type(term) not in (int, float):
         raise wrong_type("number", term)
+    if type(term) is int and term.bit_length() > 1000:
+        raise evaluation_error("float_overflow")
     return term
 
 
@@ -76,6 +78,8 @@ class _Bins:
         if not self.low < self.high:
             raise _refuse(self.low, f"{prefix}min must be less than {prefix}max.")
         self.width = (self.high - self.low) / self.count
+        if not 0 < self.width < math.inf:
+            raise _refuse(self.high, "The samples' range is too wide or too narrow for floats.")
 
     def centres(self) -> list[float]:
         return [self.low + (index + 0.5) * self.width for index in range(self.count)]
@@ -296,7 +300,10 @@ def beta(items: list[Term]) -> float:
     alphas = [_number(item) for item in items]
     if not alphas or min(alphas) <= 0:
         raise _refuse(make_list(items), "beta/2 needs a list of numbers above 0.")
-    return math.exp(sum(map(math.lgamma, alphas)) - math.lgamma(sum(alphas)))
+    try:
+        return math.exp(sum(map(math.lgamma, alphas)) - math.lgamma(sum(alphas)))
+    except OverflowError:
+        raise evaluation_error("float_overflow") from None
 
 
 def _pair(term: Term) -> Term:

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 
 from .cells import Cell, HornbookError, as_fault, position_of, scope
-from .display.stream import CuttingDisplay, Display, Item, Remainders, diagnostic_item
+from .display.stream import SILENCE, CuttingDisplay, Display, Item, Remainders, diagnostic_item
 from .reading import check, own_predicates
 from .reference import reference
 from .session import Session, fresh_seed
 
 _WARM_UP = [
     Cell("p", "program", "coin(heads):0.5 ; coin(tails):0.5."),
-    Cell("q", "query", "prob(coin(heads), P), member(P, [P])."),
+    Cell("q", "query", "prob(coin(heads), P), mc_sample(coin(heads), 1000, Q)."),
 ]
 
 
@@ -52,7 +52,7 @@ class Kernel:
 
     def warm_up(self) -> None:
         """Do the imports and the compiling that a first query would otherwise wait for."""
-        Session().run(_WARM_UP, "q", Display(lambda _: None), seed=0)
+        Session().run(_WARM_UP, "q", SILENCE, seed=0)
 
     def _run(self, request: Item, display: Display) -> Item:
         cells, name = _cells(request), request["cell"]

@@ -74,16 +74,14 @@ class OpenQuery:
             self._left_out = 0
         return reports
 
-    def close(self) -> None:
+    def close(self, display: Display) -> None:
+        """End the query, and show the reports that no answer has carried."""
         try:
-            self._query.close()
+            with self.running(display):  # for the goals that setup_call_cleanup/3 has pending
+                self._query.close()
         finally:
             self.program.machine.rollback(self.program.checkpoint)
             self.program.busy = False
-
-    def finish(self, display: Display) -> None:
-        """Close the query, and show the reports that no answer has carried."""
-        self.close()
         for report in self.take_reports():
             display.show(report)
 
@@ -113,7 +111,8 @@ class OpenQuery:
         except PrologError as error:
             found = describe(self.program.machine, error, self._origin)
             message = found.message + self._hidden_definition(error.term)
-            raise HornbookError(message, found.place, found.end) from None
+            place = found.place or (self._origin.place if self._origin else None)
+            raise HornbookError(message, place, found.end) from None
 
     def _hidden_definition(self, ball: Term) -> str:
         """For an unknown predicate, a sentence on the cell out of scope that defines it."""

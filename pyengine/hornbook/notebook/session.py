@@ -18,7 +18,7 @@ from .data import read_data
 from .display.answers import answer_item
 from .display.pictures import table_cell
 from .display.reports import prepared
-from .display.stream import Display, Item, table_item
+from .display.stream import SILENCE, Display, Item, table_item
 from .programs import Program, Programs
 from .queries import OpenQuery
 
@@ -100,11 +100,11 @@ class Session:
             program.machine.state(Workers).use(self._executor, self._workers)
         return OpenQuery(program, cell, notebook, inputs)
 
-    def close(self) -> None:
+    def close(self, display: Display = SILENCE) -> None:
         """End the query that is waiting to be asked for more."""
         if paused := self._paused:
             self._paused = None
-            paused[1].close()
+            paused[1].close(display)
 
     def _load(self, cell: Cell, seen: tuple[Cell, ...], display: Display, seed: int) -> bool:
         # What belongs to no cell, such as a fault in a consulted file, goes with each of them.
@@ -133,7 +133,7 @@ class Session:
             with query.running(display):
                 query.next()
         finally:
-            query.finish(display)
+            query.close(display)
 
     def _ask(
         self,
@@ -161,14 +161,14 @@ class Session:
             if more:
                 self._paused = ((cell, seen, seed, query.count), query)
             else:
-                query.finish(display)
+                query.close(display)
 
 
 def _answer(query: OpenQuery, display: Display, start: int, stop: int) -> bool:
     """Show the answers from `start` to `stop`, and say whether there may be more."""
     machine = query.program.machine
     if query.count < start:
-        with query.running(Display(lambda _: None)):
+        with query.running(SILENCE):
             while query.count < start and query.next():
                 query.take_reports()
     with query.running(display):

@@ -21,6 +21,7 @@ class Terminal:
         self.file = ""  # named in messages, where several files run
         self.previews_data = False
         self.saw_error = False
+        self.is_idle = True  # no query and no Python has run, and nothing was shown
         self._said: set[str] = set()
         self._line_open = False
         self._bar_shown = False
@@ -31,6 +32,7 @@ class Terminal:
 
     def begin(self, cell: Cell, announce: bool) -> None:
         self._cell, self._quiet, self._answers, self._wrote = cell, not announce, 0, False
+        self.is_idle &= cell.kind not in ("query", "python")
         if announce and cell.kind == "query":
             self._print("?- " + cell.text.strip().removeprefix("?-").strip())
 
@@ -46,6 +48,7 @@ class Terminal:
         self._out.flush()
 
     def show(self, item: Item) -> None:
+        self.is_idle = False
         match item["type"]:
             case "progress":
                 self._draw_bar(item)
@@ -156,7 +159,7 @@ class JsonLines(Terminal):
     """One object for each query, and nothing else, on standard output."""
 
     def begin(self, cell: Cell, announce: bool) -> None:
-        self._cell = cell
+        super().begin(cell, announce=False)
         self._output: list[str] = []
         self._found: dict[str, list[Any]] = {
             key: [] for key in ("answers", "residuals", "reports", "diagnostics")
@@ -174,6 +177,7 @@ class JsonLines(Terminal):
     def show(self, item: Item) -> None:
         kind = item["type"]
         if item.get("results"):
+            self.is_idle = False
             self._results += item["rows"]
         elif self._cell.kind != "query":
             super().show(item)

@@ -1,10 +1,14 @@
 import html
+import io
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 from fronts import ROOT, hornbook, json_lines
+
+from hornbook.cli import main
 
 PROGRAM = """\
 heads:0.25.
@@ -46,6 +50,7 @@ def write(tmp_path, monkeypatch):
         ("prob(heads, P)", 0, "P = 0.25\n"),
         ("n(X), write(hi)", 0, "hi\nX = 1\n"),
         ("get_time(_T), format('~w~n', [done])", 0, "done\n"),
+        ("setup_call_cleanup(true, n(X), writeln(closed))", 0, "X = 1\nclosed\n"),
         ("n(1).", 0, "true\n"),
         ("n(3)", 1, "false\n"),
         ("X is foo + 1", 2, ""),
@@ -121,6 +126,29 @@ def test_a_problog_file_prints_each_ground_query(write):
     write("edges.pl", "0.5::e(a). 0.25::e(b).")
     result = hornbook(write("m.pl", ":- consult(edges). some :- e(_). query(e(_)). query(some)."))
     assert (result.status, result.out) == (0, "e(a): 0.5\ne(b): 0.25\nsome: 0.625\n")
+
+
+def test_a_file_with_nothing_to_run_says_so(write):
+    result = hornbook(write("a.pl", "a."))
+    assert (result.status, result.out, "no query" in result.err) == (0, "", True)
+
+
+def test_a_terminal_shows_progress_and_ctrl_c_keeps_the_estimate_so_far(write, monkeypatch):
+    class Screen(io.StringIO):
+        def isatty(self):
+            return True
+
+        def flush(self):
+            if self.getvalue().count("Sampling") == 1 and not pressed:
+                pressed.append(True)
+                raise KeyboardInterrupt
+
+    pressed = []
+    monkeypatch.setattr(sys, "stderr", screen := Screen())
+    status = main(["run", write("a.pl", PROGRAM), "-g", "mc_sample(heads, 10000000000, P)"])
+    assert status == 130
+    assert re.search(r"\] Sampling: .* of 10,000,000,000 samples; 0\.2", screen.getvalue())
+    assert re.search(r"% Partial: 0\.2.*95% interval", screen.getvalue())
 
 
 def test_a_fault_in_the_program_is_reported_once_and_the_goals_still_run(write):

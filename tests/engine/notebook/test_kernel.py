@@ -85,7 +85,8 @@ def test_more_answers_follow_on_even_after_another_cell_ran(interrupted):
 
 
 def test_an_answer_names_its_variables_and_hides_those_with_an_underscore():
-    assert ask("X = f(Y, _, _H), Z = Y, _H = 1").answers == [{"X": "f(Z,_A,1)", "Y": "Z"}]
+    assert ask("X = f(Y, _, _H), Z = Y, _H = 1").answers == [{"X": "f(Z,_,1)", "Y": "Z"}]
+    assert ask("length(_L, 1), X = _L-_L").answers == [{"X": "[_A]-[_A]"}]
 
 
 def test_pending_constraints_are_shown():
@@ -189,6 +190,20 @@ def test_an_estimate_can_be_checked_exactly_and_an_exact_answer_explained():
     [why] = page.run("q1", goal="prob(heads, P)").reports[0]["actions"]
     [explanation] = [r for r in page.run("q1", goal=why["goal"]).reports if "explanations" in r]
     assert explanation["explanations"][0]["choices"][0]["place"]["line"] == 1
+
+
+@pytest.mark.parametrize(
+    ("goal", "exact"),
+    [
+        ("mc_expectation(n(X), 100, X, E)", 1.0),
+        ("mc_lw_expectation(n(X), true, 100, X, E)", 2.0),
+        ("mc_rejection_expectation(n(X), \\+ n(1), 100, X, E)", 3.0),
+    ],
+)
+def test_checking_a_mean_treats_failed_worlds_as_the_sampler_did(goal, exact):
+    text = "n(1):0.25 ; n(3):0.25."
+    [check] = ask(goal, text).reports[0]["actions"]
+    assert float(ask(check["goal"], text).answers[0]["Exact"]) == pytest.approx(exact)
 
 
 def test_a_continuous_model_offers_no_exact_check():

@@ -128,6 +128,7 @@ def test_summaries_of_samples(goal, expected):
         ("histogram([a], X)", "number"),
         ("histogram([1], X, [nbins(0)])", "nbins"),
         ("average([[1], [1, 2]], X)", "one length"),
+        ("histogram([1.0e308, -1.0e308], X)", "too wide"),
         ("render(a)", "draws"),
     ],
 )

@@ -177,6 +177,22 @@ def test_a_traceback_holds_only_the_users_lines(source):
     assert trace["text"].count("File ") == 1
 
 
+def test_a_sampled_answer_is_shown_with_its_error():
+    page = Page(background("p1", "a:0.5."), python("py1", "prolog.once('mc_sample(a, 100, P)')"))
+    assert [item["type"] for item in page.run("py1").items] == ["text", "estimate"]
+
+
+def test_a_frame_gives_facts_and_a_table_with_its_gaps_missing():
+    pytest.importorskip("pandas")
+    source = """import pandas
+frame = pandas.DataFrame({"n": [1, 2], "x": [0.5, None]})
+prolog.facts("row", frame)
+frame"""
+    page = Page(python("py1", source), query("q1", "row(2, X)"))
+    assert page.run("py1").items[0]["rows"] == [[0, 1, 0.5], [1, 2, None]]
+    assert page.run("q1").answers == [{"X": "missing"}]
+
+
 def test_a_prolog_fault_in_a_python_cell_is_no_traceback():
     page = Page(background("p1", "\na :- missing."), python("py1", "prolog.query('a')"))
     [found] = page.run("py1").items

@@ -1,8 +1,10 @@
 """A query's bindings as an answer item."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from ...prolog.attributes import attributes
 from ...terms.errors import PrologError
 from ...terms.term import CONS, Term, Var, deref, list_items, make_list, new_var
 from ...terms.unify import mark, undo
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from ...prolog.machine import Machine
 
 _FEWEST_FOR_A_HISTOGRAM = 2
+_MOST_STEPS = 100_000
 
 
 def answer_item(
@@ -49,8 +52,24 @@ def residuals(machine: "Machine", named: Mapping[str, Var]) -> list[str]:
 
 def _visible(named: Mapping[str, Var]) -> tuple[dict[str, Term], list[Var], dict[Var, str]]:
     shown = {name: deref(var) for name, var in named.items() if not name.startswith("_")}
-    free = variables(make_list(list(shown.values())))
-    return shown, free, _names(named, free) if free else {}
+    whole = ("", *shown.values())
+    free = variables(whole)
+    return shown, free, _names(named, free, _singletons(whole)) if free else {}
+
+
+def _singletons(term: Term) -> set[Var]:
+    """The unbound variables that appear once; none if the term is huge or cyclic."""
+    counts: Counter[Var] = Counter()
+    pending = [term]
+    for _ in range(_MOST_STEPS):
+        if not pending:
+            return {var for var, count in counts.items() if count == 1}
+        part = deref(pending.pop())
+        if type(part) is tuple:
+            pending += part[1:]
+        elif type(part) is Var:
+            counts[part] += 1
+    return set()
 
 
 def _text(machine: "Machine", term: Term, names: Mapping[Var, str], priority: int) -> str:
@@ -59,7 +78,7 @@ def _text(machine: "Machine", term: Term, names: Mapping[Var, str], priority: in
     )
 
 
-def _names(named: Mapping[str, Var], free: list[Var]) -> dict[Var, str]:
+def _names(named: Mapping[str, Var], free: list[Var], once: set[Var]) -> dict[Var, str]:
     """The query's own name for each unbound variable, and `_A`, `_B` and so on for the others."""
     names: dict[Var, str] = {}
     for name in sorted(named, key=lambda name: not name.startswith("_")):
@@ -67,7 +86,9 @@ def _names(named: Mapping[str, Var], free: list[Var]) -> dict[Var, str]:
             names[value] = name
     unused = (f"_{variable_name(number)}" for number in range(len(free) + len(named)))
     for var in free:
-        if var not in names:
+        if var in once and var not in names and var not in attributes:
+            names[var] = "_"
+        elif var not in names:
             names[var] = next(name for name in unused if name not in named)
     return names
 

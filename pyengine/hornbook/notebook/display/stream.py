@@ -71,6 +71,9 @@ class Display:
         """Send whatever was held back."""
 
 
+SILENCE = Display(lambda _: None)
+
+
 class Remainders:
     """The whole of each text that was cut, until newer ones need the room."""
 

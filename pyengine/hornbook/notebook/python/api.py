@@ -144,7 +144,7 @@ class Prolog:
                     pending = residuals(program.machine, query.variables)
                     answers.append(Answer(values, query.take_reports(), pending))
         finally:
-            query.finish(self._display)
+            query.close(self._display)
         self._warn([report for answer in answers for report in answer.reports])
         return answers
 

@@ -15,16 +15,21 @@ from ...terms.place import Place
 from ..cells import Cell
 from ..display.stream import Display, Item, place_data
 from .chart import Chart
-from .show import item_for, open_figures
+from .show import estimates_in, item_for, open_figures
 from .values import Compound
 
 _CELL_FILE = re.compile(r"<cell (.*)>")
 
 
 class _Stream(io.TextIOBase):
+    encoding = "utf-8"
+
     def __init__(self, interpreter: "Interpreter", name: str) -> None:
         self._interpreter = interpreter
         self._name = name
+
+    def writable(self) -> bool:
+        return True
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
@@ -44,7 +49,8 @@ class Interpreter:
     def show(self, *values: Any) -> None:
         """Show values as a cell shows its last one."""
         for value in values:
-            self.display.relay(item_for(value))
+            for item in (item_for(value), *estimates_in(value)):
+                self.display.relay(item)
 
     def run(self, cell: Cell, display: Display, seed: int | None) -> bool:
         """Run a cell and show its last value. Returns False if it raised."""

@@ -10,7 +10,9 @@ from typing import Any
 from ..display.pictures import table_cell
 from ..display.reports import plain
 from ..display.stream import Item, table_item
+from ..queries import MAX_REPORTS
 from .chart import Chart
+from .values import without_gaps
 
 _RICH_TEXT = {"_repr_svg_": "svg", "_repr_html_": "html", "_repr_latex_": "tex"}
 
@@ -24,6 +26,13 @@ def item_for(value: Any) -> Item:
     return {"type": "text", "stream": "output", "text": text + "\n"}
 
 
+def estimates_in(value: Any) -> list[Item]:
+    """The estimates behind a query's answers, so that no number is shown without its error."""
+    answers = value[:MAX_REPORTS] if isinstance(value, list) else [value]
+    reports = [r for a in answers if isinstance(a, dict) for r in getattr(a, "reports", ())]
+    return [report for report in reports if report["type"] == "estimate"]
+
+
 def open_figures() -> list[Item]:
     """Take the figures that matplotlib holds, if a cell has imported it."""
     pyplot = sys.modules.get("matplotlib.pyplot")
@@ -33,7 +42,7 @@ def open_figures() -> list[Item]:
 def _table(value: Any) -> Item | None:
     if hasattr(value, "itertuples"):  # a pandas frame
         columns = [value.index.name or "", *value.columns]
-        rows = list(value.itertuples(name=None))
+        rows = list(without_gaps(value).itertuples(name=None))
     elif isinstance(value, list) and value and all(isinstance(row, Mapping) for row in value):
         columns = list(dict.fromkeys(key for row in value for key in row))
         rows = [[row.get(key) for key in columns] for row in value]

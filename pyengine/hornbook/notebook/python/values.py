@@ -106,7 +106,9 @@ def _cast_for(kind: type) -> Callable[[Any], Term] | None:
         return None
     if issubclass(kind, numbers.Integral):
         return int
-    return float if issubclass(kind, numbers.Real) else str if issubclass(kind, str) else None
+    if issubclass(kind, numbers.Number) and hasattr(kind, "as_integer_ratio"):  # Decimal too
+        return float
+    return str if issubclass(kind, str) else None
 
 
 def to_term(value: Any) -> Term:
@@ -177,12 +179,17 @@ def _partial_list(parts: list[Any]) -> Any:
     return rest
 
 
+def without_gaps(frame: Any) -> Any:
+    """A pandas frame with None for each of its ways to mark a missing value."""
+    return frame.astype(object).where(frame.notna(), None)
+
+
 def to_rows(rows: Iterable[Any]) -> list[tuple[Term, ...]]:
     """The arguments of a fact for each row of a list, a NumPy array or a pandas frame."""
     if isinstance(rows, str | Mapping):
         raise TypeError("Give the rows as a list of tuples, an array or a data frame.")
     if hasattr(rows, "itertuples"):
-        rows = rows.itertuples(index=False, name=None)
+        rows = without_gaps(rows).itertuples(index=False, name=None)
     elif hasattr(rows, "tolist"):
         rows = rows.tolist()
     converted = [row if type(row) is tuple else _row(row) for row in rows]
