@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -203,7 +204,9 @@ class Loader:
                 for declaration in exported_operators(format_term(spec[1])):
                     declare_operators(self.machine.operators, *declaration[1:])
             elif not self.checking:
-                path, loading = _find_file(spec, folder), self.machine.state(Loading)
+                path, loading = find_file(spec, folder), self.machine.state(Loading)
+                if path is None:
+                    raise existence_error("source_sink", spec)
                 if path.resolve() not in loading.files:
                     loading.files |= {path.resolve()}
                     yield Source(str(path), read_file(str(path)).text)
@@ -357,9 +360,7 @@ def read_library(text: str, name: str = "") -> Iterator[tuple[Term, Origin]]:
         yield term, parsed
 
 
-def _find_file(spec: Term, folder: Path) -> Path:
+def find_file(spec: Term, folder: Path) -> Path | None:
     name = spec.text if type(spec) is String else format_term(spec)
-    for path in (folder / f"{name}.pl", folder / name):
-        if path.is_file():
-            return path
-    raise existence_error("source_sink", spec)
+    paths = (folder / f"{name}.pl", folder / name)
+    return next((path for path in paths if os.path.isfile(path)), None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..terms.errors import PrologError
 from ..terms.place import Diagnostic, Origin, Place
-from ..terms.reader import ReadError, names_of
+from ..terms.reader import Parsed, ReadError, names_of
 from ..terms.spelling import quote_atom
 from ..terms.term import CONS, DICT, NIL, String, Term, Var, deref, indicator, is_compound, new_var
 from ..terms.walk import variables
@@ -46,6 +46,7 @@ _EVALUATION = {
     "float_overflow": "The result is too large for a float",
     "int_overflow": "The integer result is too large",
 }
+_ABOUT_ARGUMENTS = ("instantiation_error", "type_error", "domain_error", "evaluation_error")
 _KIND_NAMES = {int: "the integer", float: "the float", str: "the atom", String: "the string"}
 
 
@@ -53,7 +54,27 @@ def describe(machine: Machine, error: PrologError, origin: Origin | None = None)
     """The diagnostic for an error. `origin` gives the user's names for variables."""
     if isinstance(error, ReadError):
         return Diagnostic("error", error.message, error.place, error.end)
-    return Diagnostic("error", sentence(machine, error.term, origin), error.place)
+    text = sentence(machine, error.term, origin)
+    if _names_only_a_builtin(error.term):
+        text += _goal_as_written(machine, error, origin)
+    return Diagnostic("error", text, error.place)
+
+
+def _names_only_a_builtin(ball: Term) -> bool:
+    if not is_compound(ball, "error", 2) or not is_compound(
+        context := deref(ball[2]), "context", 2
+    ):
+        return False
+    return type(deref(context[2])) is Var and indicator(deref(ball[1]))[0] in _ABOUT_ARGUMENTS
+
+
+def _goal_as_written(machine: Machine, error: PrologError, query: Origin | None) -> str:
+    """A sentence that shows the goal at the error's place, with its variables' names."""
+    running = machine.predicates.get(error.predicate) if error.predicate else None
+    for origin in [query, *[clause.origin for clause in (running.clauses if running else ())]]:
+        if error.place and isinstance(origin, Parsed) and (goal := origin.compound_at(error.place)):
+            return f" The goal is `{show(machine, goal, origin)}`."
+    return ""
 
 
 def sentence(machine: Machine, ball: Term, origin: Origin | None = None) -> str:

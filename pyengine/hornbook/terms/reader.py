@@ -76,29 +76,44 @@ class Parsed(Origin):
         """
         pieces = split_pieces(self.text)
         tokens = list(map(Tokens().__getitem__, pieces))
-        index = self._index_of_compound(goal, tokens) if type(goal) is tuple else None
+        spots = self._spots(tokens) if type(goal) is tuple else []
+        index = next((index for term, index in spots if term is goal), None)
         if index is None:
             index = self._index_of_name(goal, tokens)
         start = sum(map(len, pieces[:index])) + layout_length(pieces[index])
         place = _advance(self.place, self.text[:start])
         token = pieces[index][layout_length(pieces[index]) :]
-        return place, _advance(place, token[0] + token[1:].rstrip("({"))
+        return place, _advance(place, token[:1] + token[1:].rstrip("({"))
 
-    def _index_of_compound(self, goal: Term, tokens: list[Token]) -> int | None:
+    def compound_at(self, place: Place) -> Term | None:
+        """The subterm whose name or operator starts at a place: the inverse of `place_of`."""
+        if place.cell != self.place.cell or not self.place <= place <= self.end:
+            return None
+        *above, _ = self.text.split("\n", place.line - self.place.line)
+        first_column = 1 if above else self.place.column
+        offset = sum(map(len, above)) + len(above) + place.column - first_column
+        pieces = split_pieces(self.text)
+        wanted = bisect_right(list(accumulate(map(len, pieces))), offset)
+        spots = self._spots(list(map(Tokens().__getitem__, pieces)))
+        return next((term for term, index in spots if index == wanted), None)
+
+    def _spots(self, tokens: list[Token]) -> list[tuple[Term, int]]:
+        """Each compound with the index of its name's token, found by parsing again."""
         parser = Parser(self._operators)
-        spots = parser.spots = {}
+        indices = parser.spots = {}
         try:
             again = parser.parse(tokens, 0)
         except ParseError:  # the operators have changed since
-            return None
+            return []
+        spots = []
         pending = [(self.term, again)]
         while pending:
             original, twin = pending.pop()
-            if original is goal:
-                return spots.get(id(twin))
             if type(original) is type(twin) is tuple and original[0] == twin[0]:
                 pending += zip(original, twin, strict=False)
-        return None
+                if id(twin) in indices:
+                    spots.append((original, indices[id(twin)]))
+        return spots
 
     def _index_of_name(self, goal: Term, tokens: list[Token]) -> int:
         if type(goal) is Var:

@@ -44,8 +44,11 @@ def format_term(
     needs no parentheses. `max_depth` is `write_term/2`'s, and `max_length` cuts the text short
     with an ellipsis. `names` names variables, and `portray` may give any subterm's text.
     """
-    if type(term) is str and not (quoted or max_length or portray):
-        return term
+    if not (max_length or portray):
+        if type(term) is str and not quoted:
+            return term
+        if type(term) is int or type(term) is float:
+            return number_text(term)
     writer = _Writer(
         operators or STANDARD, quoted, numbervars, ignore_ops, spacing, max_depth, names or {}
     )

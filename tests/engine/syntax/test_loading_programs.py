@@ -1,5 +1,6 @@
 import pytest
 
+from hornbook.model.loader import ModelLoader
 from hornbook.prolog.loader import Loader, Source, read_library
 from hornbook.prolog.machine import Machine
 from hornbook.prolog.messages import describe
@@ -209,6 +210,11 @@ def test_a_listing_keeps_the_names_of_variables():
     assert program.output == "p(Item, _) :-\n    Item>0.\n\n"
 
 
+def test_a_listing_shows_a_probabilistic_clause_as_it_was_written():
+    program = Program("c(h):0.5 ; c(t):0.5.\n:- listing(c/1).", loader=ModelLoader)
+    assert program.output == "c(h):0.5 ; c(t):0.5.\n\n"
+
+
 def test_print_message_shows_warnings_and_uses_the_programs_own_wording():
     program = Program("""
         prolog:message(odd(N)) --> ['~d is odd'-[N]].
@@ -225,7 +231,7 @@ def test_print_message_shows_warnings_and_uses_the_programs_own_wording():
         ("lenght([], _)", "Did you mean length/2?"),
         ("apend([], [], _)", "append/3"),
         ("atom_length(_, _)", "not sufficiently instantiated in atom_length/2"),
-        ("atom_length(f(Thing), _)", "but found the term f("),
+        ("atom_length(f(Thing), _)", "The goal is `atom_length(f(Thing), _)`."),
         ("X is foo + 1", "needs a number, but found the atom foo"),
         ("X is foo(1)", "no function foo/1"),
         ("X is 1 / 0", "Division by zero"),
@@ -248,4 +254,6 @@ def test_an_error_is_a_sentence(goal, words):
 
 def test_an_error_in_a_clause_points_at_its_goal():
     program = Program("p(X) :-\n    q,\n    Y is X + 1, write(Y).\nq.")
-    assert program.error("p(_)").place == ("p1", 3, 7)
+    found = program.error("p(_)")
+    assert found.place == ("p1", 3, 7)
+    assert found.message.endswith("The goal is `Y is X+1`.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...terms.errors import domain_error, explained, permission_error, type_error
@@ -10,9 +11,10 @@ from ...terms.operators import TYPES
 from ...terms.place import Origin, Place
 from ...terms.term import CONS, NIL, Term, Var, indicator, is_compound, make_list
 from ...terms.walk import copy
+from ...terms.writer import format_term
 from ..declarations import declare_operators
 from ..grammar import translate_body, translate_rule
-from ..loader import Loader, Loading
+from ..loader import Loader, Loading, find_file
 from ..options import Options
 from ..registry import builtin, generator, wrong_type
 
@@ -126,6 +128,21 @@ def initialization(machine: Machine, goal: Term, when: Term = "after_load") -> b
 def style_check(setting: Term) -> bool:
     """As a directive, `-singleton` or `-discontiguous` turns a warning off, and `+` turns it on."""
     return True
+
+
+@builtin("meta_predicate(+Heads)")
+@builtin("module_transparent(+Indicators)")
+def meta_predicate(heads: Term) -> bool:
+    """Accepted as a directive. With one name space, there is nothing to declare."""
+    return True
+
+
+@builtin("exists_source(+File:nonvar)")
+def exists_source(machine: Machine, spec: Term) -> bool:
+    """File is a Prolog file or a library that is there to be loaded."""
+    if is_compound(spec, "library", 1):
+        return format_term(spec[1]).replace("/", "_") in machine.libraries.files()
+    return find_file(spec, Path()) is not None
 
 
 @builtin("encoding(+Encoding:atom)")

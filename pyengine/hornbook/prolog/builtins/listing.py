@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...terms.errors import existence_error, instantiation_error
-from ...terms.reader import names_of
-from ...terms.term import CONS, NIL, Term, Var, deref, indicator, is_compound, list_items
+from ...terms.reader import Parsed, names_of
+from ...terms.term import CONS, NIL, Term, Var, deref, indicator, is_compound, list_items, operands
 from ..messages import show_indicator
 from ..printing import clause_text
 from ..registry import KINDS, builtin
@@ -16,13 +16,24 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 
+def _calls_hidden_predicate(body: Term) -> bool:
+    return any(type(goal) is tuple and goal[0][:1] == "$" for goal in operands(body, ","))
+
+
 def _list_predicate(machine: Machine, key: tuple[str, int]) -> None:
     predicate = machine.predicates[key]
     if predicate.dynamic:
         emit(machine, f":- dynamic {show_indicator(*key)}.\n\n")
     if predicate.tabled:
         emit(machine, f":- table {show_indicator(*key)}.\n\n")
+    shown = None
     for clause in list(predicate.clauses):
+        if isinstance(clause.origin, Parsed) and _calls_hidden_predicate(clause.body):
+            # A notation was translated into it, and only the text means anything to its author.
+            if clause.origin is not shown:
+                emit(machine, clause.origin.text.rstrip() + "\n")
+            shown = clause.origin
+            continue
         names = names_of(clause.origin)
         emit(machine, clause_text((":-", clause.head, clause.body), machine.operators, names))
     emit(machine, "\n")

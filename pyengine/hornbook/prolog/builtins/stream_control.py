@@ -17,6 +17,7 @@ from ..text import atomic_text
 if TYPE_CHECKING:
     from ..machine import Machine
 
+_POSITION = "$stream_position"
 _CODECS = {
     **dict.fromkeys(["utf8", "text", "default"], "utf-8"),
     **dict.fromkeys(["octet", "iso_latin_1", "ascii"], "latin-1"),
@@ -184,9 +185,20 @@ def stream_property(machine: Machine, term: Term, wanted: Term) -> Iterator[Term
             properties.append(
                 ("end_of_stream", "not" if stream.offset < len(stream.text) else "at")
             )
+            properties.append(("position", (_POSITION, stream.offset)))
         for found in properties:
             if unifiable(wanted, found):
                 yield stream.term if type(term) is Var else term, found
+
+
+@builtin("set_stream_position(+Stream, +Position:nonvar)")
+def set_stream_position(machine: Machine, term: Term, position: Term) -> bool:
+    """Move an input stream to a Position that `stream_property/2` gave."""
+    stream = source(machine, term)
+    if not is_compound(position, _POSITION, 1):
+        raise domain_error("stream_position", position)
+    stream.offset = min(KINDS["nonneg"](deref(position[1])), len(stream.text))
+    return True
 
 
 @builtin("line_count(+Stream, -Line)")

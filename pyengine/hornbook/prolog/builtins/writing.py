@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from ...terms.errors import (
@@ -12,7 +13,7 @@ from ...terms.errors import (
     instantiation_error,
     type_error,
 )
-from ...terms.term import NIL, Term, Var
+from ...terms.term import NIL, Term, Var, make_list
 from ...terms.writer import format_term
 from ..formatting import LARGEST_COUNT, format_text
 from ..options import Options
@@ -23,6 +24,8 @@ from ..text import character_of_code, character_or_code
 
 if TYPE_CHECKING:
     from ..machine import Machine
+
+_WRITEF_DIRECTIVES = {"%w": "~w", "%d": "~w", "%p": "~p", "%s": "~s"}
 
 
 def _writer(name: str, arguments: str) -> Callable[[Callable[..., str]], None]:
@@ -152,6 +155,23 @@ def format_to(machine: Machine, target: Term, template: str, arguments: Term) ->
     stream = output(machine, target)
     stream.write(machine, format_text(machine, template, arguments, stream.column))
     return True
+
+
+@builtin("writef(+Format:text)")
+@builtin("writef(+Format:text, +Arguments:list)")
+def writef(machine: Machine, template: str, arguments: Iterable[Term] = ()) -> bool:
+    """An older form of `format/2`, with `%w`, `%d` and `%p` for a term, and `%s` for text."""
+    remaining = iter(arguments)
+
+    def replacement(found: re.Match[str]) -> str:
+        if found[0][0] == "\\":
+            return "\n"
+        argument = next(remaining, None)
+        if argument is None:
+            return found[0]
+        return format_text(machine, _WRITEF_DIRECTIVES[found[0]], make_list([argument]))
+
+    return emit(machine, re.sub(r"%[wdps]|\\[nl]", replacement, template))
 
 
 @builtin("with_output_to(+Output, :Goal)")

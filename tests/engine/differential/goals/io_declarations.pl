@@ -54,3 +54,7 @@
 %= true.
 ?- print_message(silent, anything).
 %= true.
+?- meta_predicate(twice(0)), module_transparent(twice/1).
+%= true.
+?- exists_source(library(lists)), \+ exists_source(library(no_such)), \+ exists_source('/no/such').
+%= true.

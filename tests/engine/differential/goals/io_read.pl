@@ -150,3 +150,5 @@ parts(Text, Parts) :- term_string(Term, Text), Term =.. Parts.
 %= error(existence_error(source_sink,'/no/such/file')).
 ?- stream_property(user_output, mode(_)), is_stream(user_error), flush_output, ttyflush.
 %= true.
+?- open_string("a. b.", _S), stream_property(_S, position(_P)), read(_S, A), set_stream_position(_S, _P), read(_S, B).
+%= A = a, B = a.

@@ -116,3 +116,5 @@ portray(secret(_)) :- write('<hidden>').
 %= "kept" true.
 ?- with_output_to(nowhere, true).
 %= error(existence_error(stream,nowhere)).
+?- writef('%w and %s\\n', [f('A'),`b`]), writef('plain %w').
+%= "f(A) and b\nplain %w" true.
