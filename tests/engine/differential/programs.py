@@ -10,9 +10,10 @@ SIZE = 4
 class Program:
     """Predicates p0, p1, ... that call themselves and earlier ones. A query may not end."""
 
-    def __init__(self, seed, control):
+    def __init__(self, seed, control, constraints=False):
         self.random = random.Random(seed)
         self.control = control
+        self.constraints = constraints
         self.arities = [self.random.randint(1, 3) for _ in range(SIZE)]
         self.indicators = ", ".join(f"p{i}/{arity}" for i, arity in enumerate(self.arities))
         self.text = "\n".join(clause for i in range(SIZE) for clause in self.predicate(i))
@@ -82,8 +83,9 @@ class Program:
             if self.control:
                 shapes += ["({} ; {})", "({} -> {} ; {})", "({} -> {} ; {})", "({} -> {})"]
                 shapes += ["({} *-> {} ; {})", "\\+ ({})", "once(({}))", "call(({}))"]
-                shapes += [f"findall({self.term(1)}, ({{}}), {self.variable()})"]
                 shapes += ["forall(({}), ({}))", "catch(({}), ball(D), ({}))"]
+            if self.control and not self.constraints:  # the reference copies no constraints
+                shapes += [f"findall({self.term(1)}, ({{}}), {self.variable()})"]
             parts = [self.body(index, depth - 1) for _ in range(3)]
             return self.random.choice(shapes).format(*parts)
         if index and self.chance(0.5):
@@ -94,5 +96,7 @@ class Program:
             goals += ["!", "!", "!", "fail", f"var({x})", f"nonvar({x})", f"{x} == {y}"]
             goals += [f"{x} \\= {self.term(1, 0.3)}", f"integer({x}), {y} is {x} + 1"]
             goals += [f"between(0, 2, N{x}), {x} = N{x}", f"integer({x}), {x} > 0"]
-            goals += [f"throw(ball({x}))"] * self.chance(0.3)
+            goals += [f"throw(ball({'a' if self.constraints else x}))"] * self.chance(0.3)
+        if self.constraints:
+            goals += [f"dif({x}, {self.term(1, 0.3)})"] * 6
         return self.random.choice(goals)

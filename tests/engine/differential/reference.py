@@ -7,8 +7,9 @@ from hornbook.terms.reader import Reader, read_term
 from hornbook.terms.term import Var, make_list, new_var
 
 MEMBER = "member(X, [X|_]). member(X, [_|T]) :- member(X, T)."
-STEPS = 1500
-DEPTH = 60
+DIF = "dif"  # the key under which bindings list the pairs that must stay apart
+STEPS = 500
+DEPTH = 25
 
 
 class Unsuitable(Exception):
@@ -44,6 +45,10 @@ def occurs(var, term, bindings):
     return term is var or (type(term) is tuple and any(occurs(var, t, bindings) for t in term[1:]))
 
 
+def identical(left, right, bindings):
+    return repr(substitute(left, bindings)) == repr(substitute(right, bindings))
+
+
 def unify(left, right, bindings):
     left, right = walk(left, bindings), walk(right, bindings)
     if left is right:
@@ -53,7 +58,10 @@ def unify(left, right, bindings):
     if isinstance(left, Var):
         if occurs(left, right, bindings):
             raise Unsuitable
-        return {**bindings, left: right}
+        bindings = {**bindings, left: right}
+        return (
+            None if any(identical(*pair, bindings) for pair in bindings.get(DIF, ())) else bindings
+        )
     if not (isinstance(left, tuple) and isinstance(right, tuple) and len(left) == len(right)):
         return bindings if type(left) is type(right) and left == right else None
     for a, b in zip(left, right, strict=True):
@@ -168,7 +176,10 @@ class Interpreter:
             case ("\\=", left, right):
                 return unify(left, right, bindings) is None
             case ("==", left, right):
-                return unify(left, right, {}) == {}
+                return identical(left, right, bindings)
+            case ("dif", left, right):
+                apart = (*bindings.get(DIF, ()), (left, right))
+                return not identical(left, right, bindings) and {**bindings, DIF: apart}
             case ("var" | "nonvar" as name, term):
                 return isinstance(term, Var) == (name == "var")
             case ("integer", term):

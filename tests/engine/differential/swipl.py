@@ -10,6 +10,7 @@ are a program, which is loaded first. The goals then run in order, in one proces
 """
 
 import argparse
+import contextlib
 import json
 import re
 import subprocess
@@ -127,9 +128,11 @@ def hornbook_answers(topic):
 
 
 def hornbook_differences(topic):
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):  # goals write files
+        answers = list(hornbook_answers(topic))
     return [
         f"?- {goal.text}\n   expected {goal.deliberate or goal.recorded}\n   hornbook {answer}"
-        for goal, answer in zip(topic.goals, hornbook_answers(topic), strict=True)
+        for goal, answer in zip(topic.goals, answers, strict=True)
         if not goal.accepts(answer)
     ]
 

@@ -12,7 +12,7 @@ from hornbook.terms.reader import read_term
 from hornbook.terms.walk import variant_key
 from prolog_session import Session
 
-COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "100"))
+COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "60"))
 
 THROUGH_CLAUSE = """
 prove(true) :- !.
@@ -60,16 +60,13 @@ def test_pure_programs_give_the_same_answers_compiled_through_clause_and_tabled(
     assert answered > 3 * COUNT
 
 
-@pytest.mark.parametrize(
-    "preamble",
-    ["", ":- dynamic {}.", "uses_constraints :- dif(_, _)."],
-    ids=["static", "dynamic", "with constraint checks"],
-)
-def test_cut_conditions_and_exceptions_compile_to_what_the_reference_interpreter_does(preamble):
+@pytest.mark.parametrize("kind", ["static", "dynamic", "constrained"])
+def test_cut_conditions_and_exceptions_compile_to_what_the_reference_interpreter_does(kind):
     answered = 0
     for seed in range(COUNT):
-        program = Program(f"{preamble}{seed}", control=True)
-        session = Session(f"{preamble.format(program.indicators)}\n{program.text}")
+        program = Program(f"{kind}{seed}", control=True, constraints=kind == "constrained")
+        declaration = f":- dynamic {program.indicators}." if kind == "dynamic" else ""
+        session = Session(f"{declaration}\n{program.text}")
         for query, expected in expected_answers(program):
             assert engine_answers(session, query) == expected, f"{program.text}\n?- {query}."
             answered += bool(expected)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, timezone
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _STARTED = time.time()
 # One long sleep would not notice Stop or a time limit in the browser.
 _NAP_SECONDS = 0.02
-_CLOCKS = {
+_CLOCKS: dict[str, Callable[[], int]] = {
     "runtime": lambda: int(time.process_time() * 1000),
     "system_time": lambda: 0,
     "walltime": lambda: int((time.time() - _STARTED) * 1000),

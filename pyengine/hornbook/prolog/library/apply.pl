@@ -133,11 +133,27 @@ scan([A|As], [B|Bs], [C|Cs], Goal, Before, [After|Values]) :-
 
 %!  include(:Test, +List, -Passed)
 %   Passed has the elements of List for which Test succeeds.
-include(Test, Xs, Passed) :- split(Xs, Test, Passed, _).
+include(Test, Xs, Passed) :- passing(Xs, Test, Passed).
+
+passing([], _, []).
+passing([X|Xs], Test, Passed) :-
+    (   call(Test, X)
+    ->  Passed = [X|Rest],
+        passing(Xs, Test, Rest)
+    ;   passing(Xs, Test, Passed)
+    ).
 
 %!  exclude(:Test, +List, -Failed)
 %   Failed has the elements of List for which Test fails.
-exclude(Test, Xs, Failed) :- split(Xs, Test, _, Failed).
+exclude(Test, Xs, Failed) :- failing(Xs, Test, Failed).
+
+failing([], _, []).
+failing([X|Xs], Test, Failed) :-
+    (   call(Test, X)
+    ->  failing(Xs, Test, Failed)
+    ;   Failed = [X|Rest],
+        failing(Xs, Test, Rest)
+    ).
 
 %!  partition(:Test, +List, -Passed, -Failed)
 %   Test succeeds for the elements in Passed and fails for those in Failed.

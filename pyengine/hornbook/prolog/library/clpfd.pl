@@ -25,11 +25,11 @@ columns([_|Others], Rows, [Column|Columns]) :-
 heads_tails([], [], []).
 heads_tails([[X|Xs]|Rows], [X|Heads], [Xs|Tails]) :- heads_tails(Rows, Heads, Tails).
 
-unsupported(Indicator) :-
+unsupported(Name/Arity) :-
     format(string(Message),
-           "~w is a finite-domain constraint, which Hornbook does not have. Use between/3 and \c
+           "~w/~w is a finite-domain constraint, which Hornbook does not have. Use between/3 and \c
             is/2 for integers, dif/2 for difference, or {}/1 for linear constraints over the reals.",
-           [Indicator]),
+           [Name, Arity]),
     throw(error(existence_error(library, clpfd), context(_, Message))).
 
 %!  #=(?X, ?Y)

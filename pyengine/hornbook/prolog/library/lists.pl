@@ -12,14 +12,8 @@
 %   Element is in List. No choice is left after the last element.
 member(X, [Y|Ys]) :- member_from(Ys, Y, X).
 
-member_from(Ys, Y, X) :-
-    (   Ys == []
-    ->  X = Y
-    ;   (   X = Y
-        ;   Ys = [Next|Rest],
-            member_from(Rest, Next, X)
-        )
-    ).
+member_from(_, X, X).
+member_from([Y|Ys], _, X) :- member_from(Ys, Y, X).
 
 %!  memberchk(?Element, ?List)
 %   Element unifies with an element of List; only the first such element is tried.
@@ -57,17 +51,8 @@ prefix(Front, Whole) :- append(Front, _, Whole).
 %   Rest is List without one occurrence of Element.
 select(X, [Y|Ys], Rest) :- select_from(Ys, Y, X, Rest).
 
-select_from(Ys, Y, X, Rest) :-
-    (   Ys == []
-    ->  X = Y,
-        Rest = []
-    ;   (   X = Y,
-            Rest = Ys
-        ;   Ys = [Next|Others],
-            Rest = [Y|Kept],
-            select_from(Others, Next, X, Kept)
-        )
-    ).
+select_from(Ys, X, X, Ys).
+select_from([Next|Ys], Y, X, [Y|Rest]) :- select_from(Ys, Next, X, Rest).
 
 %!  selectchk(?Element, ?List, ?Rest)
 %   Rest is List without the first element that unifies with Element.
@@ -134,17 +119,10 @@ element_after(Skip, [Y|Ys], X) :-
         element_after(Fewer, Ys, X)
     ).
 
-indexed_from(Ys, Y, Here, Index, X) :-
-    (   Ys == []
-    ->  X = Y,
-        Index = Here
-    ;   (   X = Y,
-            Index = Here
-        ;   Ys = [Next|Rest],
-            There is Here + 1,
-            indexed_from(Rest, Next, There, Index, X)
-        )
-    ).
+indexed_from(_, X, Index, Index, X).
+indexed_from([Y|Ys], _, Here, Index, X) :-
+    There is Here + 1,
+    indexed_from(Ys, Y, There, Index, X).
 
 %!  nth0(?Index, ?List, ?Element, ?Rest)
 %   Element is at Index in List, counting from 0, and Rest holds the other elements.

@@ -346,3 +346,6 @@ less(A, B) :- A < B.
 %= Root = -3, Rest = -3.
 ?- _N is 10 ^ 40 + 1, nth_integer_root_and_remainder(2, _N, Root, Rest).
 %= Root = 100000000000000000000, Rest = 1.
+?- X is 1 rdiv 3.
+%= X = 1r3.
+%~ error(type_error(evaluable,(rdiv)/2)).

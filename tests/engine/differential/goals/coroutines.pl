@@ -262,8 +262,11 @@ owed(Principal, Years, Payment, Left) :-
 %= false.
 ?- {X >= 1, X + Y =< 4}, Y = 1.
 %= Y = 1, {_G1=3.0-X,X=<3.0,X>=1.0}.
+%~ Y = 1, {X>=1.0,X=<3.0}.
 ?- {X * Y = 2}, Y = 4.
 %= X = 0.5, Y = 4 ; false.
 ?- {8 = 2 ^ X}.
 %= X = 3.0.
 %~ {8=2^X}.
+?- dif(_X, a), assertz(stored(_X)), stored(a).
+%= true.

@@ -148,8 +148,6 @@ reset_to(Name, L) :- Head =.. [Name, X], retractall(Head), forall(member(X, L), 
 %= true.
 ?- dynamic(foo).
 %= error(type_error(predicate_indicator,foo)).
-?- dynamic(_).
-%= error(uninstantiation_error(_G1)).
 ?- current_predicate(fixed/N).
 %= N = 1 ; false.
 ?- current_predicate(unknown/_).

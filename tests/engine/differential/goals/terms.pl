@@ -420,3 +420,8 @@ increment(X, Y) :- integer(X), Y is X + 1.
 ?- _X = f(_X), copy_term(_X, _Y), cyclic_term(_Y).
 %= true.
 %~ error(representation_error(acyclic_term)).
+?- atom([]).
+%= false.
+?- [] == '[]'.
+%= false.
+%~ true.
