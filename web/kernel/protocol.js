@@ -112,7 +112,10 @@
 
 /** @typedef {Text | Answer | Diagnostic | Traceback | Picture | Report} Item */
 
-/** @typedef {{id: number, length: number}} Cut The text is the start of a longer one: see RestRequest. */
+/**
+ * The text is the start of a longer one: see RestRequest. A long list's length is `approximate`.
+ * @typedef {{id: number, length: number, approximate?: boolean}} Cut
+ */
 
 /**
  * Written output. Consecutive items of one stream join up.

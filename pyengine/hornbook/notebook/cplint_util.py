@@ -39,6 +39,8 @@ def _sole(value: Term) -> Term:
 
 def samples(items: list[Term]) -> Samples:
     """Values, `Value-Weight` or `[Value]-Weight`, without the samples in which the query failed."""
+    if all(type(item) is float for item in items):
+        return [(item, 1) for item in items]
     found = []
     for item in items:
         value, weight = _weighted(item)

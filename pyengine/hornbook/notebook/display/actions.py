@@ -28,7 +28,7 @@ def actions_for(machine: "Machine", report: Item) -> list[Item]:
         return []
     if report["quantity"] == "probability":
         goal = f"exact_prob({query}, {evidence}, Exact)"
-    elif report.get("failuresAddZero", not report.get("evidence")):
+    elif report["failuresAddZero"]:
         goal = f"exact_expectation({query}, ({report['argument']}), Exact)"
     else:
         goal = f"exact_expectation({query}, {evidence}, ({report['argument']}), Exact)"

@@ -8,12 +8,12 @@ from ...prolog.attributes import attributes
 from ...terms.errors import PrologError
 from ...terms.term import CONS, Term, Var, deref, list_items, make_list, new_var
 from ...terms.unify import mark, undo
-from ...terms.walk import variables
+from ...terms.walk import copy, is_cyclic, variables
 from ...terms.writer import format_term, variable_name
 from ..cplint_util import histogram
 from .charts import c3_chart, proper_list
 from .pictures import picture
-from .stream import KEPT_CHARACTERS, Item
+from .stream import KEPT_CHARACTERS, SHOWN_BINDING, Item, LaterText
 
 if TYPE_CHECKING:
     from ...prolog.machine import Machine
@@ -31,7 +31,11 @@ def answer_item(
     for name, value in shown.items():
         if type(value) is Var and names[value] == name:
             continue
-        binding: Item = {"name": name, "text": _text(machine, value, names, priority=699)}
+        items = proper_list(value) if pictures and not free else None
+        if items and len(items) > SHOWN_BINDING and not is_cyclic(value):
+            binding = _long_list(machine, name, items)
+        else:
+            binding = {"name": name, "text": _text(machine, value, names, priority=699)}
         if pictures and (drawn := picture(machine, value)):
             binding["picture"] = drawn
         elif pictures and sampled and (chart := _histogram(value)):
@@ -43,6 +47,17 @@ def answer_item(
         "residuals": _residuals(machine, free, names),
         "reports": reports,
     }
+
+
+def _long_list(machine: "Machine", name: str, items: list[Term]) -> Item:
+    """Only the start of a list, because writing 100,000 samples takes longer than drawing them."""
+    start = _text(machine, make_list(items[:SHOWN_BINDING]), {}, priority=699)
+    kept, operators = copy(("", *items))[1:], machine.operators.copy()
+    whole = LaterText(
+        lambda: format_term(make_list(kept), operators, True, max_length=KEPT_CHARACTERS),
+        len(start) * len(items) // SHOWN_BINDING,
+    )
+    return {"name": name, "text": start, "whole": whole}
 
 
 def residuals(machine: "Machine", named: Mapping[str, Var]) -> list[str]:

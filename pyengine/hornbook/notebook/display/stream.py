@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -74,25 +75,37 @@ class Display:
 SILENCE = Display(lambda _: None)
 
 
+@dataclass(frozen=True)
+class LaterText:
+    """A text that is written only if someone asks for it."""
+
+    write: Callable[[], str]
+    estimated_length: int
+
+    def __len__(self) -> int:
+        return self.estimated_length
+
+
 class Remainders:
     """The whole of each text that was cut, until newer ones need the room."""
 
     def __init__(self) -> None:
-        self._texts: dict[int, str] = {}
+        self._texts: dict[int, str | LaterText] = {}
         self._size = 0
         # Not from 0, so that a page cannot ask a restarted kernel for another text by accident.
         self._ids = count(time.time_ns() // 1000)
 
-    def keep(self, text: str) -> Item:
+    def keep(self, text: str | LaterText) -> Item:
         while self._texts and self._size + len(text) > 2 * KEPT_CHARACTERS:
             self._size -= len(self._texts.pop(next(iter(self._texts))))
         key = next(self._ids)
         self._texts[key] = text
         self._size += len(text)
-        return {"id": key, "length": len(text)}
+        return {"id": key, "length": len(text), "approximate": isinstance(text, LaterText)}
 
     def get(self, key: int) -> str | None:
-        return self._texts.get(key)
+        text = self._texts.get(key)
+        return text.write() if isinstance(text, LaterText) else text
 
 
 class CuttingDisplay(Display):
@@ -132,7 +145,7 @@ class CuttingDisplay(Display):
         self._flush()
         for binding in item.get("bindings", ()):
             if len(binding["text"]) > SHOWN_BINDING:
-                binding["cut"] = self._remainders.keep(binding["text"])
+                binding["cut"] = self._remainders.keep(binding.pop("whole", binding["text"]))
                 binding["text"] = binding["text"][:SHOWN_BINDING]
             self._cut_table(binding.get("picture", {}))
         self._cut_table(item)
