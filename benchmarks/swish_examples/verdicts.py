@@ -16,6 +16,8 @@ STANDARD_ERRORS = 5
 _MOST_CLAIMS_CHECKED = 2  # of a query that makes many, in a loop
 _COMMON_VALUES = 3
 _EXACTLY = 1e-9
+# cplint misses the best decision, and the utility that its own examples give in their prose.
+_UNTRUSTED = "dt_solve("
 _LOOSEST_ROUNDING = 0.005
 
 
@@ -63,7 +65,7 @@ def _compare_exactly(program: str, query: str, answer: Item, cplint: Cplint) -> 
     ours = {binding["name"]: binding["text"] for binding in answer["bindings"]}
     numbers = {name: n for name, text in ours.items() if (n := _number((text,))) is not None}
     candidates = []
-    for theirs in cplint.answers(program, query) if numbers else []:
+    for theirs in cplint.answers(program, query) if numbers and _UNTRUSTED not in query else []:
         atoms = {name: value for name, value in theirs.items() if type(value) is str}
         if all(ours.get(name) in (None, *texts([atom])) for name, atom in atoms.items()):
             candidates.append(

@@ -92,8 +92,9 @@ def sentence(machine: Machine, ball: Term, origin: Origin | None = None) -> str:
         if is_compound(culprit, ":", 2):
             culprit = deref(culprit[2])
         where = ""
-        if is_compound(culprit, "/", 2) and type(deref(culprit[1])) is str:
-            where = f" in {show_indicator(deref(culprit[1]), deref(culprit[2]))}"
+        name = deref(culprit[1]) if is_compound(culprit, "/", 2) else None
+        if type(name) is str and not name.startswith("$"):  # a library's helper means nothing
+            where = f" in {show_indicator(name, deref(culprit[2]))}"
         text = _Wording(machine, origin, where).of(deref(ball[1]))
         if text is not None:
             return f"{text} ({remark})" if type(remark) is str else text

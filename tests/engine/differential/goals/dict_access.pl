@@ -86,3 +86,5 @@ pairs(D, P) :- dict_pairs(D, _, P).
 %= X = 1, P = [b-2].
 ?- writeq(t{a:'B c'}), writeq(t{a: -1}), writeq(t{}).
 %= "t{a:'B c'}t{a: -1}t{}" true.
+?- '.'(t{a:1}, a, V).
+%= V = 1.

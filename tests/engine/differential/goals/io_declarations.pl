@@ -58,3 +58,6 @@
 %= true.
 ?- exists_source(library(lists)), \+ exists_source(library(no_such)), \+ exists_source('/no/such').
 %= true.
+?- module(mine, []).
+%= error(existence_error(procedure,module/2)).
+%~ true.

@@ -30,3 +30,5 @@ step(X, Y) :- X > 0, ( Y = 1 -> true ; \+ counter(Y) ).
 %= "a :-\n    (   (   b\n        ->  c\n        ;   d\n        )\n    ->  e\n    ;   f\n    ).\n" true.
 ?- portray_clause((a-->b,[c])).
 %= "a -->\n    b,\n    [c].\n" true.
+?- with_output_to(string(_S), listing), once(sub_string(_S, _, _, _, "counter(1).")).
+%= true.
