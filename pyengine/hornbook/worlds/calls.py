@@ -10,7 +10,8 @@ from ..prolog.attributes import attributes
 from ..prolog.clauses import Clause, Predicate, principal_key
 from ..prolog.registry import Builtin, wrong_type
 from ..terms.errors import resource_error
-from ..terms.term import Term, Var, deref, is_compound
+from ..terms.term import Term, Var, deref, is_compound, new_var
+from ..terms.unify import bind
 from ..terms.walk import is_ground, variables
 from .constructs import Goal
 from .engine import for_builtin, made_constant, run_compiled
@@ -40,6 +41,8 @@ class Call(Goal):
     ) -> None:
         super().__init__(following)
         self.goal, self.target, self.module, self.nature = goal, target, module, nature
+        is_users = isinstance(target, Predicate) and target.module is None and module is None
+        self.is_recursion = is_users and nature.random and not nature.ends
         self._inner: dict[type[Call], Call] = {}
 
     def inner(self, kind: type[Call]) -> Call:
@@ -56,6 +59,9 @@ class Call(Goal):
                 sets.side_effect(goal)
             if sets.symbolic or not _may_vary(goal):
                 return run_compiled(solver, self, goal, self.module, frame, worlds)
+        if frame.after.next_call and self.following is RETURN and self.is_recursion:
+            bind(frame.after.next_call, goal)
+            return RETURN, frame, worlds
         if self.is_merged(frame) or (sets.symbolic and self._is_tabled(solver, goal, frame)):
             return self.solve(solver, goal, frame, worlds)
         if not sets.symbolic and (nature.has_one_answer or not solver.can_collect(nature, frame)):
@@ -82,6 +88,9 @@ class Call(Goal):
         target = self.target
         if isinstance(target, Predicate) and (self.nature.random or not target.tabled):
             if not self._is_tabled(solver, goal, frame):
+                step = None if solver.sets.symbolic else solver.program.forking_step(target)
+                if step and solver.can_collect(step, frame):
+                    return self._take_step(solver, goal, step.ends, frame, worlds)
                 return self.resolve(solver, target, goal, frame, worlds)
             if target.table_modes:
                 raise Unbatchable(f"{target.name}/{target.arity} is tabled with answer modes")
@@ -96,6 +105,17 @@ class Call(Goal):
             return (self.following, frame, constrained) if constrained else None
         goal, deferred = for_builtin(target, goal, worlds)
         return run_compiled(solver, self, goal, self.module, frame, worlds, deferred)
+
+    def _take_step(
+        self, solver: Solver, goal: Term, ends: bool, frame: Frame, worlds: Worlds
+    ) -> Branch:
+        """Run a loop's clauses up to their last calls, and merge those calls before making them."""
+        next_call, observed = new_var(), self.observed(solver, frame)
+        outer = self.callee_frame([next_call], len(solver.points), frame, observed)
+        both, body = ("-", goal, next_call), self.inner(_Untabled)
+        point = Collector(solver, both, body, _GO_ON, outer, worlds, observed, ends)
+        point.next_call = next_call
+        return point.start([goal], self.site)
 
     def resolve(
         self, solver: Solver, predicate: Predicate, goal: Term, frame: Frame, worlds: Worlds
@@ -198,3 +218,16 @@ class MetaCall(Goal):
 
 
 CALL = MetaCall(THE_GOAL, RETURN)  # runs the call/1 goal in a frame's one slot
+
+
+class _GoOn(Step):
+    """Makes the last call that a loop's step came to, if it came to one."""
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        goal = deref(frame.slots[0])
+        if type(goal) is Var:
+            return RETURN, frame, worlds
+        return CALL, CALL.callee_frame([("call", goal)], 0, frame, frame.observed), worlds
+
+
+_GO_ON = _GoOn()

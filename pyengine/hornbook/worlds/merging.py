@@ -227,7 +227,7 @@ class Collector(Point):
 
         def enter(answer: Term, worlds: Worlds) -> Branch:
             if answer is None:
-                return self._run_again(solver, _SkipFirst(self.following), worlds)
+                return self._run_again(solver, _SkipFirst(self), worlds)
             if isinstance(answer, PrologError):
                 return solver.throw(answer, frame, worlds)
             worlds = unify_in(self.variables, answer, worlds)
@@ -245,8 +245,9 @@ class Collector(Point):
 class _SkipFirst(Step):
     merges = True  # so that the goal's last call runs just as it did the first time
 
-    def __init__(self, following: Step) -> None:
-        self.following = following
+    def __init__(self, collector: Collector) -> None:
+        self.following = collector.following
+        self.next_call = collector.next_call
         self.answered: Worlds = 0
 
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,7 @@ from ..model.goals import ARGUMENTS, CONNECTIVES, has_cut
 from ..model.rules import CHOOSE
 from ..prolog.clauses import Clause, Predicate, principal_key
 from ..prolog.registry import Builtin
-from ..terms.term import NIL, Term, Var, deref, indicator, is_compound, operands
+from ..terms.term import NIL, Term, Var, conjunction, deref, indicator, is_compound, operands
 from .calls import Call, MetaCall
 from .constructs import FAIL, Catch, Cut, Either, FindAll, IfThenElse, Merge, Not
 from .primitives import PRIMITIVES
@@ -90,6 +90,7 @@ class Program:
         self._clauses: dict[Clause, PreparedClause] = {}
         self._lists: dict[Predicate, tuple[int, list[PreparedClause]]] = {}
         self._natures: dict[Predicate, Nature] = {}
+        self._forks: dict[Predicate, Nature | None] = {}
         self._calls: dict[tuple[str, int, str | None], Step] = {}
 
     def clause(self, predicate: Predicate, clause: Clause) -> PreparedClause:
@@ -117,6 +118,29 @@ class Program:
         if key not in _STRUCTURED and isinstance(self.machine.lookup(*key, module), Predicate):
             self._calls[(*key, module)] = step
         return step, layout.slots
+
+    def forking_step(self, predicate: Predicate) -> Nature | None:
+        """If a predicate can recur by several last calls, the nature of what precedes them."""
+        if predicate not in self._forks:
+            self._forks[predicate] = None
+            nature = self._nature_of_predicate(predicate)
+            if predicate.module is None and nature.random and not nature.ends:
+                before: list[Term] = []
+                last = [g for c in predicate.clauses for g in _last_goals(c.body, before)]
+                recursions = 0
+                for goal in last:
+                    if self._is_recursion(goal):
+                        recursions += 1
+                    else:
+                        before.append(goal)
+                if recursions > 1:
+                    self._forks[predicate] = self.nature_of_goal(conjunction(before), None)
+        return self._forks[predicate]
+
+    def _is_recursion(self, goal: Term) -> bool:
+        target = self.machine.predicates.get(indicator(goal))
+        nature = target and self._nature_of_predicate(target)
+        return bool(nature and nature.random and not nature.ends)
 
     def library(self, qualifier: Term) -> str | None:
         is_library = type(qualifier) is str and qualifier in self.machine.libraries.files()
@@ -149,6 +173,20 @@ class Program:
         return nature._replace(
             has_one_answer=is_one_choice, constrains=self.machine.linker.coroutining
         )
+
+
+def _last_goals(body: Term, before: list[Term]) -> Iterator[Term]:
+    """The goals with which a body can end. All its others are added to `before`."""
+    pending = [body]
+    while pending:
+        goal = deref(pending.pop())
+        if indicator(goal) not in CONNECTIVES:
+            yield goal
+        elif goal[0] in (";", "|"):
+            pending += goal[1:]
+        else:
+            before.append(goal[1])
+            pending.append(goal[2])
 
 
 class _Latest:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..terms.errors import PrologError
 from ..terms.place import Origin, Place
-from ..terms.term import Term
+from ..terms.term import Term, Var
 from ..terms.unify import trail
 from .sets import Worlds
 
@@ -49,6 +49,7 @@ class Step:
     site: Site | None = None
     cut_ahead = NO_CUT
     merges = False  # whether the answers that it receives are merged, or have no need to be
+    next_call: Var | None = None  # if set, a recursive last call is bound to this, and not made
 
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
         raise NotImplementedError

@@ -4,7 +4,7 @@ Names of one shape form a family. Where a part of the name has ever varied among
 in arrays for the whole family, so that a constant there meets a column with the same value.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -13,7 +13,7 @@ import numpy as np
 from ...terms.term import Term
 from ..sets import LARGEST_VARYING, Worlds
 from .column import Column
-from .space import Array, Members, Space
+from .space import Array, Members, Space, Tally
 from .variables import Found, Layer, Variable, Variables, joined, key_array
 
 Name: TypeAlias = tuple[Hashable, ...]  # as `model.rules.variable_key` gives it
@@ -86,68 +86,83 @@ class Choices:
         store, parts = self.locate(name)
         return store.find(parts, worlds)
 
+    def _stores(self) -> Iterator[tuple[Name, _Family, tuple[Term, ...], Store]]:
+        for shape, family in self._families.items():
+            for constants, store in family.stores.items():
+                yield shape, family, constants, store
+
+    def _store_like(self, shape: Name, family: _Family, constants: tuple[Term, ...]) -> Store:
+        if shape not in self._families:
+            self._families[shape] = _Family(self.space, family.varying)
+        return self._families[shape].store(list(constants))
+
     def counts(self) -> Array:
         """How many variables each world has."""
-        stores = [store for family in self._families.values() for store in family.stores.values()]
-        counts = self.space.tally([store.worlds for store in stores if type(store) is Variable])
+        stores = [store for *_, store in self._stores()]
+        tally = Tally(self.space, [store.worlds for store in stores if type(store) is Variable])
+        counts = tally.array()
         for store in stores:
             for layer in store.layers() if type(store) is Variables else ():
                 counts[layer.rows] += 1
         return counts
 
-    def _rebuilt(self, space: Space, change: Callable[[Layer], Layer]) -> "Choices":
-        rebuilt = Choices(space)
-        for shape, family in self._families.items():
-            new = rebuilt._families[shape] = _Family(space, family.varying)
-            for constants, store in family.stores.items():
-                for layer in store.layers():
-                    if len((layer := change(layer)).rows):
-                        new.store(list(constants)).add_layer(layer)
-        return rebuilt
-
     def select(self, space: Space, sources: Array) -> "Choices":
         """The choices of a new batch, whose world `i` is a copy of world `sources[i]`."""
-
-        def copied(layer: Layer) -> Layer:
-            positions = np.full(self.space.size, -1)
-            positions[layer.rows] = np.arange(len(layer.rows))
-            positions = positions.take(sources)
-            rows = (positions >= 0).nonzero()[0]
-            return layer.part(positions[rows])._replace(rows=rows)
-
-        return self._rebuilt(space, copied)
+        selected = Choices(space)
+        for shape, family, constants, store in self._stores():
+            for layer in store.layers():
+                positions = np.full(self.space.size, -1)
+                positions[layer.rows] = np.arange(len(layer.rows))
+                positions = positions.take(sources)
+                if len(rows := (positions >= 0).nonzero()[0]):
+                    copied = layer.part(positions[rows])._replace(rows=rows)
+                    selected._store_like(shape, family, constants).add_layer(copied)
+        return selected
 
     def forget(self, ranks: Array, restart: Array) -> "Choices":
         """A copy in which each world lacks its `ranks[:, world]`-th variables, or all of them."""
-        seen = np.zeros(self.space.size, np.int64)
-
-        def kept(layer: Layer) -> Layer:
-            rows = layer.rows
-            dropped = (ranks[:, rows] == seen[rows]).any(axis=0) | restart[rows]
-            seen[rows] += 1
-            return layer.part((~dropped).nonzero()[0])
-
-        return self._rebuilt(self.space, kept)
+        space, kept = self.space, Choices(self.space)
+        staying = space.of_mask(~restart)
+        targets = [Tally.of_array(space, row + 1) for row in ranks]
+        tally = Tally(space)
+        for shape, family, constants, store in self._stores():
+            if type(store) is Variable:
+                tally.add(store.worlds)
+                worlds = staying
+                for target in targets:
+                    worlds &= tally.differs_from(target)
+                store.copy_to(kept._store_like(shape, family, constants), worlds)
+        seen = None
+        for shape, family, constants, store in self._stores():
+            for layer in store.layers() if type(store) is Variables else ():
+                rows, seen = layer.rows, tally.array() if seen is None else seen
+                dropped = (ranks[:, rows] == seen[rows]).any(axis=0) | restart[rows]
+                seen[rows] += 1
+                if len((layer := layer.part((~dropped).nonzero()[0])).rows):
+                    kept._store_like(shape, family, constants).add_layer(layer)
+        return kept
 
     def mix(self, other: "Choices", taken: Array) -> "Choices":
         """The other's choices in the worlds `taken`, and these in the rest."""
-        mixed = Choices(self.space)
-        empty = _Family(self.space, [])
-        left = ~taken
-        for shape in self._families | other._families:
-            ours, theirs = self._families.get(shape, empty), other._families.get(shape, empty)
-            varying = sorted({*ours.varying, *theirs.varying})
-            new = mixed._families[shape] = _Family(self.space, varying)
-            for family in (ours, theirs):
-                if family is not empty:
-                    family.widen(varying)
-            for constants in ours.stores | theirs.stores:
-                kept = _within(ours.stores.get(constants), left)
-                for pair in zip_longest(kept, _within(theirs.stores.get(constants), taken)):
-                    layer = joined([layer for layer in pair if layer is not None])
-                    new.store(list(constants)).add_layer(layer)
+        mixed, space = Choices(self.space), self.space
+        for shape in self._families.keys() & other._families.keys():
+            self._families[shape].widen(other._families[shape].varying)
+            other._families[shape].widen(self._families[shape].varying)
         self._constant_names.clear()
         other._constant_names.clear()
+        layers: dict[Store, list[list[Layer]]] = {}
+        for source, mask in ((self, ~taken), (other, taken)):
+            worlds = space.of_mask(mask)
+            for shape, family, constants, store in source._stores():
+                if store.worlds & worlds:
+                    new = mixed._store_like(shape, family, constants)
+                    if type(store) is Variable:
+                        store.copy_to(new, worlds)
+                    else:
+                        layers.setdefault(new, []).append(_within(store, mask))
+        for new, sides in layers.items():
+            for pair in zip_longest(*sides):  # the two sides have no world in common
+                new.add_layer(joined([layer for layer in pair if layer is not None]))
         return mixed
 
     def export(
@@ -156,17 +171,12 @@ class Choices:
         """What each of these worlds has drawn. `as_terms` gets a rule and some of its values."""
         wanted = self.space.mask(worlds)
         drawn: dict[int, dict[Name, Term]] = {row: {} for row in wanted.nonzero()[0].tolist()}
-        for shape, family in self._families.items():
-            for constants, store in family.stores.items():
-                if store.worlds & worlds:
-                    for layer in _within(store, wanted):
-                        names = self._names(shape, constants, layer)
-                        rows, values = (
-                            layer.rows.tolist(),
-                            as_terms(shape[0], layer.values.tolist()),
-                        )
-                        for row, name, value in zip(rows, names, values, strict=True):
-                            drawn[row][name] = value
+        for shape, _, constants, store in self._stores():
+            for layer in _within(store, wanted) if store.worlds & worlds else ():
+                names = self._names(shape, constants, layer)
+                values = as_terms(shape[0], layer.values.tolist())
+                for row, name, value in zip(layer.rows.tolist(), names, values, strict=True):
+                    drawn[row][name] = value
         return drawn
 
     def _names(self, shape: Name, constants: tuple[Term, ...], layer: Layer) -> list[Name]:
@@ -187,9 +197,8 @@ class Choices:
         return list(zip(*columns, strict=True))
 
 
-def _within(store: Store | None, wanted: Array) -> list[Layer]:
-    layers = [] if store is None else store.layers()
-    parts = [layer.part(wanted[layer.rows].nonzero()[0]) for layer in layers]
+def _within(store: Store, wanted: Array) -> list[Layer]:
+    parts = [layer.part(wanted[layer.rows].nonzero()[0]) for layer in store.layers()]
     return [part for part in parts if len(part.rows)]
 
 

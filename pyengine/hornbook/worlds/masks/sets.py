@@ -22,7 +22,7 @@ from ..terms import first_varying, unify_in
 from . import arithmetic, constraints, priors
 from .choices import Choices, Name
 from .column import Column, gather
-from .space import Array, Members, Space
+from .space import Array, Members, Space, Tally
 from .thinning import Thinning
 from .variables import Found, Variable, column_of
 
@@ -246,6 +246,7 @@ class Masks(Sets):
 
         A value that a world has not asked for is independent of all that it has done.
         """
+        variable.draws += 1
         if variable.spare:
             return True
         size = self.space.size
@@ -254,7 +255,7 @@ class Masks(Sets):
                 return True
         elif rule not in self.distributions or self.distributions[rule].straying is not None:
             return False
-        return len(variable.pieces) > size // _WORLDS_DRAWN_IN_ONE_STEP and not first_varying(given)
+        return variable.draws > 1 + size // _WORLDS_DRAWN_IN_ONE_STEP and not first_varying(given)
 
 
 class Inheritance:
@@ -278,4 +279,4 @@ class Inheritance:
         """How many of its old variables each world inherited, and how many it drew again."""
         space = self.kept.space
         redrawn = [worlds ^ self.before.find(name, worlds)[1] for name, worlds in self.unclaimed]
-        return space.tally(self.inherited), space.tally(redrawn)
+        return Tally(space, self.inherited).array(), Tally(space, redrawn).array()

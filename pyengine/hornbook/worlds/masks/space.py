@@ -5,6 +5,8 @@ an array of booleans, and emptiness costs nothing. Values are held only for the 
 them, so that work and memory shrink as a set thins out.
 """
 
+from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -68,19 +70,6 @@ class Space:
         mask[rows] = True
         return self.of_mask(mask)
 
-    def tally(self, sets: list[Worlds]) -> Array:
-        """In how many of these sets each world is. The bits are added up as binary numbers."""
-        digits: list[Worlds] = []
-        for carry in sets:
-            for place, digit in enumerate(digits):
-                digits[place], carry = digit ^ carry, digit & carry
-            if carry:
-                digits.append(carry)
-        counts = np.zeros(self.size, np.int64)
-        for digit in reversed(digits):
-            counts += counts + self.mask(digit)
-        return counts
-
     def members(self, worlds: Worlds) -> Members:
         found = self._latest
         if found.worlds != worlds:
@@ -123,3 +112,39 @@ class Space:
             self._known = {self.everything: self.whole}
         self._known[members.worlds] = members
         return members
+
+
+class Tally:
+    """A count for each world, kept as one set for each binary digit."""
+
+    def __init__(self, space: Space, sets: Iterable[Worlds] = ()) -> None:
+        self.space = space
+        self.digits: list[Worlds] = []
+        for worlds in sets:
+            self.add(worlds)
+
+    @classmethod
+    def of_array(cls, space: Space, counts: Array) -> "Tally":
+        tally = cls(space)
+        places = range(int(counts.max()).bit_length())
+        tally.digits = [space.of_mask((counts & (1 << place)) != 0) for place in places]
+        return tally
+
+    def add(self, carry: Worlds) -> None:
+        """Count one more in these worlds."""
+        for place, digit in enumerate(self.digits):
+            self.digits[place], carry = digit ^ carry, digit & carry
+        if carry:
+            self.digits.append(carry)
+
+    def differs_from(self, other: "Tally") -> Worlds:
+        worlds = 0
+        for ours, theirs in zip_longest(self.digits, other.digits, fillvalue=0):
+            worlds |= ours ^ theirs
+        return worlds
+
+    def array(self) -> Array:
+        counts = np.zeros(self.space.size, np.int64)
+        for digit in reversed(self.digits):
+            counts += counts + self.space.mask(digit)
+        return counts

@@ -12,6 +12,7 @@ from .space import Space
 
 _STEP_COST = 10  # of a step for a set, in steps of compiled code
 _FIXED_COST = 30  # of handing a world over
+_START_COST = 5000  # of compiling the program, which the first world handed over must wait for
 
 
 class Thinning:
@@ -22,6 +23,7 @@ class Thinning:
         self.gives_up = False
         self.steps = 0
         self.world_steps = 0
+        self._total_debt = 0
         self._debts = np.zeros(space.size)
 
     def review(self, worlds: Worlds) -> Worlds:
@@ -29,6 +31,9 @@ class Thinning:
         self.steps += self.PERIOD
         self.world_steps += self.PERIOD * count
         if count >= _STEP_COST or not self.gives_up:
+            return 0
+        self._total_debt += self.PERIOD * (_STEP_COST - count)
+        if self._total_debt < _START_COST:
             return 0
         members = self.space.members(worlds)
         self._debts[members.rows] += self.PERIOD * (_STEP_COST / count - 1)

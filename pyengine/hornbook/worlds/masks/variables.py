@@ -6,12 +6,13 @@ import numpy as np
 
 from ...terms.term import Term
 from ..sets import Worlds
-from .column import Column
+from .column import Column, gather
 from .space import Array, Members, Space
 
 Found = list[tuple[Column, Worlds]]
 
 _MOST_CHAINS = 1 << 21  # in one hash table, over all worlds
+_MOST_PIECES = 4
 _MIXER = 0x9E3779B97F4A7C15
 
 
@@ -56,12 +57,13 @@ def column_of(space: Space, members: Members, values: Array) -> Column:
 class Variable:
     """A random variable whose name is the same in every world."""
 
-    __slots__ = ("pieces", "space", "spare", "worlds")
+    __slots__ = ("draws", "pieces", "space", "spare", "worlds")
 
     def __init__(self, space: Space) -> None:
         self.space = space
         self.worlds: Worlds = 0  # those that have asked for it
         self.pieces: Found = []
+        self.draws = 0
         self.spare: Column | None = None  # drawn ahead, for worlds that may ask later
 
     def find(self, parts: list[Term], worlds: Worlds) -> tuple[Found, Worlds]:
@@ -78,6 +80,18 @@ class Variable:
         if self.pieces and self.pieces[-1][0] is column:
             worlds |= self.pieces.pop()[1]
         self.pieces.append((column, worlds))
+
+    def copy_to(self, other: "Variable | Variables", worlds: Worlds) -> None:
+        """Give its values in these worlds to a variable that has none there."""
+        assert type(other) is Variable
+        pieces = dict(other.pieces)
+        for column, of in self.pieces:
+            if part := of & worlds:
+                pieces[column] = pieces.get(column, 0) | part
+        other.worlds |= self.worlds & worlds
+        other.pieces = list(pieces.items())
+        if len(pieces) > _MOST_PIECES:
+            other.pieces = [(gather(self.space, other.pieces), other.worlds)]
 
     def layers(self) -> list[Layer]:
         layers = []
