@@ -114,28 +114,33 @@ export class CellRun {
       generation === this.#generation && listener(value);
     this.#waiting = true;
     this.#setState("running", "Waiting");
+    let clock = 0;
     const ending = await this.#list.engine.run(this.#cell, options, {
       onStart: whileCurrent(() => {
         this.#waiting = false;
         this.timesRun += 1;
         this.#inputs ??= this.#list.inputsOf(this.#cell);
         this.#setState("running", "Running");
+        const started = performance.now();
+        const tick = () =>
+          this.#setState(
+            "running",
+            `Running, ${Math.round((performance.now() - started) / 1000)} s`,
+          );
+        clock = window.setInterval(whileCurrent(tick), 1000);
       }),
       onItem: whileCurrent((/** @type {Item} */ item) => this.output.append(item)),
       onProgress: whileCurrent((progress) => this.progress.show(progress)),
     });
+    clearInterval(clock);
     if (generation !== this.#generation) return;
     this.#waiting = false;
     this.progress.hide();
-    if (ending.status === "dropped" && !options.skip) this.reset();
-    else
-      await this.output.finish(
-        this.#footer(
-          ending.status === "dropped"
-            ? { ...ending, more: true, seed: options.seed ?? undefined }
-            : ending,
-        ),
-      );
+    const dropped = ending.status === "dropped";
+    // More answers that Stop kept from being fetched can still be asked for.
+    const footer = this.#footer(dropped ? { ...ending, more: true } : ending);
+    if (dropped && !options.skip) this.reset();
+    else await this.output.finish(footer);
     if (generation === this.#generation) this.#conclude(ending);
     this.output.element.style.minHeight = "";
   }
@@ -149,7 +154,7 @@ export class CellRun {
   }
 
   /** @param {Ending} ending */
-  #footer({ status, more, seed }) {
+  #footer({ status, more }) {
     const shown = this.output.answers.length;
     if (status === "stopped") return h("div", { class: "note" }, "Stopped.\n");
     if (this.#cell.kind !== "query") return null;
@@ -162,7 +167,7 @@ export class CellRun {
     const buttons = MORE_ANSWERS.map((limit) => {
       const next = button(
         limit === 1 ? "Next answer" : count(limit),
-        () => this.#more(limit, seed),
+        () => this.#more(limit),
         "button small",
       );
       if (limit > 1) next.ariaLabel = `Next ${plural(limit, "answer")}`;
@@ -175,8 +180,8 @@ export class CellRun {
     );
   }
 
-  /** @param {number} limit @param {number | undefined} seed */
-  async #more(limit, seed) {
+  /** @param {number} limit */
+  async #more(limit) {
     const skip = this.output.answers.length;
     this.#element.focus({ preventScroll: true });
     this.checkStale();
@@ -186,7 +191,7 @@ export class CellRun {
       await this.#fetch({ limit: skip + limit });
     } else {
       this.output.removeFooter();
-      await this.#fetch({ limit, skip, seed });
+      await this.#fetch({ limit, skip });
     }
     if (document.activeElement !== this.#element) return;
     const again = this.output.element.querySelectorAll(".more button")[MORE_ANSWERS.indexOf(limit)];

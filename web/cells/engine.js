@@ -19,7 +19,7 @@ import { kernelCells } from "../notebook/scope.js";
  * @property {(progress: Progress) => void} onProgress
  */
 
-/** @typedef {Pick<RunRequest, "goal" | "limit" | "skip" | "seed">} RunOptions */
+/** @typedef {Pick<RunRequest, "goal" | "limit" | "skip">} RunOptions */
 
 export class Engine {
   #kernel;

@@ -20,12 +20,13 @@ export function allowScrolling(block) {
  * @param {Cut} cut
  * @param {(whole: string) => void} show
  * @param {Context} context
+ * @param {string} [earlier] What was written before the text that was cut.
  */
-export function cutNotice({ id, length }, show, { name, fetchRest }) {
+export function cutNotice({ id, length }, show, { name, fetchRest }, earlier = "") {
   const status = h(
     "span",
     { class: "quiet" },
-    `Cut short: there are ${count(length)} characters in all.`,
+    `Cut short: there are ${count(earlier.length + length)} characters in all.`,
   );
   /** @param {(whole: string) => void} use */
   const withWhole = (use) => () =>
@@ -34,7 +35,7 @@ export function cutNotice({ id, length }, show, { name, fetchRest }) {
     show(whole);
     notice.remove();
   });
-  const save = withWhole((whole) => download(`${name}.txt`, whole, "text/plain"));
+  const save = withWhole((whole) => download(`${name}.txt`, earlier + whole, "text/plain"));
   const notice = h(
     "div",
     { class: "tools" },

@@ -23,6 +23,10 @@ import { renderReport } from "./reports.js";
 
 /** @typedef {Services & {render: (item: Item) => HTMLElement}} Context */
 
+/** @param {string} stream @param {string} text */
+const textBlock = (stream, text) =>
+  h("pre", { class: stream === "error" ? "text stderr" : "text" }, String(text));
+
 export class Output {
   element = h("div", { class: "output" });
   /** @type {Item[]} */
@@ -102,15 +106,26 @@ export class Output {
   /** @param {Item} item */
   #show(item) {
     if (this.#isRow(item)) return;
-    if (item.type === "text" && !item.cut && this.#open?.stream === item.stream) {
-      this.#open.block.append(String(item.text));
-      allowScrolling(this.#open.block);
-      return;
+    if (item.type === "text") return this.#write(item);
+    this.#open = null;
+    this.element.append(this.#render(item));
+  }
+
+  /** Adds to the block of written text, or starts one. A cut holds the text from there on. @param {Text} item */
+  #write({ stream, text, cut }) {
+    if (this.#open?.stream !== stream) {
+      this.#open = { stream, block: textBlock(stream, "") };
+      this.element.append(this.#open.block, "\n");
     }
-    const element = this.#render(item);
-    const block = item.type === "text" && !item.cut && element.querySelector("pre");
-    this.#open = block ? { stream: item.stream, block } : null;
-    this.element.append(element);
+    const { block } = this.#open;
+    const piece = block.appendChild(document.createTextNode(String(text)));
+    allowScrolling(block);
+    if (!cut) return;
+    const earlier = this.#items
+      .flatMap((item) => (item.type === "text" && !item.cut ? item.text : []))
+      .join("");
+    this.element.append(cutNotice(cut, (rest) => (piece.data = rest), this.#context, earlier));
+    this.#open = null;
   }
 
   /** Python can send anything as an item, and one bad item must not break the cell. @param {() => HTMLElement} render */
@@ -134,7 +149,7 @@ export class Output {
   #render(item) {
     return this.#guarded(() => {
       if (isPicture(item)) return this.#picture(item);
-      if (item.type === "text") return this.#text(item);
+      if (item.type === "text") return textBlock(item.stream, item.text);
       if (item.type === "answer") return this.#answer(item);
       if (item.type === "diagnostic") return renderMessage(item, this.#context);
       if (item.type === "traceback") return renderTraceback(item, this.#context);
@@ -148,19 +163,6 @@ export class Output {
     const drawn = renderPicture(picture, this.#context).catch((error) => this.#failure(error));
     this.#drawing.push(drawn.then((element) => holder.append(element)));
     return holder;
-  }
-
-  /** @param {Text} item */
-  #text({ stream, text, cut }) {
-    const block = h("pre", { class: stream === "error" ? "text stderr" : "text" }, String(text));
-    allowScrolling(block);
-    return h(
-      "div",
-      {},
-      block,
-      "\n",
-      cut && cutNotice(cut, (whole) => block.replaceChildren(whole), this.#context),
-    );
   }
 
   /** @param {Answer} answer */

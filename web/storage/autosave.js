@@ -14,9 +14,10 @@ import { loadNotebook, newId, saveNotebook, watchStore } from "./store.js";
  */
 
 const RETRY_DELAY = 5_000;
-/** Saving copies the whole notebook, so a large one waits for a pause in the typing. */
-const CHARACTERS_PER_MILLISECOND_OF_DELAY = 5_000;
-const LONGEST_DELAY = 1_000;
+/** An edit is written at once, but a burst of typing only this often. */
+const WRITE_INTERVAL = 250;
+/** "Saved" waits for a pause, or it would flicker with every word. */
+const SETTLE_DELAY = 400;
 
 export class Autosave {
   #notebook;
@@ -28,6 +29,8 @@ export class Autosave {
   #failed = false;
   #adopting = false;
   #timer = 0;
+  #settling = 0;
+  #lastWrite = -WRITE_INTERVAL;
   #writing = Promise.resolve();
   #closed = new AbortController();
 
@@ -61,8 +64,8 @@ export class Autosave {
   touch() {
     this.#edits += 1;
     if (!this.#failed) this.#listeners.onState("saving");
-    const size = this.#notebook.cells.reduce((sum, cell) => sum + cell.text.length, 0);
-    this.#flushIn(Math.min(LONGEST_DELAY, size / CHARACTERS_PER_MILLISECOND_OF_DELAY));
+    clearTimeout(this.#settling);
+    this.#flushIn(this.#lastWrite + WRITE_INTERVAL - performance.now());
   }
 
   /** Saves now. It never rejects: `unsaved` says whether it worked. */
@@ -71,6 +74,7 @@ export class Autosave {
   }
 
   close() {
+    clearTimeout(this.#settling);
     clearTimeout(this.#timer);
     this.#closed.abort();
   }
@@ -93,6 +97,7 @@ export class Autosave {
   async #write() {
     if (!this.unsaved || this.#closed.signal.aborted) return;
     const edits = this.#edits;
+    this.#lastWrite = performance.now();
     try {
       const entry = await saveNotebook(this.#draft());
       const conflict = entry.id !== this.id;
@@ -108,7 +113,7 @@ export class Autosave {
       }
       if (this.unsaved) return;
       dropDraft(this.#writer);
-      this.#listeners.onState("saved");
+      this.#settling = window.setTimeout(() => this.#listeners.onState("saved"), SETTLE_DELAY);
     } catch (error) {
       this.#failed = true;
       this.#listeners.onState("failed", error);

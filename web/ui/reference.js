@@ -24,7 +24,7 @@ export async function showReference(loading) {
   function show() {
     const words = search.value.toLowerCase().match(/\S+/g) ?? [];
     /** @param {PredicateHelp} predicate */
-    const named = ({ name }) => Number(name.startsWith(words[0]));
+    const named = ({ name, arity }) => Number(`${name}/${arity}`.startsWith(words[0] ?? ""));
     const found = predicates
       .filter(({ name, arity, doc, topic }) => {
         const text = `${name}/${arity} ${doc} ${topic}`.toLowerCase();

@@ -2,15 +2,21 @@
 
 import { expect, program, query, test } from "./page.js";
 
-const LAWN = program("rain:0.3.\nhose:0.5.\nwet :- rain.\nwet :- hose.\nrare:0.00001.");
+const LAWN = program(
+  "rain:0.3.\nhose:0.5.\nwet :- rain.\nwet :- hose.\nx(X):gaussian(X, 0, 1).\ny(Y):gaussian(Y, X, 0.01) :- x(X).",
+);
 
 test("an estimate shows its interval and count, and says when not to trust it", async ({
   live,
 }) => {
-  await live.openAndRun(LAWN, query("mc_sample(wet, 2000, P)."), query("mc_sample(rare, 100, P)."));
+  await live.openAndRun(
+    LAWN,
+    query("mc_sample(wet, 2000, P)."),
+    query("mc_lw_expectation(x(X), y(5), 100, X, E)."),
+  );
   await expect(live.output("q1")).toContainText(/95% interval 0\.6\d* to 0\.\d+, 2,000 samples/);
   await expect(live.output("q1").locator(".warning")).toHaveCount(0);
-  await expect(live.output("q2").locator(".warning")).toBeVisible();
+  await expect(live.output("q2").locator(".warning").first()).toBeVisible();
 });
 
 test("a long run shows progress and a live estimate, and Stop keeps it as partial", async ({
