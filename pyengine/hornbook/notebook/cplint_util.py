@@ -326,12 +326,14 @@ def to_atom(pair: Term) -> Term:
     return ("-", format_term(_pair(pair)[1], quoted=True), pair[2])
 
 
+@builtin("key(+Pair, -Key)", pure=True)  # its name in older programs
 @builtin("key_pair(+Pair, -Key)", pure=True)
 def key_pair(pair: Term) -> Term:
     """The left side of `Key-Value`."""
     return _pair(pair)[1]
 
 
+@builtin("value(+Pair, -Value)", pure=True)  # its name in older programs
 @builtin("value_pair(+Pair, -Value)", pure=True)
 def value_pair(pair: Term) -> Term:
     """The right side of `Key-Value`."""

@@ -1,8 +1,10 @@
 """One query over a loaded program, from its text to its answers, leaving the program as it was."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from ..prolog.declarations import indicators_in
 from ..prolog.messages import describe
 from ..terms.errors import PrologError
 from ..terms.place import Origin
@@ -11,7 +13,7 @@ from .cells import Cell, HornbookError
 from .display.actions import actions_for
 from .display.reports import prepared
 from .display.stream import Display, Item
-from .programs import Program
+from .programs import Indicator, Program
 from .reading import definitions
 
 MAX_REPORTS = 20  # for one answer; a loop over prob/2 may make thousands
@@ -115,24 +117,33 @@ class OpenQuery:
             raise HornbookError(message, place, found.end) from None
 
     def _hidden_definition(self, ball: Term) -> str:
-        """For an unknown predicate, a sentence on the cell out of scope that defines it."""
-        ball = deref(ball)
-        formal = deref(ball[1]) if is_compound(ball, "error", 2) else ball
-        if not is_compound(formal, "existence_error", 2) or deref(formal[1]) != "procedure":
+        """A sentence on the cell out of scope that defines the predicate at fault, if one does."""
+        if (culprit := _predicate_at_fault(ball)) is None:
             return ""
-        culprit = deref(formal[2])
-        if not is_compound(culprit, "/", 2):
-            return ""
-        name, arity = deref(culprit[1]), deref(culprit[2])
-        if type(name) is not str or type(arity) is not int:
-            return ""
+        name, arity = culprit
         for cell in self._notebook:
-            if cell.kind == "python" and any(f"({q}{name}{q}" in cell.text for q in "'\""):
+            if cell.kind == "python" and re.search(
+                rf"facts\(\s*['\"]{re.escape(name)}\b", cell.text
+            ):
                 return f" Python cell {cell.name} may supply it: run that cell first."
             hidden = cell.kind == "program" and cell not in self.program.cells
             if hidden and (name, arity) in definitions(cell):
                 return (
-                    f" It is defined in cell {cell.name}, which this query cannot see. Make "
-                    f"{cell.name} a background cell, or move the query to just below it."
+                    f" {name}/{arity} is defined in cell {cell.name}, which this query cannot "
+                    f"see. Make {cell.name} a background cell, or move the query to just below it."
                 )
         return ""
+
+
+def _predicate_at_fault(ball: Term) -> Indicator | None:
+    """An unknown predicate; or the builtin that raised, which the user's own would replace."""
+    if not is_compound(ball := deref(ball), "error", 2):
+        return None
+    formal, context = deref(ball[1]), deref(ball[2])
+    if is_compound(formal, "existence_error", 2):
+        culprit = formal[2]
+    elif is_compound(context, "context", 2):
+        culprit = context[1]
+    else:
+        return None
+    return next(iter(indicators_in(culprit)), None)

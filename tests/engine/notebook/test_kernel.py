@@ -116,6 +116,11 @@ def test_an_unknown_predicate_names_the_cell_that_the_query_cannot_see():
     assert "defined in cell p1" in page.run("q1").of("diagnostic")[0]["message"]
 
 
+def test_so_does_a_builtin_that_the_unseen_cell_would_have_replaced():
+    page = Page(program("p1", "value(a, 1)."), program("p2", "other."), query("q1", "value(a, X)"))
+    assert "value/2 is defined in cell p1" in page.run("q1").of("diagnostic")[0]["message"]
+
+
 def test_an_unknown_predicate_names_the_python_cell_that_has_not_run():
     page = Page(python("py1", "prolog.facts('edge', [(1, 2)])"), query("q1", "edge(A, B)"))
     assert "py1" in page.run("q1").of("diagnostic")[0]["message"]

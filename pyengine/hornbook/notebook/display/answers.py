@@ -8,7 +8,7 @@ from ...prolog.attributes import attributes
 from ...terms.errors import PrologError
 from ...terms.term import CONS, Term, Var, deref, list_items, make_list, new_var
 from ...terms.unify import mark, undo
-from ...terms.walk import copy, is_cyclic, variables
+from ...terms.walk import copy, is_cyclic, is_ground, variables
 from ...terms.writer import format_term, variable_name
 from ..cplint_util import histogram
 from .charts import c3_chart, proper_list
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ...prolog.machine import Machine
 
 _FEWEST_FOR_A_HISTOGRAM = 2
-_MOST_STEPS = 100_000
+_MOST_STEPS = 20_000
 
 
 def answer_item(
@@ -31,8 +31,8 @@ def answer_item(
     for name, value in shown.items():
         if type(value) is Var and names[value] == name:
             continue
-        items = proper_list(value) if pictures and not free else None
-        if items and len(items) > SHOWN_BINDING and not is_cyclic(value):
+        items = proper_list(value) if pictures else None
+        if items and len(items) > SHOWN_BINDING and is_ground(value) and not is_cyclic(value):
             binding = _long_list(machine, name, items)
         else:
             binding = {"name": name, "text": _text(machine, value, names, priority=699)}
