@@ -61,7 +61,6 @@ class Server {
       ask: (/** @type {string} */ name, /** @type {any} */ value) => this.#ask(name, plain(value)),
       provide: (/** @type {string} */ module) => packages.provide(pyodide, module),
       hold_signals: (/** @type {number} */ change) => void (this.signals.holds += change),
-      check_signals: () => pyodide.checkInterrupt(),
     };
     this.#dispatcher = pyodide.pyimport("hornbook_web.dispatch").Dispatcher(host, entry);
     this.#send("ready");

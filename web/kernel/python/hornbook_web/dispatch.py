@@ -6,6 +6,7 @@ from typing import Any
 
 from hornbook_web import interpreter
 from hornbook_web.host import Host
+from hornbook_web.memory import limit_memory
 
 _Work = Coroutine[Any, Any, object]
 
@@ -16,6 +17,7 @@ class Dispatcher:
         self._host = host
         self._tasks: set[asyncio.Task[object]] = set()
         interpreter.prepare(host)
+        limit_memory()
         asyncio.run = self._run  # type: ignore[assignment]
         names: dict[str, Any] = {"__name__": "service"}
         exec(entry, names)
@@ -38,8 +40,11 @@ class Dispatcher:
         if not self._host.can_wait:
             work.close()
             raise RuntimeError("`await` needs a browser with WebAssembly stack switching (JSPI).")
+        task = self._start(work)
+        # Waiting on the task itself would take its exception through JavaScript, which prints it.
+        asyncio.get_running_loop().run_until_complete(asyncio.wait([task]))
         try:
-            return asyncio.get_running_loop().run_until_complete(self._start(work))
+            return task.result()
         except _StoppedError:
             raise KeyboardInterrupt from None
 

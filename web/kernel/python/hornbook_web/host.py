@@ -1,5 +1,6 @@
 """What the worker's JavaScript offers to Python."""
 
+import ctypes
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol
@@ -24,9 +25,6 @@ class Host(Protocol):
     def hold_signals(self, change: int) -> None:
         """Add to a count that keeps signals waiting while it is above zero."""
 
-    def check_signals(self) -> None:
-        """Handle a pending signal now."""
-
 
 @contextmanager
 def signals_held(host: Host) -> Iterator[None]:
@@ -36,3 +34,8 @@ def signals_held(host: Host) -> Iterator[None]:
         yield
     finally:
         host.hold_signals(-1)
+
+
+def check_signals() -> None:
+    """Handle a pending signal now: code that mostly waits would take long to come to it."""
+    ctypes.pythonapi.PyErr_CheckSignals()

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Any
 
-from hornbook_web.host import Host, signals_held
+from hornbook_web.host import Host, check_signals, signals_held
 
 _NAP_SECONDS = 0.02
 
@@ -24,7 +24,7 @@ def _make_sleep_interruptible(host: Host) -> None:
         while (left := end - time.monotonic()) > 0:
             with signals_held(host):
                 nap(min(left, _NAP_SECONDS))
-            host.check_signals()
+            check_signals()
 
     time.sleep = sleep  # type: ignore[assignment]
 

@@ -1,6 +1,7 @@
 """The service behind a notebook: the kernel, with the browser's packages and pool plugged in."""
 
 import ast
+import json
 import sys
 from collections.abc import Sequence
 from importlib.abc import Loader, MetaPathFinder
@@ -10,12 +11,15 @@ from types import ModuleType
 
 from hornbook.notebook.kernel import Kernel
 from hornbook_web.host import Host
+from hornbook_web.pool import PoolExecutor
 
 
 class Service:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._kernel = Kernel(host.emit)
+        self._pool = PoolExecutor(host)
+        workers = json.loads(host.settings)["workers"] if host.can_wait else 1
+        self._kernel = Kernel(host.emit, self._pool if workers > 1 else None, workers)
         self._unavailable = _UnavailableModules()
         sys.meta_path.append(self._unavailable)
 
@@ -35,6 +39,7 @@ class Service:
             self._kernel.handle(request)
         finally:
             self._unavailable.reasons.clear()
+            self._pool.release()
 
 
 def _imports(source: str) -> list[str]:
