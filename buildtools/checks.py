@@ -25,6 +25,7 @@ def test() -> None:
 
 
 def install_chromium_if_missing() -> None:
-    if not (os.getenv("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")):
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    if not (os.getenv("CHROMIUM") or any(map(shutil.which, names))):
         announce("No Chromium is on PATH or in $CHROMIUM. Installing Playwright's")
         run(*_PLAYWRIGHT, "install", "chromium")

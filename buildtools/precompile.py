@@ -11,7 +11,7 @@ _ONLY_FOR_DEVELOPERS = {".pyi", ".pxd", ".h", ".c", ".cpp", ".a"}
 
 
 def precompile(source: str, target: str, is_wheel: bool) -> None:
-    installed_at = sysconfig.get_path("purelib" if is_wheel else "stdlib")
+    installed_at = sysconfig.get_path("purelib" if is_wheel else "stdlib").replace("//", "/")
     with ZipFile(source) as old, ZipFile(target, "w") as new:
         for entry in old.infolist():
             name, path = entry.filename, PurePosixPath(entry.filename)

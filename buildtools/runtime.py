@@ -2,25 +2,19 @@
 
 import hashlib
 import json
-import urllib.request
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from buildtools import tools
+from buildtools import tools, vendor
 from buildtools.cache import cached, digest, files_under
-from buildtools.commands import ROOT, BuildError, announce, run
+from buildtools.commands import ROOT, announce, run
 
 _HERE = Path(__file__).parent
 _PYODIDE = ROOT / "node_modules/pyodide"
 _PRECOMPILER = (_HERE / "precompile.js", _HERE / "precompile.py", _PYODIDE / "package.json")
 _WORKER_PYTHON = ROOT / "web/kernel/python"
-_DOWNLOAD_SECONDS = 60
-
-_Entry = dict[str, Any]
-"""A package's entry in Pyodide's lock file."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +27,8 @@ class Runtime:
     vendored: list[Path]
 
 
-def build(vendor: Sequence[str] = (), distribution: str | None = None) -> Runtime:
+def build(packages: Sequence[str] = (), distribution: str | None = None) -> Runtime:
+    """The runtime, with these packages of the distribution vendored."""
     tools.install_for_building()
     lock = json.loads((_PYODIDE / "pyodide-lock.json").read_bytes())
     version = json.loads((_PYODIDE / "package.json").read_bytes())["version"]
@@ -46,8 +41,7 @@ def build(vendor: Sequence[str] = (), distribution: str | None = None) -> Runtim
     engine = _engine(standard_library)
     ours = dict(map(_lock_entry, [numpy, micropip, engine]))
     lock["packages"] |= ours
-    wanted = _with_dependencies(vendor, lock["packages"])
-    vendored = [_download(wanted[name], distribution) for name in wanted if name not in ours]
+    vendored = vendor.download(packages, lock["packages"], distribution, have=ours)
 
     interpreter = [_PYODIDE / f"pyodide.{ending}" for ending in ("mjs", "asm.mjs", "asm.wasm")]
     startup = [*interpreter, standard_library, _lock_file(lock), numpy, engine]
@@ -91,7 +85,7 @@ def _precompile(folder: Path, standard_library: Path) -> None:
     run("node", _HERE / "precompile.js", standard_library, *sorted(folder.iterdir()))
 
 
-def _lock_entry(wheel: Path) -> tuple[str, _Entry]:
+def _lock_entry(wheel: Path) -> tuple[str, vendor.Entry]:
     name, version = wheel.name.split("-")[:2]
     return name, {
         "name": name,
@@ -112,33 +106,3 @@ def _lock_file(lock: object) -> Path:
         (folder / name).write_text(text)
 
     return cached("lock", digest(text), make) / name
-
-
-def _with_dependencies(names: Sequence[str], packages: dict[str, _Entry]) -> dict[str, _Entry]:
-    found: dict[str, _Entry] = {}
-    waiting = list(names)
-    while waiting:
-        name = waiting.pop().lower().replace("_", "-").replace(".", "-")
-        if name not in packages:
-            raise BuildError(f"Pyodide's distribution has no package named {name}.")
-        if name not in found:
-            found[name] = packages[name]
-            waiting += packages[name]["depends"]
-    return found
-
-
-def _download(package: _Entry, distribution: str) -> Path:
-    name: str = package["file_name"]
-
-    def make(folder: Path) -> None:
-        announce(f"Downloading {name}")
-        try:
-            with urllib.request.urlopen(distribution + name, timeout=_DOWNLOAD_SECONDS) as response:
-                content = response.read()
-        except (OSError, ValueError) as error:
-            raise BuildError(f"{distribution}{name} could not be downloaded: {error}") from error
-        if hashlib.sha256(content).hexdigest() != package["sha256"]:
-            raise BuildError(f"{name} does not match the checksum in Pyodide's lock file.")
-        (folder / name).write_bytes(content)
-
-    return cached(f"vendor-{package['name']}", package["sha256"][:16], make) / name
