@@ -63,13 +63,11 @@ def seconds_in(output: str) -> float:
 def at_each_count(case: Case, run: Callable[[int], float], allowed: float) -> list[Timing]:
     """Time a case at its small count, and at as much of its large count as time allows."""
     small, large = case.counts
-    first = run(small)
-    if first > allowed / 2:
-        return [Timing(first), Timing(first * large / small, scaled=True)]
-    samples = min(int(small * allowed / first), large)
-    seconds = run(samples)
-    if samples < large and seconds * large / samples < 2 * allowed:
-        samples, seconds = large, run(large)
+    first = seconds = run(samples := small)
+    while samples < large and seconds < allowed / 2:
+        samples = int(samples * allowed / seconds)
+        samples = large if 2 * samples > large else samples
+        seconds = run(samples)
     return [Timing(first), Timing(seconds * large / samples, samples < large)]
 
 
@@ -109,7 +107,7 @@ class Systems:
     def rows(self, case: Case) -> list[Row]:
         program = program_of(case, self.peers / "swish")
         self.effective.clear()
-        ours = at_each_count(case, lambda n: self.ours(case, program, n), 3 * self.allowed)
+        ours = at_each_count(case, lambda n: self.ours(case, program, n), 4 * self.allowed)
         native = at_each_count(case, lambda n: self.native(case, program, n), self.allowed)
         paths = "".join(f":- asserta(user:file_search_path(library,'/{n}')).\n" for n in LIBRARIES)
         folders = {f"/{name}": self.peers / name / "prolog" for name in LIBRARIES}

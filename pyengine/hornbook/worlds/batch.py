@@ -11,16 +11,15 @@ import numpy as np
 
 from ..model.analysis import analysis_of
 from ..model.distributions import Support
-from ..terms.term import Term, Var, make_list
-from ..terms.walk import variant_key
+from ..terms.term import Term, make_list
 from .masks.choices import Choices, Name
 from .masks.column import Column
 from .masks.priors import NO_VALUE
+from .masks.rows import distinct
 from .masks.sets import Inheritance, Masks, Pull
 from .masks.space import Array, Space
 from .sets import Outcomes, Position, Unbatchable, Worlds
 from .solver import Solver
-from .terms import assemble
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
@@ -41,23 +40,7 @@ class Answer:
 
     def distinct(self) -> tuple[list[Term], Array]:
         """Plain terms, and for each of its rows the position of its term among them."""
-        numbered: dict[Var, int] = {}
-        flat = list(variant_key(self.term, numbered))
-        columns = {i: part for i, part in enumerate(flat) if isinstance(part, Column)}
-        codes, firsts = np.zeros(len(self.rows), np.int64), np.zeros(1, np.intp)
-        for column in dict.fromkeys(columns.values()):
-            if len(firsts) < len(codes):
-                values, own = np.unique(column.at(self._members), return_inverse=True)
-                _, firsts, codes = np.unique(codes * len(values) + own, True, True)
-        lists = [column.decode(column.at(self._members)[firsts]) for column in columns.values()]
-        if not columns or type(self.term) is Column:
-            return lists[0] if lists else [self.term], codes
-        terms, variables = [], list(numbered)
-        for row in zip(*lists, strict=True):
-            for position, value in zip(columns, row, strict=True):
-                flat[position] = value
-            terms.append(assemble(flat, variables))
-        return terms, codes
+        return distinct(self.term, self._members)
 
 
 class Handed(NamedTuple):
@@ -90,6 +73,7 @@ class Batch:
         self._space = space or Space(size)
         self._sets = Masks(machine, self._space, generator)
         self._hands_over = hand_over
+        self._sets.thinning.limits_memory = hand_over
         self._live = self._space.everything
         self._free = Choices(self._space)
         self._pulled = Choices(self._space)  # a chain draws these anew at each step
@@ -163,7 +147,8 @@ class Batch:
             raise Unbatchable("the program has a side effect, or draws outside the model")
         sets = self._sets
         sets.sources = [self._free, self._pulled]
-        sets.thinning.gives_up = self._hands_over and not traits.fresh
+        # A single world cannot retrace fresh draws, nor solve a cycle through negation.
+        sets.thinning.gives_up = self._hands_over and not (traits.fresh or traits.negative_cycle)
         solver = Solver(self.machine, sets)
         try:
             with np.errstate(all="ignore"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.goals import extended
 from ..prolog.attributes import attributes
@@ -14,12 +14,12 @@ from ..terms.term import Term, Var, deref, is_compound, new_var
 from ..terms.unify import bind
 from ..terms.walk import is_ground, variables
 from .constructs import Goal
-from .engine import for_builtin, made_constant, run_compiled
+from .engine import made_constant, run_builtin, run_compiled
 from .merging import Collector
 from .search import DUPLICATES, RETURN, SET, Branch, Frame, Step, each_of
 from .sets import Unbatchable, Varying, Worlds
 from .templates import Template
-from .terms import first_varying, is_constrained
+from .terms import first_varying, is_constrained, stand_in, unify_in
 
 if TYPE_CHECKING:
     from .program import Nature, PreparedClause
@@ -28,6 +28,10 @@ if TYPE_CHECKING:
 MAX_DEPTH = 2_000_000
 _FEW_CLAUSES = 12
 THE_GOAL = Template(0, [])  # of a frame whose one slot holds the goal to run
+
+
+class Argument(NamedTuple):
+    position: int
 
 
 class Call(Goal):
@@ -62,7 +66,9 @@ class Call(Goal):
         if frame.after.next_call and self.following is RETURN and self.is_recursion:
             bind(frame.after.next_call, goal)
             return RETURN, frame, worlds
-        if self.is_merged(frame) or (sets.symbolic and self._is_tabled(solver, goal, frame)):
+        if self.is_merged(frame, nature.ends) or (
+            sets.symbolic and self._is_tabled(solver, goal, frame)
+        ):
             return self.solve(solver, goal, frame, worlds)
         if not sets.symbolic and (nature.has_one_answer or not solver.can_collect(nature, frame)):
             return self.solve(solver, goal, frame, worlds)
@@ -103,8 +109,7 @@ class Call(Goal):
         constrained = solver.sets.constrain(goal, worlds)
         if constrained is not None:
             return (self.following, frame, constrained) if constrained else None
-        goal, deferred = for_builtin(target, goal, worlds)
-        return run_compiled(solver, self, goal, self.module, frame, worlds, deferred)
+        return run_builtin(solver, self, target, goal, frame, worlds)
 
     def _take_step(
         self, solver: Solver, goal: Term, ends: bool, frame: Frame, worlds: Worlds
@@ -162,7 +167,7 @@ def _matches(
         candidates = solver.program.clauses(predicate)
     else:
         candidates = [prepared(predicate, c) for c in _indexed(predicate, arguments, worlds)]
-    matches = []
+    matches: list[tuple[PreparedClause, Worlds]] = []
     for clause in candidates:
         part = worlds
         for position, key, value in clause.tests:
@@ -175,8 +180,30 @@ def _matches(
             elif principal_key(argument) != key:
                 break
         else:
-            matches.append((clause, part))
+            if matches and clause.guards:  # a clause that is sure to fail should leave no point
+                part = _guarded(solver, clause, arguments, part)
+            if part:
+                matches.append((clause, part))
     return matches
+
+
+def _guarded(
+    solver: Solver, clause: PreparedClause, arguments: list[Term], worlds: Worlds
+) -> Worlds:
+    """The worlds that pass those of a clause's opening tests that compare numbers."""
+    for relation, *operands in clause.guards:
+        left, right = [arguments[x.position] if type(x) is Argument else x for x in operands]
+        if type(stand_in(left)) not in (int, float) or type(stand_in(right)) not in (int, float):
+            if relation == "=":
+                continue
+            break  # it may raise an error
+        if relation == "=":
+            worlds = unify_in(left, right, worlds)
+        else:
+            worlds = solver.sets.compare(relation, left, right, worlds)
+        if not worlds:
+            break
+    return worlds
 
 
 def _indexed(predicate: Predicate, arguments: list[Term], worlds: Worlds) -> list[Clause]:

@@ -40,9 +40,11 @@ class Goal(Step):
     def observed(self, solver: Solver, frame: Frame) -> int:
         return observed_before(self.following, frame) if solver.repeatable else DUPLICATES
 
-    def is_merged(self, frame: Frame) -> bool:
-        """Whether this goal's answers go straight to something that merges them."""
-        return self.following is RETURN and frame.after.merges
+    def is_merged(self, frame: Frame, ends: bool) -> bool:
+        """Whether this goal's answers go straight to something that merges them as well."""
+        return (
+            self.following is RETURN and frame.after.merges and not (ends and frame.after.is_lazy)
+        )
 
     def callee_frame(self, slots: list[Term], barrier: int, frame: Frame, observed: int) -> Frame:
         """A frame whose answers go on from this goal. A last call leaves its caller's behind."""
@@ -163,7 +165,7 @@ class Merge(Goal):
             merges, ends = nature.random and (nature.ends or observed == SET), True
         else:
             merges, ends = solver.can_collect(nature, frame), nature.ends
-        if not merges or self.is_merged(frame):
+        if not merges or self.is_merged(frame, ends):
             inner = self.callee_frame(frame.slots, len(solver.points), frame, observed)
             return self.body, inner, worlds
         goal = self.goal.build(frame.slots)

@@ -6,38 +6,23 @@ from typing import TYPE_CHECKING
 
 from ..prolog.registry import Builtin
 from ..prolog.results import FAIL, Result, settle
+from ..prolog.watchdog import Interruption
 from ..terms.errors import PrologError
 from ..terms.term import CONS, Term, Var, deref, is_compound, new_var
-from ..terms.unify import trail
+from ..terms.unify import trail, undo
+from ..terms.walk import variables, variant_key
 from .constructs import Goal
-from .search import Branch, Frame, Point
-from .sets import Split, Varying, Worlds
+from .search import Branch, Frame, Point, each_of
+from .sets import Outcomes, Split, Varying, Worlds
 from .terms import first_varying, stand_in, substitute, unify_in
 
 if TYPE_CHECKING:
     from .solver import Solver
 
-_TYPE_TESTS = frozenset(
-    [
-        "var",
-        "nonvar",
-        "atom",
-        "number",
-        "integer",
-        "float",
-        "rational",
-        "atomic",
-        "compound",
-        "callable",
-        "is_list",
-        "ground",
-        "string",
-        "is_dict",
-        "attvar",
-        "acyclic_term",
-        "cyclic_term",
-    ]
-)
+_TYPE_TESTS = {
+    *("var", "nonvar", "atom", "number", "integer", "float", "rational", "string", "atomic"),
+    *("compound", "callable", "is_list", "is_dict", "ground", "attvar", "acyclic_term"),
+}
 # The arguments in which a builtin only moves atomic parts about, and never looks at one.
 _CARRIED: dict[tuple[str, int], tuple[int, ...]] = {
     ("functor", 3): (1,),
@@ -120,11 +105,13 @@ def made_constant(term: Term, worlds: Worlds) -> Term:
     return term
 
 
-def for_builtin(builtin: Builtin, goal: Term, worlds: Worlds) -> tuple[Term, Deferred]:
-    """A goal that the builtin can run for the whole set, and what to unify afterwards."""
+def run_builtin(
+    solver: Solver, step: Goal, builtin: Builtin, goal: Term, frame: Frame, worlds: Worlds
+) -> Branch:
+    """Run a builtin whose arguments may vary. One with many solutions splits the set by value."""
     name = builtin.name
     if builtin.arity == 1 and name in _TYPE_TESTS:
-        return (name, stand_in(goal[1])), []
+        return run_compiled(solver, step, (name, stand_in(goal[1])), None, frame, worlds)
     carried = _CARRIED.get((name, builtin.arity), ())
     modes = [argument.mode for argument in builtin.arguments]
     if name in ("=..", "functor"):
@@ -132,13 +119,60 @@ def for_builtin(builtin: Builtin, goal: Term, worlds: Worlds) -> tuple[Term, Def
             modes[1:] = "-" * len(modes[1:])
         elif is_compound(parts := deref(goal[2]), CONS, 2):
             goal = (name, goal[1], (CONS, made_constant(parts[1], worlds), parts[2]), *goal[3:])
-    arguments = [name]
+    arguments = list(goal)
     deferred: Deferred = []
+    varying = []
     for position, mode in enumerate(modes, 1):
-        argument = goal[position]
+        argument = deref(goal[position])
         if mode == "-":
-            deferred.append((argument, argument := new_var()))
-        elif position not in carried or isinstance(deref(argument), Varying):
-            argument = made_constant(argument, worlds)
-        arguments.append(argument)
-    return tuple(arguments), deferred
+            arguments[position] = new_var()
+            deferred.append((argument, arguments[position]))
+        elif isinstance(argument, Varying) or (position not in carried and first_varying(argument)):
+            varying.append(position)
+    if varying and name != "put_attr":
+        outcomes = _by_value(solver, arguments, varying, worlds)
+        if outcomes is not None:
+            unknowns, answers = outcomes
+
+            def enter(answer: Term, worlds: Worlds) -> Branch:
+                return _proceed(step, frame, worlds, [(unknowns, answer), *deferred])
+
+            return each_of(solver, answers, enter)
+    for position in varying:
+        arguments[position] = made_constant(arguments[position], worlds)
+    return run_compiled(solver, step, tuple(arguments), None, frame, worlds, deferred)
+
+
+class _NotSimple(Exception):
+    pass
+
+
+def _by_value(
+    solver: Solver, arguments: list[Term], varying: list[int], worlds: Worlds
+) -> tuple[Term, Outcomes] | None:
+    """A goal's variables and their merged values, from one call for each value of what varies.
+
+    None if some call raises an error or has a second solution.
+    """
+    unknowns = ("answer", *variables(tuple(arguments)))
+    numbering: dict[Var, int] = {}
+    call, start, goal = solver.machine.call, trail[-1], arguments.copy()
+
+    def answer(inputs: Term) -> Term:
+        for place, position in enumerate(varying, 1):
+            goal[position] = inputs[place]
+        try:
+            result = settle(call(tuple(goal)))
+            if result is not FAIL and type(result) is list:
+                raise _NotSimple
+            return None if result is FAIL else variant_key(unknowns, numbering)
+        finally:
+            undo(start)
+
+    inputs = ("inputs", *[arguments[position] for position in varying])
+    try:
+        return unknowns, solver.sets.map(inputs, answer, numbering, worlds)
+    except Interruption:
+        raise
+    except (_NotSimple, PrologError):
+        return None

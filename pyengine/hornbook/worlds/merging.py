@@ -141,6 +141,7 @@ class Collector(Point):
         self.goal, self.body, self.following, self.frame = goal, body, following, frame
         self.observed = observed
         self.ends = ends
+        self.is_lazy = not ends
         self.variables: Term = None  # of the goal, found when first needed
         self.layers: Layers | None = None
         self.unfinished: Worlds = 0  # those that may have more answers than were collected
@@ -243,7 +244,7 @@ class Collector(Point):
 
 
 class _SkipFirst(Step):
-    merges = True  # so that the goal's last call runs just as it did the first time
+    merges = is_lazy = True  # so that the goal's last call runs just as it did the first time
 
     def __init__(self, collector: Collector) -> None:
         self.following = collector.following

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..model.analysis import Analysis, Traits, analysis_of
 from ..model.goals import ARGUMENTS, CONNECTIVES, has_cut
 from ..model.rules import CHOOSE
+from ..prolog.attributes import mentions_coroutining
 from ..prolog.clauses import Clause, Predicate, principal_key
 from ..prolog.registry import Builtin
 from ..terms.term import NIL, Term, Var, conjunction, deref, indicator, is_compound, operands
-from .calls import Call, MetaCall
+from .calls import Argument, Call, MetaCall
 from .constructs import FAIL, Catch, Cut, Either, FindAll, IfThenElse, Merge, Not
 from .primitives import PRIMITIVES
 from .search import RETURN, Site, Step
-from .sets import Worlds
+from .sets import COMPARISONS, Worlds
 from .templates import Layout
 from .terms import unify_in
 
@@ -34,7 +35,7 @@ class Nature(NamedTuple):
     ends: bool  # has finitely many answers, and finds them all in finite time
     reaches_tables: bool
     constrains: bool = False
-    has_one_answer: bool = False  # in each world, and the same for them all: nothing to merge
+    has_one_answer: bool = False  # at most, in each world; and they come merged already
 
 
 def _nature(traits: Traits) -> Nature:
@@ -44,7 +45,7 @@ def _nature(traits: Traits) -> Nature:
 
 
 class PreparedClause:
-    __slots__ = ("body", "fresh", "passed", "slots", "tests", "unified")
+    __slots__ = ("body", "fresh", "guards", "passed", "slots", "tests", "unified")
 
     def __init__(self, program: Program, predicate: Predicate, clause: Clause) -> None:
         layout = Layout(renames=True)
@@ -60,6 +61,7 @@ class PreparedClause:
                 if type(argument) is not Var:
                     self.tests.append((position, principal_key(argument), argument))
         self.unified = [(position, layout.template(argument)) for position, argument in others]
+        self.guards = _guards(clause, predicate.arity)
         body = _Body(program, layout, predicate.module)
         if predicate.module is None:
             body.source = (clause, predicate.key)
@@ -79,6 +81,25 @@ class PreparedClause:
             if not (worlds := unify_in(template.build(slots), arguments[position], worlds)):
                 break
         return slots, worlds
+
+
+def _guards(clause: Clause, arity: int) -> list[tuple[str, Term, Term]]:
+    """Arguments that a head requires to be equal, then the comparisons that open the body."""
+    guards: list[tuple[str, Term, Term]] = []
+    arguments: dict[Var, Argument] = {}
+    for position in range(1, arity + 1):
+        if type(var := deref(clause.head[position])) is Var:
+            if var in arguments:
+                guards.append(("=", arguments[var], Argument(position)))
+            arguments.setdefault(var, Argument(position))
+    for goal in operands(clause.body, ","):
+        if type(goal) is not tuple or len(goal) != 3 or goal[0] not in COMPARISONS:
+            break
+        left, right = [arguments.get(x) if type(x) is Var else x for x in map(deref, goal[1:])]
+        if not all(type(x) in (Argument, int, float) for x in (left, right)):
+            break
+        guards.append((goal[0], left, right))
+    return guards
 
 
 class Program:
@@ -123,7 +144,7 @@ class Program:
         """If a predicate can recur by several last calls, the nature of what precedes them."""
         if predicate not in self._forks:
             self._forks[predicate] = None
-            nature = self._nature_of_predicate(predicate)
+            nature = self._nature_of(predicate)
             if predicate.module is None and nature.random and not nature.ends:
                 before: list[Term] = []
                 last = [g for c in predicate.clauses for g in _last_goals(c.body, before)]
@@ -139,7 +160,7 @@ class Program:
 
     def _is_recursion(self, goal: Term) -> bool:
         target = self.machine.predicates.get(indicator(goal))
-        nature = target and self._nature_of_predicate(target)
+        nature = target and self._nature_of(target)
         return bool(nature and nature.random and not nature.ends)
 
     def library(self, qualifier: Term) -> str | None:
@@ -154,15 +175,18 @@ class Program:
     ) -> Nature:
         if not isinstance(target, Predicate):
             nature = self.nature_of_goal(goal, home)
-            return nature._replace(ends=isinstance(target, Builtin) and target.style == "plain")
-        nature = self._natures.get(target)
-        if nature is None:
-            nature = self._natures[target] = self._nature_of_predicate(target)
+            is_simple = isinstance(target, Builtin) and target.style != "generator"
+            return nature._replace(ends=False, has_one_answer=is_simple)
         if target.module and target.key in ARGUMENTS:  # what it calls can be seen from here
             return self.nature_of_goal(goal, home)._replace(ends=False)
-        return nature
+        return self._nature_of(target)
 
-    def _nature_of_predicate(self, predicate: Predicate) -> Nature:
+    def _nature_of(self, predicate: Predicate) -> Nature:
+        if predicate not in self._natures:
+            self._natures[predicate] = self._find_nature(predicate)
+        return self._natures[predicate]
+
+    def _find_nature(self, predicate: Predicate) -> Nature:
         nature = _nature(self.analysis.of_predicate(predicate))
         if not nature.random:
             return nature
@@ -170,9 +194,12 @@ class Program:
             clause.body for clause in islice(predicate.visible([None] * (predicate.arity + 1)), 2)
         ]
         is_one_choice = len(bodies) == 1 and is_compound(deref(bodies[0]), CHOOSE, 4)
-        return nature._replace(
-            has_one_answer=is_one_choice, constrains=self.machine.linker.coroutining
-        )
+        return nature._replace(has_one_answer=is_one_choice, constrains=self._constrains(predicate))
+
+    def _constrains(self, predicate: Predicate) -> bool:
+        reached = self.analysis.reach_of([predicate]) if self.machine.linker.coroutining else []
+        clauses = (clause for callee in reached if callee.not_ground for clause in callee.clauses)
+        return any(mentions_coroutining(clause.body) for clause in clauses)
 
 
 def _last_goals(body: Term, before: list[Term]) -> Iterator[Term]:

@@ -40,7 +40,7 @@ class Site:
         self.predicate = predicate
 
     def place(self) -> Place | None:
-        return self.origin and self.origin.place_of(self.goal)
+        return self.origin.place_of(self.goal) if self.origin else None
 
 
 class Step:
@@ -49,6 +49,7 @@ class Step:
     site: Site | None = None
     cut_ahead = NO_CUT
     merges = False  # whether the answers that it receives are merged, or have no need to be
+    is_lazy = False  # whether it merges by taking first answers, and running the goal again
     next_call: Var | None = None  # if set, a recursive last call is bound to this, and not made
 
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
@@ -73,8 +74,8 @@ class Frame:
         self.parent = parent
         self.observed = observed
         self.depth: int = parent.depth + 1 if parent else 0
-        self.table: Table | None = parent and parent.table  # the one being filled
-        self.site: Site | None = parent and parent.site  # the user's latest call
+        self.table: Table | None = parent.table if parent else None  # the one being filled
+        self.site: Site | None = parent.site if parent else None  # the user's latest call
 
 
 class _Return(Step):

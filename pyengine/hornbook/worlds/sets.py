@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from ..prolog.arithmetic import evaluate
 from ..terms.place import Place
-from ..terms.term import Term, indicator
+from ..terms.term import Term, Var, indicator
 
 Worlds: TypeAlias = int
 Outcomes: TypeAlias = list[tuple[Term, Worlds]]
@@ -31,6 +31,10 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 
 class Unbatchable(Exception):
     """The program does something that only a single world can do. The message says what."""
+
+
+class Crowded(Exception):
+    """A batch of so many worlds would take too much memory; one of fewer may do."""
 
 
 class Position(int):
@@ -131,6 +135,15 @@ class Sets(ABC):
     def gather(self, values: Outcomes) -> Term:
         """One term that stands for a different atomic value in each of some disjoint sets."""
         raise NotImplementedError  # symbolic sets merge only answers that are identical
+
+    def map(
+        self, term: Term, function: Callable[[Term], Any], variables: dict[Var, int], worlds: Worlds
+    ) -> Outcomes:
+        """Apply a function to each plain term that a varying one stands for, and merge the results.
+
+        It returns None, or a `variant_key` under the numbering `variables`.
+        """
+        raise NotImplementedError
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
         """Called every `review_period` steps with the branch in hand: the worlds to give up on."""

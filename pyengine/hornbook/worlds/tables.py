@@ -13,12 +13,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..terms.errors import PrologError, explained
+from ..terms.place import Place
 from ..terms.term import Term, Var, new_var
 from ..terms.walk import copy, variant_key
 from ..terms.writer import format_term
 from .calls import CALL
 from .constructs import Goal
-from .search import SET, Branch, Frame, Point, Step, observed_before
+from .search import SET, Branch, Frame, Point, Site, Step, observed_before
 from .sets import Outcomes, Split, Varying, Worlds
 from .terms import assemble, first_varying, is_constrained, shape_of, substitute, unify_in
 
@@ -60,7 +61,11 @@ class Table:
         self.is_stale = False
         self.assumed: Worlds = 0  # where a negated goal is taken to hold
         self.undefined: Outcomes = []
-        self.frame: Frame | None = None
+        self.site: Site | None = None  # of the call that opened it
+        self.caller: Table | None = None
+
+    def place(self) -> Place | None:
+        return self.site.place() if self.site else None
 
 
 class Tables:
@@ -136,8 +141,7 @@ class Tables:
 
     def _name(self, table: Table, answer: Answer) -> None:
         if not answer.worlds:
-            site = table.frame and table.frame.site
-            answer.worlds = self.sets.unknown(_instance(table, answer), site and site.place())
+            answer.worlds = self.sets.unknown(_instance(table, answer), table.place())
 
     def add(self, table: Table, term: Term, worlds: Worlds) -> None:
         sets = self.sets
@@ -185,7 +189,7 @@ class Tables:
                 else:
                     answer.worlds = answer.proofs
             table.complete = sets.either(table.complete, table.wanted)
-            table.position = table.frame = None
+            table.position = table.caller = None
             table.consumers = {}
             table.assumed = 0
         del self.open[-len(members) :]
@@ -220,8 +224,7 @@ class Tables:
             "In some worlds this is neither true nor false, as it depends on its own negation:"
             f" {self._cycle(negation)}."
         )
-        site = negation.frame and negation.frame.site
-        error = explained(("evaluation_error", "undefined"), message, site and site.place())
+        error = explained(("evaluation_error", "undefined"), message, negation.place())
         for table in members:
             undefined = 0
             for answer in table.answers:
@@ -243,8 +246,7 @@ class Tables:
         calls: dict[Table, Table] = {}
         frontier = [start]
         for table in frontier:
-            first_caller = table.frame and table.frame.table
-            for caller in (*table.consumers, first_caller):
+            for caller in (*table.consumers, table.caller):
                 if caller is not None and caller not in calls:
                     calls[caller] = table
                     frontier.append(caller)
@@ -306,8 +308,7 @@ class _Filling(Point):
         super().__init__(tables.solver, tables.sets.everything)
         self.tables, self.table, self.caller, self.callers = tables, table, caller, worlds
         step, _, frame = caller
-        table.frame = Frame([], 0, self, frame, SET)
-        table.frame.site = step.site or frame.site
+        table.site, table.caller = step.site or frame.site, frame.table
         table.wanted = missing
         table.position = table.oldest = len(tables.open)
         tables.open.append(table)
@@ -355,7 +356,7 @@ class _Filling(Point):
         _, goal, self.variables = copy(("call", table.goal, table.variables))
         frame = self.inner_frame([goal], self.caller[2], SET)
         frame.table = table
-        frame.site = table.frame and table.frame.site
+        frame.site = table.site
         return (table.body, frame, worlds) if worlds else None
 
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:

@@ -204,7 +204,7 @@ def _within(store: Store, wanted: Array) -> list[Layer]:
 
 def _take_apart(name: Name) -> tuple[Name, list[Term], list[int]]:
     """A name's shape, with a kind for each atomic part; those parts; and which of them vary."""
-    shape: list[Hashable] = [name[0]]
+    shape: list[Term] = [name[0]]
     parts: list[Term] = []
     varying = []
     items: tuple[Term, ...] = name[1:]

@@ -26,6 +26,8 @@ class Column(Varying):
         self.kind = kind
         self.space = space
         self._bound = bound
+        if members is not None:
+            space.allocated += array.nbytes
         self._members = self._read_at = members
         self._array = self._read = array
         self._cases: dict[Term, Worlds] = {}

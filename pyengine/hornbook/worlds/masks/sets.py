@@ -19,7 +19,7 @@ from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_li
 from ...terms.walk import copy, is_ground, variant_key
 from ..sets import LARGEST_VARYING, Outcomes, Sets, Unbatchable, Worlds
 from ..terms import first_varying, unify_in
-from . import arithmetic, constraints, priors
+from . import arithmetic, constraints, priors, rows
 from .choices import Choices, Name
 from .column import Column, gather
 from .space import Array, Members, Space, Tally
@@ -81,6 +81,13 @@ class Masks(Sets):
 
     def gather(self, values: Outcomes) -> Term:
         return gather(self.space, values)
+
+    def map(
+        self, term: Term, function: Callable[[Term], Any], variables: dict[Var, int], worlds: Worlds
+    ) -> Outcomes:
+        terms, codes = rows.distinct(term, self.space.members(worlds))
+        flats = [function(plain) for plain in terms]
+        return rows.regrouped(self.space, worlds, flats, codes, list(variables))
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
         return self.thinning.review(worlds)
@@ -179,10 +186,10 @@ class Masks(Sets):
         return self.pull(rule, None if first_varying(wanted) else wanted, key)
 
     def _weigh(self, members: Members, pulled: priors.Pulled) -> Array:
-        rows = slice(None) if members is self.space.whole else members.rows
-        self.log_weights[rows] += pulled.log_weights
+        where = slice(None) if members is self.space.whole else members.rows
+        self.log_weights[where] += pulled.log_weights
         if type(pulled.densities) is not int:
-            self.orders[rows] += pulled.densities
+            self.orders[where] += pulled.densities
         return pulled.values
 
     def _draw(self, rule: int, term: Term, wanted: Term, members: Members, pull: float) -> Array:
@@ -197,11 +204,11 @@ class Masks(Sets):
             values = np.where(above, priors.NO_VALUE, values)
         values = np.asarray(values, np.float64 if distribution.continuous else np.int64)
         if not pull:
-            return values  # type: ignore[no-any-return]
+            return values
         rng = self.generator
         asked = priors.observation(self.space, members, distribution, parameters, wanted, rng)
         if asked is None:
-            return values  # type: ignore[no-any-return]
+            return values
         if distribution.continuous and self.machine.linker.coroutining:
             slopes = constraints.ArraySlopes(self.machine.state(Slopes), self.space, members.worlds)
             for part in list_items(wanted) if is_compound(wanted, CONS, 2) else [wanted]:

@@ -53,6 +53,7 @@ class Space:
         self.atoms = atoms or Atoms()
         self.everything = (1 << size) - 1
         self.whole = Members(self.everything, np.arange(size))
+        self.allocated = 0  # bytes in the columns made so far
         self._bytes = (size + 7) // 8
         self._latest = self.whole
         self._known = {self.everything: self.whole}

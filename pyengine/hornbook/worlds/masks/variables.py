@@ -141,8 +141,8 @@ class Variables:
         if worlds & self.worlds:
             space = self.space
             members = space.members(worlds)
-            hits, values = self._indexed().find(members.rows, key_array(space, parts, members))
-            if hits is not None:
+            if known := self._indexed().find(members.rows, key_array(space, parts, members)):
+                hits, values = known
                 part = space.subset(members, hits)
                 found.append((column_of(space, space.members(part), values), part))
                 latest.append(found[-1])
@@ -175,6 +175,7 @@ class Variables:
         if self._table is None:
             self._table = _Table(self.space.size, layer)
         self._table.add(layer)
+        self.space.allocated += layer.keys.nbytes + layer.values.nbytes
 
     def layers(self) -> list[Layer]:
         return (self._table.layers() if self._table else []) + self._waiting()
@@ -211,7 +212,7 @@ class _Table:
     def _chains(self, rows: Array, hashes: Array) -> Array:
         return (hashes >> (32 - self._bits)).astype(np.intp) * self._worlds + rows
 
-    def find(self, rows: Array, keys: Array) -> tuple[Array | None, Array | None]:
+    def find(self, rows: Array, keys: Array) -> tuple[Array, Array] | None:
         """Which of these names are known, and their values; None if there are none."""
         hashes = self._hash(keys)
         entries = self._first.take(self._chains(rows, hashes))
@@ -231,7 +232,7 @@ class _Table:
             more = following.nonzero()[0]
             asking, entries = asking.take(more), following.take(more)
         if found is None or not found.any():
-            return None, None
+            return None
         hits = found != 0
         return hits, self._values[found[hits]]
 

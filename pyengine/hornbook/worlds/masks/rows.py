@@ -1,0 +1,92 @@
+"""Going between a term with columns and the plain terms that its worlds see."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from ...terms.term import Term, Var
+from ...terms.walk import variant_key
+from ..sets import Outcomes, Worlds
+from ..terms import assemble, shape_of
+from .column import Column
+from .space import Array, Members, Space
+
+
+def distinct(term: Term, members: Members) -> tuple[list[Term], Array]:
+    """The plain terms, and for each member the position of its term among them."""
+    numbered: dict[Var, int] = {}
+    flat = list(variant_key(term, numbered))
+    columns = {i: part for i, part in enumerate(flat) if isinstance(part, Column)}
+    codes, firsts = np.zeros(len(members.rows), np.int64), np.zeros(1, np.intp)
+    for column in dict.fromkeys(columns.values()):
+        if len(firsts) < len(codes):
+            values, own = _numbered(column.at(members))
+            joint = own if len(firsts) == 1 else _numbered(codes * values + own)[1]
+            codes, firsts = joint, np.zeros(joint.max() + 1, np.intp)
+            firsts[codes] = np.arange(len(codes))
+    lists = [column.decode(column.at(members)[firsts]) for column in columns.values()]
+    if not columns or type(term) is Column:
+        return lists[0] if lists else [term], codes
+    terms, variables = [], list(numbered)
+    for row in zip(*lists, strict=True):
+        for position, value in zip(columns, row, strict=True):
+            flat[position] = value
+        terms.append(assemble(flat, variables))
+    return terms, codes
+
+
+def _numbered(array: Array) -> tuple[int, Array]:
+    """How many values an array has, and the rank of each entry's value."""
+    if array.dtype.kind == "i" and int(array.max()) - (lowest := array.min()) <= 4 * len(array):
+        ranks = (np.bincount(offsets := (array - lowest).astype(np.intp)) > 0).cumsum() - 1
+        return int(ranks[-1]) + 1, ranks.take(offsets).astype(np.int64, copy=False)
+    values, ranks = np.unique(array, return_inverse=True)
+    return len(values), ranks.astype(np.int64, copy=False)
+
+
+def regrouped(
+    space: Space,
+    worlds: Worlds,
+    flats: list[tuple[Term, ...] | None],
+    codes: Array,
+    variables: list[Var],
+) -> Outcomes:
+    """Terms with columns, one for each shape, from a `variant_key` (or None) for each code."""
+    members = space.members(worlds)
+    groups: dict[Hashable, list[int]] = {}
+    for code, flat in enumerate(flats):
+        if flat is not None:
+            # A column that was only carried along stays as it is.
+            kinds = zip(flat, shape_of(flat), strict=True)
+            shape = tuple([part if type(part) is Column else kind for part, kind in kinds])
+            groups.setdefault(shape, []).append(code)
+    outcomes = []
+    for group in groups.values():
+        places = np.full(len(flats), -1)
+        places[group] = np.arange(len(group))
+        places = places.take(codes)
+        inside = places >= 0
+        part = space.subset(members, inside)
+        rows: list[Any] = [flats[code] for code in group]
+        flat_term = [
+            _column(space, part, values, places, inside) for values in zip(*rows, strict=True)
+        ]
+        outcomes.append((assemble(flat_term, variables), part))
+    return outcomes
+
+
+def _column(
+    space: Space, worlds: Worlds, values: tuple[Term, ...], places: Array, inside: Array
+) -> Term:
+    first = values[0]
+    if values.count(first) == len(values):
+        return first
+    kind: type
+    if type(first) is tuple:
+        kind, table = float, np.array([value[0] for value in values])
+    elif type(first) is str:
+        kind, table = str, np.array([space.atoms.code(value) for value in values], np.int64)
+    else:
+        kind, table = int, np.array(values, np.int64)
+    return Column(space, kind, space.members(worlds), table.take(places[inside]))
