@@ -27,7 +27,7 @@ _CHOOSES, _OPEN, _EFFECTS, _CHANGES, _CHANCE, _FRESH, _RECURSIVE, _TABLES, _NEGA
     1 << bit for bit in range(9)
 )
 # What sets each field of Traits.
-_FIELDS: tuple[int, ...] = (_CHOOSES | _OPEN, _CHOOSES, _EFFECTS, _CHANGES, _CHANCE, _FRESH)
+_FIELDS: tuple[int, ...] = (_CHOOSES | _OPEN, _CHOOSES, _OPEN, _EFFECTS, _CHANGES, _CHANCE, _FRESH)
 _FIELDS += (_RECURSIVE, _TABLES, _NEGATIVE)
 
 
@@ -36,6 +36,7 @@ class Traits(NamedTuple):
 
     random: bool  # makes a random choice of the model, or calls a goal that is not yet known
     chooses: bool  # the former
+    open: bool  # the latter
     effects: bool  # reads or writes a stream, the database or other state
     changes_state: bool  # has an effect other than printing or looking
     chance: bool  # draws outside the model, as random/1 and a nested sampling query do

@@ -1,5 +1,6 @@
 """Loading a program that may use any of the probabilistic notations, with or without a preamble."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,7 +83,8 @@ class ModelLoader(Loader):
             body = redirect_clause_calls(clause[2])
             clause = clause if body is clause[2] else (":-", clause[1], body)
         reading = self._read(clause, origin)
-        for plain in translate(reading, model, origin) if reading else [clause]:
+        report = partial(self.report_error, origin=origin)
+        for plain in translate(reading, model, origin, report) if reading else [clause]:
             if self._in_section or model.rules:
                 key = indicator(head_and_body(plain)[0])
                 self.style.scattered.add(key)  # a clause with several heads scatters them anyway
@@ -150,8 +152,7 @@ class ModelLoader(Loader):
         elif type(top) not in (int, float):
             return None
         is_cplint = bool(self.model.libraries)
-        spelt_as_fact = isinstance(origin, Parsed) and origin.text.startswith(f"{clause[0]}(")
-        if clause[0] in ("abducible", "map_query") and spelt_as_fact and not is_cplint:
+        if type(top) is tuple and not is_cplint and _is_spelt_as_a_call(top[0], origin):
             return None
         reading = notation.read(clause, is_cplint or self._has_distributional_clauses)
         self._has_distributional_clauses |= reading is not None and clause[0] in ("~", ":=")
@@ -183,3 +184,9 @@ class ModelLoader(Loader):
                 if found is None or (isinstance(found, Predicate) and found.module is None):
                     return True
         return False
+
+
+def _is_spelt_as_a_call(name: str, origin: Origin) -> bool:
+    """`abducible(rain).` is a fact of plain Prolog, where `abducible rain.` cannot be."""
+    is_fallback = name in ("abducible", "map_query", "~", "<-")
+    return is_fallback and isinstance(origin, Parsed) and origin.text.startswith(f"{name}(")

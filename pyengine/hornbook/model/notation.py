@@ -17,6 +17,7 @@ FALLBACK_OPERATORS = [
     (1200, "xfx", "<-"),
     (1200, "fy", "map_query abducible"),
     (1150, "fx", "action mcaction"),
+    (950, "xfx", "::"),
     (900, "fy", "not"),
     (700, "xfx", "~="),
     (600, "xfy", "~"),
@@ -63,7 +64,7 @@ def read(clause: Term, distributional: bool = False) -> Reading | None:
     if is_compound(clause, ":=", 2) and (distributional or is_compound(deref(clause[1]), "~", 2)):
         return _distributional(deref(clause[1]), clause[2])
     head, body = _split(clause)
-    if is_compound(head, "~", 2) and _names_distribution(deref(head[2]), 0):
+    if is_compound(head, "~", 2):
         return _distributional(head, body)
     reading = _annotated(head, body)
     if reading is None and (is_compound(clause, "<-", 2) or _is_negation(head)):

@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Self
 
 from ..terms.errors import explained
 from ..terms.place import Place
-from ..terms.term import Term, Var
+from ..terms.term import Term, Var, indicator
+from ..terms.unify import unifiable
 from ..terms.walk import variant_key
 
 if TYPE_CHECKING:
@@ -148,3 +149,12 @@ def warn_of_unbound_key(machine: "Machine", rule_id: int) -> None:
             " each of its values."
         )
         machine.report({"type": "warning", "message": message, "place": model.rules[rule_id].place})
+
+
+def place_of_definition(machine: "Machine", atom: Term) -> Place | None:
+    """Where the first clause that could give an atom is written."""
+    predicate = machine.predicates.get(indicator(atom))
+    for clause in predicate.clauses if predicate else ():
+        if clause.origin and unifiable(clause.renamed()[0], atom):
+            return clause.origin.place
+    return None

@@ -1,8 +1,10 @@
 """From a clause's reading to its rule, and to the ordinary clauses that end in a primitive."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..prolog.arithmetic import evaluate
+from ..terms.errors import PrologError
 from ..terms.order import compare
 from ..terms.place import Origin
 from ..terms.term import Term, Var, conjunction, deref, indicator, make_list, new_var
@@ -12,8 +14,14 @@ from .notation import Reading
 from .rules import CHOOSE, DRAW, NO_HEAD, Kind, Model, Rule
 
 
-def translate(reading: Reading, model: Model, origin: Origin | None) -> list[Term]:
-    """The clauses for a reading. Its rule, if it makes a random choice, joins the model."""
+def translate(
+    reading: Reading, model: Model, origin: Origin | None, report: Callable[[PrologError], None]
+) -> list[Term]:
+    """The clauses for a reading. Its rule, if it makes a random choice, joins the model.
+
+    A clause with impossible probabilities is reported and kept, so that no query runs without it:
+    one that reaches it gets the same error.
+    """
     if not reading.annotations or _is_certain(reading):
         return [_clause(reading.heads[0], reading.body)]
     names = origin.variable_names if origin else {}
@@ -32,8 +40,11 @@ def translate(reading: Reading, model: Model, origin: Origin | None) -> list[Ter
         tolerance=model.settings["epsilon_parsing"],
     )
     if rule.kind is not Kind.DISTRIBUTION and all(is_ground(p) for p in rule.annotations):
-        constant = [float(evaluate(p)) for p in rule.annotations]
-        rule = replace(rule, probabilities=rule.check(constant))
+        try:
+            constant = [float(evaluate(p)) for p in rule.annotations]
+            rule = replace(rule, probabilities=rule.check(constant))
+        except PrologError as error:
+            report(error)
     model.rules.append(rule)
     if rule.kind is Kind.DISTRIBUTION:
         draw = (DRAW, rule.id, make_list(rule.key), rule.annotations[0], reading.sampled)

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ...model.actions import intervened
-from ...model.rules import Kind
+from ...model.rules import Kind, place_of_definition
 from ...prolog.registry import wrong_type
 from ...terms.errors import PrologError, explained
-from ...terms.term import Term, Var, conjunction, deref, indicator, make_list, operands
-from ...terms.unify import unifiable
+from ...terms.term import Term, Var, conjunction, deref, make_list, operands
 from ...terms.walk import copy, is_ground, variables
 from ...terms.writer import format_term
 from ...worlds.diagrams.choices import SymbolicSets
@@ -73,12 +72,8 @@ class Grounding:
 
     def _line_of(self, literal: Term) -> str:
         atom = deref(literal[1]) if type(literal) is tuple and literal[0] == "\\+" else literal
-        predicate = self.machine.predicates.get(indicator(atom))
-        for clause in predicate.visible(atom) if predicate and predicate.arity else ():
-            if clause.origin and unifiable(clause.renamed()[0], atom):
-                return f" (line {clause.origin.place.line})"
-        first = predicate.clauses[0].origin if predicate and predicate.count else None
-        return f" (line {first.place.line})" if first else ""
+        place = place_of_definition(self.machine, atom)
+        return f" (line {place.line})" if place else ""
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import reduce
 from itertools import islice
-from math import prod
+from math import inf, prod
 from typing import TYPE_CHECKING
 
 from ...prolog.registry import builtin, generator
@@ -42,7 +42,12 @@ def _best(sets: SymbolicSets, roots: list[Worlds]) -> Iterator[tuple[int, list[C
 
 def _rules(sets: SymbolicSets, choices: list[Choice]) -> Term:
     """The clauses with bodies, and then the facts that they rest on."""
-    ordered = sorted(choices, key=lambda choice: is_true(sets.variables[choice[0]].rule.body))
+
+    def rank(choice: Choice) -> float:
+        rule = sets.variables[choice[0]].rule
+        return inf if is_true(rule.body) else rule.id
+
+    ordered = sorted(choices, key=rank)
     return make_list([rule_term(sets.variables[v], i, listed_body=True) for v, i in ordered])
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from ...model.analysis import analysis_of
 from ...model.distributions.single import outcomes
-from ...model.rules import FRESH, Kind, Model, Rule, remainder, variable_key
+from ...model.rules import FRESH, Kind, Model, Rule, place_of_definition, remainder, variable_key
 from ...prolog.arithmetic import evaluate
 from ...terms.errors import PrologError, explained
+from ...terms.place import Place
 from ...terms.term import Term, deref, indicator, list_items
 from ...terms.walk import copy, is_ground
 from ..sets import Outcomes, Sets, Worlds
@@ -26,6 +27,7 @@ NO_OUTCOME = -1  # the outcome in which a clause selects none of its heads
 
 # What a variable and a part of its key cost, against a gate.
 _VARIABLE_COST, _KEY_PARTS_A_GATE = 6, 8
+_CALLS_BETWEEN_REPORTS = 5
 
 
 @dataclass(eq=False, repr=False)
@@ -122,6 +124,9 @@ class SymbolicSets(Formulas, Sets):
         self.literals.append(self.new_variable(len(terms)))
         return list(zip(terms, self.literals[-1], strict=True))
 
+    def unknown(self, answer: Term, place: Place | None) -> Worlds:
+        return super().unknown(answer, place or place_of_definition(self.machine, answer))
+
     def side_effect(self, goal: Term) -> None:
         """Printing is let through: it happens once for each proof, not for each world."""
         traits = analysis_of(self.machine).of_goal(goal)
@@ -145,9 +150,13 @@ class SymbolicSets(Formulas, Sets):
 
     def compile(self, roots: list[Worlds], on_top: Collection[int] = ()) -> Compiled:
         count = len(self.variables)
+        calls = 0
 
         def show(fraction: float) -> None:
-            self.show_progress("Compiling", int(fraction * count), count, "random choices")
+            nonlocal calls
+            calls += 1
+            if calls % _CALLS_BETWEEN_REPORTS == 0:
+                self.show_progress("Compiling", int(fraction * count), count, "random choices")
 
         try:
             return compile_formulas(self, roots, self.limit, show, on_top)

@@ -40,18 +40,19 @@ def compile_formulas(
 
     network = Network(formulas, roots, watch)
     walks = Walks(network)
-    deepest = walks.deepest_first()
-    usual = plan(network, by_last_use(deepest))
+    first, *later = walks.all()
+    usual_walk = first()
+    usual = plan(network, by_last_use(usual_walk))
     racers.append(Sweep(network, usual, limit, watch, below=False, on_top=on_top))
     with suppress(Paused, Outgrown):
         return _finish(racers[0], _TURN + _EASY_WORK_PER_GATE * len(network.inputs))
 
-    others = [walks.as_written(), walks.eagerly()]
+    others = [walk() for walk in later]
     crowding = attrgetter("crowding")
     above = min([usual] + [plan(network, by_last_use(met)) for met in others], key=crowding)
     if above is not usual:
         racers[0] = Sweep(network, above, limit, watch, below=False, on_top=on_top)
-    below = min([plan(network, by_first_use(met)) for met in [deepest, *others]], key=crowding)
+    below = min([plan(network, by_first_use(met)) for met in [usual_walk, *others]], key=crowding)
     plain = Sweep(network, below, limit, watch, below=True, on_top=on_top)
     reserve = [] if on_top else [plain]
     racers.append(

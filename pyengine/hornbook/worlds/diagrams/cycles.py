@@ -5,8 +5,8 @@ equations are solved once, by Gaussian elimination on formulas, which leaves no 
 need the alternating fixpoint on diagrams, which gives every world its well-founded model.
 """
 
-import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from ...model.graphs import components
 from ...terms.errors import PrologError, explained
@@ -14,9 +14,12 @@ from ...terms.term import make_list
 from ...terms.writer import format_term
 from .diagram import FALSE, TRUE, Diagrams
 from .formulas import AND, NOT, OR, UNKNOWN, Formulas
+from .narrowing import narrow_order
 
 # A linear form: from an unknown to the formula that it is conjoined with. TRUE keys the rest.
 Linear = dict[int, int]
+
+_MOST_CARRIED = 8
 
 
 def operands(formulas: Formulas, number: int) -> tuple[int, ...]:
@@ -26,22 +29,35 @@ def operands(formulas: Formulas, number: int) -> tuple[int, ...]:
     return (a, b) if kind < NOT else (a,) if kind == NOT else ()
 
 
-def solve(
-    formulas: Formulas, roots: Iterable[int], watch: Callable[[], None]
-) -> tuple[dict[int, int], list[list[int]]]:
-    """A formula for each unknown that has one, and the gates of each cycle that remains."""
-    solved: dict[int, int] = {}
-    loops = []
-    for component in components(roots, lambda number: operands(formulas, number)):
+@dataclass
+class Solution:
+    solved: dict[int, int] = field(default_factory=dict)  # a formula for an unknown
+    loops: list[list[int]] = field(default_factory=list)  # the gates of each cycle that remains
+    coefficients: list[int] = field(default_factory=list)  # as elimination came to them
+
+
+def solve(formulas: Formulas, roots: list[int], watch: Callable[[], None]) -> Solution:
+    solution = Solution()
+    found = list(components(roots, lambda number: operands(formulas, number)))
+    needed = set(roots)
+    for component in found:
+        used = {operand for number in component for operand in operands(formulas, number)}
+        needed |= used.difference(component)
+    for component in found:
         unknowns = [number for number in component if number in formulas.equations]
         if not unknowns:
             continue
         rows = _linear_forms(formulas, component)
         if rows is None:
-            loops.append(component)
+            solution.loops.append(component)
         else:
-            solved.update(_eliminate(formulas, rows, unknowns, watch))
-    return solved, loops
+            carried = needed.intersection(rows)
+            if len(carried) > _MOST_CARRIED:
+                carried.clear()
+            order = narrow_order({u: row.keys() - {TRUE} for u, row in rows.items()}, carried)
+            solution.coefficients += _coefficients(rows, order)
+            solution.solved.update(_eliminate(formulas, rows, order, carried, watch))
+    return solution
 
 
 def _linear_forms(formulas: Formulas, component: list[int]) -> dict[int, Linear] | None:
@@ -63,19 +79,34 @@ def _linear_forms(formulas: Formulas, component: list[int]) -> dict[int, Linear]
     return {u: dict(forms.get(formula) or {TRUE: formula}) for u, formula in proofs.items()}
 
 
+def _coefficients(rows: dict[int, Linear], order: list[int]) -> list[int]:
+    turn = {unknown: i for i, unknown in enumerate([*order, TRUE])}
+    entries = [
+        (sorted((turn[unknown], turn[used])), coefficient)
+        for unknown, row in rows.items()
+        for used, coefficient in row.items()
+    ]
+    return [coefficient for _, coefficient in sorted(entries)]
+
+
 def _eliminate(
-    formulas: Formulas, rows: dict[int, Linear], unknowns: list[int], watch: Callable[[], None]
+    formulas: Formulas,
+    rows: dict[int, Linear],
+    order: list[int],
+    carried: set[int],
+    watch: Callable[[], None],
 ) -> dict[int, int]:
+    """The `carried` rows are kept up to date to the end, which keeps fewer gates
+    alive than substituting back into them does."""
     users: dict[int, dict[int, None]] = {unknown: {} for unknown in [*rows, TRUE]}
     for unknown, row in rows.items():
         row.pop(unknown, None)  # a proof that needs its own conclusion adds nothing
         for used in row:
             users[used][unknown] = None
-    order = _elimination_order(rows, unknowns[0])
     for unknown in order:
         watch()
         row = rows[unknown]
-        for used in row:
+        for used in row if unknown not in carried else ():
             del users[used][unknown]
         for user in users[unknown]:
             target = rows[user]
@@ -93,38 +124,6 @@ def _eliminate(
             solved[unknown] = formulas.either(solved[unknown], proof)
     del solved[TRUE]
     return solved
-
-
-def _elimination_order(rows: dict[int, Linear], entry: int) -> list[int]:
-    """Grow a region from the answer that is asked for, keeping its border short; eliminate from
-    the far end. A diagram's width is exponential in that border."""
-    around: dict[int, set[int]] = {unknown: set() for unknown in rows}
-    for unknown, row in rows.items():
-        for used in row.keys() - {TRUE}:
-            around[unknown].add(used)
-            around[used].add(unknown)
-    outside = {unknown: len(neighbours) for unknown, neighbours in around.items()}
-    region: dict[int, None] = {}
-
-    def cost(candidate: int) -> tuple[int, int]:
-        inner = [n for n in around[candidate] if n in region]
-        closed = sum(outside[n] == 1 for n in inner)
-        return (outside[candidate] > 0) - closed, outside[candidate] - len(inner)
-
-    border = [(cost(entry), 0, entry)]
-    while border:
-        known_cost, _, unknown = heapq.heappop(border)
-        if unknown in region or known_cost != cost(unknown):
-            continue
-        region[unknown] = None
-        affected = set(around[unknown])
-        for neighbour in around[unknown]:
-            outside[neighbour] -= 1
-            if neighbour in region and outside[neighbour] == 1:
-                affected |= around[neighbour]
-        for candidate in affected - region.keys():
-            heapq.heappush(border, (cost(candidate), len(region), candidate))
-    return list(reversed(region))
 
 
 def well_founded(

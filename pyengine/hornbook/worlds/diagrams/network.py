@@ -19,12 +19,11 @@ class Network:
         self.inputs: dict[int, list[int]] = {}
         self.loops: dict[int, list[int]] = {}  # under negative numbers, which no formula has
         self.loop_of: dict[int, int] = {}
-        self._solved: dict[int, int] = {}
-        if formulas.equations:
-            self._solved, loops = cycles.solve(formulas, roots, watch)
-            for loop in loops:
-                self.loops[-loop[0]] = loop
-                self.loop_of.update(dict.fromkeys(loop, -loop[0]))
+        solution = cycles.solve(formulas, roots, watch) if formulas.equations else cycles.Solution()
+        self._solved, self.coefficients = solution.solved, solution.coefficients
+        for loop in solution.loops:
+            self.loops[-loop[0]] = loop
+            self.loop_of.update(dict.fromkeys(loop, -loop[0]))
         self.roots = [self.resolved(root) for root in roots]
         self._collect()
         self._widen()

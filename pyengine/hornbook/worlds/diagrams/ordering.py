@@ -4,11 +4,12 @@ Every order here works from the leaves towards the query. What makes one good is
 alive at a time: computed already, and still to be used.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import TypeAlias
 
-from .formulas import AND, IS, OR
+from .formulas import AND, IS, NOT, OR
 from .network import Network
 
 # What to do, the gate that gets the result, and two operands.
@@ -37,6 +38,11 @@ class Walks:
         for number, inputs in network.inputs.items():
             heights[number] = 1 + max([heights[i] for i in inputs]) if inputs else 0
 
+    def all(self) -> list[Callable[[], list[int]]]:
+        """The likeliest to serve comes first."""
+        general = [self.deepest_first, self.as_written, self.eagerly]
+        return [self.as_eliminated, *general] if self.network.coefficients else general
+
     def deepest_first(self) -> list[int]:
         return self._walk(len(self.heights), eager=False)
 
@@ -46,6 +52,24 @@ class Walks:
     def eagerly(self) -> list[int]:
         """Finish each gate as soon as its deep inputs are done, as a filter does its evidence."""
         return self._walk(len(self.heights), eager=True)
+
+    def as_eliminated(self) -> list[int]:
+        """Follow the order in which the cycles were solved, which was chosen for this purpose."""
+        gates = self.network.formulas.gates
+        rest = self.deepest_first()
+        present = set(rest)
+        met = []
+        entered = set()
+        pending = self.network.coefficients[::-1]
+        while pending:
+            number = pending.pop()
+            kind, a, b = gates[number]
+            if kind == IS and a in present:
+                met.append(a)
+            elif kind <= NOT and number not in entered:
+                entered.add(number)
+                pending += (b, a)
+        return by_first_use(met + rest)
 
     def _walk(self, highest: int, eager: bool) -> list[int]:
         network, heights = self.network, self.heights

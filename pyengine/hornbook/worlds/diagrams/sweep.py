@@ -64,7 +64,7 @@ class Sweep:
         self._classes = 1
         self._layer_depth = _LAYER_DEPTH
         self._next_layer = _LAYER_DEPTH if layered else BOTTOM
-        self._work_at_layer = 0
+        self._work_at_layer = self._stage_at_layer = 0
 
     @property
     def progress(self) -> float:
@@ -148,9 +148,11 @@ class Sweep:
     def _try_layer(self) -> None:
         """Set the past aside, unless telling its classes apart costs more than it took to build."""
         alive = sorted({number for number in self._values.values() if number > 1})
-        budget = 2 * (self.work - self._work_at_layer + _FUEL)
-        found = self._layer(alive, budget) if alive else None
-        if found is None:
+        work = self.work - self._work_at_layer + _FUEL
+        found = self._layer(alive, 2 * work // _cost_of_state(alive)) if alive else None
+        # Afterwards every step pays for every class, which must not be more than steps cost now.
+        steps = sum(map(len, self.plan.stages[self._stage_at_layer : self.stage + 1]))
+        if found is None or len(found[1]) * steps > 4 * work:
             self._layer_depth *= 2
         else:
             layer, classes = found
@@ -158,7 +160,7 @@ class Sweep:
             self._kept += len(layer.nodes)
             self._classes = len(classes)
             self._layer_depth = _LAYER_DEPTH
-            self._work_at_layer = self.work
+            self._work_at_layer, self._stage_at_layer = self.work, self.stage
             make = self._fresh_store().make
             truths = zip(alive, zip(*classes, strict=True), strict=True)
             moved = {old: make((_PAST, *truth)) for old, truth in truths}
@@ -193,7 +195,7 @@ class Sweep:
 
         starts = branches(tuple(alive), _PAST, self._classes)
         entries = [numbers[s] if s in numbers else follow(s) for s in starts]
-        self.work += len(numbers) * (1 + len(alive) // 8)
+        self.work += len(numbers) * _cost_of_state(alive)
         return (Layer(entries, built), classes) if len(numbers) <= budget else None
 
     def _stacked(self, root: int) -> int:
@@ -208,3 +210,7 @@ class Sweep:
                 moved[number] = make((level, *[moved[child] for child in children]))
             ends = [moved[entry] for entry in layer.entries]
         return ends[0]
+
+
+def _cost_of_state(alive: list[int]) -> int:
+    return 2 + len(alive) // 4
