@@ -51,6 +51,8 @@ def test_decompositions_multiply_back_to_the_matrix(session):
         ("matrix_inversion([[1,2],[2,4]], X)", "no inverse"),
         ("cholesky_decomposition([[1,2],[2,1]], X)", "positive definite"),
         ("matrix_multiply([[1.0e200]], [[1.0e200]], X)", "float_overflow"),
+        ("determinant([[10**400]], X)", "float_overflow"),
+        ("dot_product([10**400], [1.0], X)", "float_overflow"),
         ("matrix_div_scal([[1]], 0, X)", "zero_divisor"),
         ("matrix_sum([[a]], [[1]], X)", "evaluable"),
         ("matrix_identity(1000000, X)", "at most"),

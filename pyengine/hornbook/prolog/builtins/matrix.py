@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -64,13 +65,16 @@ def _square_matrix(term: Term) -> Array:
     matrix = _matrix(term)
     if matrix.shape[0] != matrix.shape[1]:
         raise _unfit("square_matrix", matrix, f"This matrix is {_size(matrix)}, not square.")
-    return matrix.astype(float)
+    return _computed(matrix.astype, float)
 
 
-def _quietly(operation: Callable[..., Array], *operands: Any) -> Term:
-    """Overflow becomes Prolog's error in `_term`, and not a warning from NumPy."""
-    with _numpy().errstate(all="ignore"):
-        return _term(operation(*operands))
+def _computed(operation: Callable[..., Array], *operands: Any) -> Array:
+    """Overflow becomes Prolog's error, here or in `_finite`, and never a warning from NumPy."""
+    try:
+        with _numpy().errstate(all="ignore"):
+            return operation(*operands)
+    except OverflowError:
+        raise evaluation_error("float_overflow") from None
 
 
 def _require_same_size(left: Array, right: Array) -> None:
@@ -83,14 +87,14 @@ def _require_same_size(left: Array, right: Array) -> None:
 def matrix_sum(left: Array, right: Array) -> Term:
     """Sum is the matrix A + B."""
     _require_same_size(left, right)
-    return _quietly(_numpy().add, left, right)
+    return _term(_computed(_numpy().add, left, right))
 
 
 @builtin("matrix_diff(+A:matrix, +B:matrix, -Difference)", pure=True)
 def matrix_diff(left: Array, right: Array) -> Term:
     """Difference is the matrix A - B."""
     _require_same_size(left, right)
-    return _quietly(_numpy().subtract, left, right)
+    return _term(_computed(_numpy().subtract, left, right))
 
 
 @builtin("matrix_multiply(+A:matrix, +B:matrix, -Product)", pure=True)
@@ -99,13 +103,13 @@ def matrix_multiply(left: Array, right: Array) -> Term:
     if left.shape[1] != right.shape[0]:
         message = f"A {_size(left)} matrix cannot multiply a {_size(right)} one."
         raise _unfit("matching_matrix", right, message)
-    return _quietly(_numpy().dot, left, right)
+    return _term(_computed(_numpy().dot, left, right))
 
 
 @builtin("matrix_mult_scal(+A:matrix, +Factor:eval, -Scaled)", pure=True)
 def matrix_mult_scal(matrix: Array, factor: float) -> Term:
     """Scaled is A with each entry multiplied by Factor."""
-    return _quietly(_numpy().multiply, matrix.astype(object), factor)
+    return _term(_computed(_numpy().multiply, matrix.astype(object), factor))
 
 
 @builtin("matrix_div_scal(+A:matrix, +Divisor:eval, -Scaled)", pure=True)
@@ -121,14 +125,13 @@ def dot_product(left: list[float], right: list[float]) -> float:
     if len(left) != len(right):
         message = f"Vectors of {len(left)} and {len(right)} numbers have no dot product."
         raise explained(("domain_error", "matching_vector", make_list(right)), message)
-    return _finite(sum(x * y for x, y in zip(left, right, strict=True)))
+    return _finite(_computed(sum, map(operator.mul, left, right)))
 
 
 @builtin("determinant(+A:square_matrix, -Determinant)", pure=True)
 def determinant(matrix: Array) -> float:
     """Determinant is the determinant of the square matrix A."""
-    with _numpy().errstate(all="ignore"):
-        return _finite(float(_numpy().linalg.det(matrix)))
+    return _finite(float(_computed(_numpy().linalg.det, matrix)))
 
 
 @builtin("matrix_inversion(+A:square_matrix, -Inverse)", pure=True)
@@ -136,7 +139,7 @@ def matrix_inversion(matrix: Array) -> Term:
     """Inverse is the inverse of the square matrix A."""
     linalg = _numpy().linalg
     try:
-        return _quietly(linalg.inv, matrix)
+        return _term(_computed(linalg.inv, matrix))
     except linalg.LinAlgError:
         raise _unfit("invertible_matrix", matrix, "This matrix has no inverse.") from None
 
@@ -152,7 +155,7 @@ def cholesky_decomposition(matrix: Array) -> Term:
     """L is lower triangular, and L times its transpose is the positive definite matrix A."""
     linalg = _numpy().linalg
     try:
-        return _quietly(linalg.cholesky, matrix)
+        return _term(_computed(linalg.cholesky, matrix))
     except linalg.LinAlgError:
         message = "Only a positive definite matrix has a Cholesky decomposition."
         raise _unfit("positive_definite_matrix", matrix, message) from None

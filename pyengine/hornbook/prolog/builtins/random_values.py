@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...terms.errors import domain_error
 from ...terms.term import Term, deref, is_compound, make_list
 from ...terms.walk import variant_key
+from ..arithmetic import evaluate
 from ..randomness import Randomness
 from ..registry import builtin, wrong_type
 from .inspection import require_room
@@ -42,7 +43,7 @@ def random(machine: Machine) -> float:
 def random_in_range(machine: Machine, low: float, high: float) -> float:
     """Number is random, at least Low and below High. It is an integer if they both are."""
     if not isinstance(low, int) or not isinstance(high, int):
-        return low + (high - low) * random(machine)
+        return float(evaluate(("+", low, ("*", ("-", high, low), random(machine)))))
     if high <= low:
         raise domain_error("not_less_than_one", high - low)
     return machine.state(Randomness).generator.randrange(low, high)
