@@ -82,11 +82,14 @@ export class Workspace {
 
   /** Notebooks open, archives join the list, and data joins the open notebook. @param {File[]} files */
   openFiles(files) {
+    // Nothing should be typed into a notebook that is about to be replaced.
+    part("main").inert = true;
     for (const file of files.filter(({ name }) => !isDataFile(name))) {
       this.#open(file.name, "push", () =>
         isArchive(file.name) ? this.#import(file) : this.#read(file),
       );
     }
+    this.with(() => (part("main").inert = false));
     for (const file of files.filter(({ name }) => isDataFile(name))) {
       this.#open(file.name, "replace", async () => {
         const list = this.#session?.list;
@@ -116,7 +119,7 @@ export class Workspace {
         await restore();
         return wasOpen ? storedNotebook(id) : null;
       });
-    toast(`Deleted “${title}”.`, { label: "Undo", action: undo });
+    toast(`Deleted “${title}”.`, { label: "Undo", action: undo }).querySelector("button")?.focus();
   }
 
   restartEngine() {
@@ -196,6 +199,7 @@ export class Workspace {
     this.#session = session;
     this.#shownAddress = session.address;
     part("main").replaceChildren(session.list.element);
+    part("main").inert = false;
     scrollTo(0, 0);
     session.list.start();
     const stranger = opening.published && !opening.address.startsWith("#example");

@@ -3,7 +3,8 @@
 import { Plus } from "lucide";
 import { debounce, h } from "../dom.js";
 import { KINDS, isProse } from "../notebook/content.js";
-import { cellsSeenBy, inputsOf } from "../notebook/scope.js";
+import { inputsOf } from "../notebook/dependencies.js";
+import { cellsSeenBy } from "../notebook/scope.js";
 import { icon } from "../ui/icons.js";
 import { announce } from "../ui/notices.js";
 import { CellToolbar } from "./cell-toolbar.js";
@@ -148,7 +149,7 @@ export class CellList {
 
   /** @param {Cell} cell */
   inputsOf(cell) {
-    return inputsOf(this.notebook, cell, (other) => this.viewOf(other).runner.timesRun);
+    return inputsOf(this.notebook, cell, (other) => this.viewOf(other).runner.runs);
   }
 
   /** @param {Cell} cell @param {boolean} failed */

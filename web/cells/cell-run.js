@@ -17,7 +17,7 @@ const TABLE_CHUNK = 10;
 export class CellRun {
   progress = new ProgressView();
   status = h("span", { class: "cell-status" });
-  timesRun = 0;
+  runs = { times: 0, text: "" };
   stale = false;
   #cell;
   #element;
@@ -86,7 +86,7 @@ export class CellRun {
   /** Python's variables and facts are gone. */
   forgetPython() {
     if (this.#cell.kind !== "python" || !this.#inputs) return;
-    this.timesRun += 1;
+    this.runs = { times: this.runs.times + 1, text: "" };
     this.#inputs = [];
   }
 
@@ -100,7 +100,9 @@ export class CellRun {
 
   #showStatus() {
     const title = "Something that this depends on has changed. Run it again.";
-    const shown = this.stale && this.output.element.hasChildNodes();
+    // A program is loaded afresh by each query, so only what it shows can be out of date.
+    const shown =
+      this.stale && (this.#cell.kind !== "program" || this.output.element.hasChildNodes());
     this.status.replaceChildren(
       shown ? h("span", { class: "badge caution", title }, "Stale") : this.#timing,
     );
@@ -118,7 +120,7 @@ export class CellRun {
     const ending = await this.#list.engine.run(this.#cell, options, {
       onStart: whileCurrent(() => {
         this.#waiting = false;
-        this.timesRun += 1;
+        this.runs = { times: this.runs.times + 1, text: this.#cell.text };
         this.#inputs ??= this.#list.inputsOf(this.#cell);
         this.#setState("running", "Running");
         const started = performance.now();

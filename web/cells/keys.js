@@ -37,7 +37,8 @@ export function handleKeys(list) {
     "keydown",
     (event) => {
       const command = BY_KEY.get(keyName(event));
-      if (command?.whileTyping && event.key === "Enter") perform(event, command);
+      const searching = event.target instanceof Element && event.target.closest(".cm-panels");
+      if (command?.whileTyping && event.key === "Enter" && !searching) perform(event, command);
     },
     { capture: true },
   );

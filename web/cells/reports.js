@@ -38,7 +38,7 @@ function renderEstimate(estimate, context) {
     { class: partial ? "badge caution" : "badge" },
     partial ? "Partial" : "Sampled",
   );
-  const facts = h("div", { class: "facts" }, badge, " ", h("span", { class: "summary" }, figures));
+  const facts = h("div", { class: "facts" }, badge, " ", h("span", {}, figures));
   return withActions(facts, estimate, context, [
     ...warnings.map((message) => renderMessage({ severity: "warning", message }, context)),
     ...notes.map((note) => h("div", { class: "note" }, String(note), "\n")),
@@ -112,7 +112,7 @@ function comparison({ value, interval }, text) {
   const inside = interval && interval[0] <= exact && exact <= interval[1];
   const verdict = inside
     ? "inside the interval"
-    : "outside the interval, as one run in 20 is by chance";
+    : "outside the interval; chance alone does that in one run of 20";
   return h(
     "div",
     { class: "comparison" },
@@ -132,15 +132,13 @@ const range = (interval) => interval.map((end) => (end === null ? "?" : rounded(
 function renderExplanation({ explanations, sensitivities }, context) {
   const largest = Math.max(...sensitivities.map(({ derivative }) => Math.abs(derivative)));
   /** @param {Choice} choice */
-  const clause = ({ text, place }) =>
-    h(
-      "div",
-      { class: "choice" },
-      h("code", {}, String(text)),
-      " ",
-      placeLink(place, context),
-      "\n",
-    );
+  const clause = ({ text, probability, place }) => {
+    const chance =
+      typeof probability === "number" &&
+      h("span", { class: "quiet" }, ` (${rounded(probability)})`);
+    const words = h("span", {}, h("code", {}, String(text)), chance);
+    return h("div", { class: "choice" }, words, " ", placeLink(place, context), "\n");
+  };
   const likeliest = explanations.map(({ probability, choices }) =>
     ranked(
       rounded(probability),

@@ -2,7 +2,8 @@
 
 import { button, h } from "../dom.js";
 import { KINDS, hasFlag } from "../notebook/content.js";
-import { cellsSeenBy, feedsProlog } from "../notebook/scope.js";
+import { feedsProlog } from "../notebook/dependencies.js";
+import { cellsSeenBy } from "../notebook/scope.js";
 import { showMenu } from "../ui/menu.js";
 
 /** @import { Cell } from "../notebook/content.js" */
@@ -22,7 +23,7 @@ export function settingsFor(cell, list) {
   /** @param {Record<string, string | null>} changes */
   const set = (changes) => list.notebook.setAttributes(cell, changes);
   if (cell.kind === "program") return [scopeSetting(cell, set)];
-  if (cell.kind === "query") return [seesSetting(cell, list), tableSetting(cell, set)];
+  if (cell.kind === "query") return [tableSetting(cell, set), seesSetting(cell, list)];
   if (cell.kind !== "data") return [];
 
   /** @param {string} name @param {string} value */

@@ -57,8 +57,13 @@ const COMMON = [
   indentUnit.of("    "),
   syntaxHighlighting(highlighter),
   EditorView.scrollMargins.of(() => ({ top: 72, bottom: 24 })),
-  // The page takes dropped files; the editor would paste their text as well.
-  EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+  EditorView.domEventHandlers({
+    // The page takes dropped files; the editor would paste their text as well.
+    drop: (event) => Boolean(event.dataTransfer?.files.length),
+    // Someone who tabs into an editor tabs out again. Tab indents once they have pressed another key.
+    focus: (event, view) => view.setTabFocusMode(event.relatedTarget ? Infinity : false),
+    click: (_event, view) => view.setTabFocusMode(false),
+  }),
   keymap.of([
     { key: "Tab", run: acceptCompletion },
     indentWithTab,
@@ -150,6 +155,7 @@ export class Editor {
 
   focus() {
     this.#view.focus();
+    this.#view.setTabFocusMode(false);
   }
 
   /** Selects from a place to the end of its line. @param {Place} place */
@@ -160,7 +166,7 @@ export class Editor {
       selection: { anchor: doc.lineAt(head).to, head },
       effects: EditorView.scrollIntoView(head, { y: "center" }),
     });
-    this.#view.focus();
+    this.focus();
   }
 
   /** @param {Diagnostic[]} diagnostics Those whose place is in this cell. */

@@ -8,6 +8,7 @@ import { readSwinb, writeSwinb } from "./swinb.js";
 /** @import { Cell, Content } from "./content.js" */
 
 const MAX_ARCHIVE_BYTES = 10 * MAX_BYTES;
+const FETCH_MILLISECONDS = 30_000;
 
 /** @param {string} filename */
 export const isDataFile = (filename) => /\.(csv|tsv|tab)$/i.test(filename);
@@ -48,7 +49,7 @@ export async function readNotebookFile(file, filename) {
     const untitled = titleOf(content) === titleOf({ title: "", cells: [] });
     return untitled ? { ...content, title: stem(filename) } : content;
   }
-  if (/\.(pl|pro|prolog|plp|lpad|cpl|problog|txt)$/i.test(filename)) {
+  if (/\.(pl|pro|prolog|plp|lpad|cpl|problog)$/i.test(filename)) {
     return readPrologFile(text, stem(filename));
   }
   throw new Error("Hornbook opens .swinb notebooks, .pl programs, and .csv or .tsv data.");
@@ -107,14 +108,17 @@ export function fileUrl(address) {
 
 /** @param {URL} url */
 export async function fetchNotebook(url) {
-  const response = await fetch(url, { credentials: "omit", referrerPolicy: "no-referrer" }).catch(
-    (cause) => {
-      const advice = "Download the file and open that.";
-      throw new Error(`${url.host} cannot be reached, or lets no other site read it. ${advice}`, {
-        cause,
-      });
-    },
-  );
+  const signal = AbortSignal.timeout(FETCH_MILLISECONDS);
+  const response = await fetch(url, {
+    signal,
+    credentials: "omit",
+    referrerPolicy: "no-referrer",
+  }).catch((cause) => {
+    const advice = "Download the file and open that.";
+    throw new Error(`${url.host} cannot be reached, or lets no other site read it. ${advice}`, {
+      cause,
+    });
+  });
   if (!response.ok || !response.body)
     throw new Error(`${url.host} answered with status ${response.status}.`);
   return readNotebookFile(await readLimited(response.body), url.pathname);

@@ -1,4 +1,4 @@
-/** Which cells a cell sees, and so what its output depends on. The kernel applies the same rules. */
+/** Which cells a cell sees. The kernel applies the same rules. */
 
 import { hasFlag, isProse } from "./content.js";
 
@@ -19,37 +19,6 @@ export function cellsSeenBy(cells, cell) {
     return hasFlag(other, "background") && (index < position || !hasFlag(other, "below"));
   });
 }
-
-/** A Python cell that does more with `prolog` than ask it questions. */
-const FEEDS_PROLOG = /\bprolog\s*\.\s*(?!query\b|once\b)\w/;
-
-/** @param {Cell} cell */
-export const feedsProlog = (cell) => cell.kind === "python" && FEEDS_PROLOG.test(cell.text);
-
-/**
- * Everything whose change makes the output of `cell` stale, as values to compare with `===`.
- * @param {{cells: Cell[], seed: number}} notebook
- * @param {Cell} cell
- * @param {(cell: Cell) => number} timesRun
- * @returns {(string | number)[]}
- */
-export function inputsOf({ cells, seed }, cell, timesRun) {
-  if (cell.kind === "data") return dataInputs(cell);
-  const seen = cellsSeenBy(cells, cell);
-  const standsAlone = cell.kind === "python" && !/\bprolog\b/.test(cell.text);
-  const feeders = cells.slice(0, cells.indexOf(cell)).filter(feedsProlog);
-  return [
-    cell.text,
-    seed,
-    ...seen.flatMap((other) =>
-      other.kind === "data" ? dataInputs(other) : standsAlone ? [] : other.text,
-    ),
-    ...(standsAlone ? [] : feeders.flatMap((feeder) => [feeder.text, timesRun(feeder)])),
-  ];
-}
-
-/** @param {Cell} cell */
-const dataInputs = (cell) => [cell.text, JSON.stringify(cell.attributes)];
 
 /**
  * The notebook as a request carries it. Text that the kernel will not read stays behind.

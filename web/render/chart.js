@@ -20,8 +20,8 @@ const PALETTE = [
 const FONT_SIZE = 12;
 const CHARACTER_WIDTH = 6.8;
 const LINE_HEIGHT = 20;
-/** Above this many points, a line is drawn without its dots. */
-const FEW_POINTS = 40;
+/** Above this many points in any series, lines are drawn without their dots. */
+const FEW_POINTS = 25;
 
 /**
  * @param {Chart} chart
@@ -41,10 +41,10 @@ export function drawChart(chart, width) {
   const labelWidth = Math.min(longest * CHARACTER_WIDTH + 16, width * 0.4);
   const slanted = !rotated && categories !== null && labelWidth * categories.length > width - 40;
 
-  const marginTop =
-    heading.height + (chart.y.label && !rotated ? 26 : 12) + (second && rotated ? 24 : 0);
-  const marginBottom =
-    (slanted ? labelWidth * 0.7 + 16 : 28) + ((rotated ? chart.y : chart.x).label ? 16 : 0);
+  const [side, foot] = rotated ? [chart.x, chart.y] : [chart.y, chart.x];
+  const secondRoom = second ? (rotated ? 24 : 32) + labelRoom(chart.y2) : 0;
+  const marginTop = heading.height + 12 + (rotated ? secondRoom : 0);
+  const marginBottom = (slanted ? labelWidth * 0.7 + 16 : 28) + labelRoom(foot);
   const natural =
     rotated && categories ? Math.min(categories.length * 30, 900) : Math.min(width * 0.42, 240);
   const asked = chart.height && Math.min(Math.max(chart.height - marginBottom, 40), 1200);
@@ -54,8 +54,8 @@ export function drawChart(chart, width) {
     height: marginTop + marginBottom + (asked || natural),
     marginTop,
     marginBottom,
-    marginLeft: rotated && categories ? labelWidth + 8 : 52,
-    marginRight: second && !rotated ? 52 : 20,
+    marginLeft: (rotated && categories ? labelWidth + 8 : 48) + labelRoom(side),
+    marginRight: 20 + (rotated ? 0 : secondRoom),
     style: { fontSize: `${FONT_SIZE}px`, fontFamily: "inherit", background: "none" },
     ariaLabel: chart.title ?? `Chart of ${chart.series.map(({ name }) => name).join(", ")}`,
     [across]: {
@@ -88,6 +88,9 @@ export function drawChart(chart, width) {
   for (const part of figure.querySelectorAll("[aria-label]")) part.removeAttribute("aria-label");
   return /** @type {SVGElement} */ (figure);
 }
+
+/** @param {Axis | undefined} axis */
+const labelRoom = (axis) => (axis?.label ? 16 : 0);
 
 /** @param {number} index */
 const colourOf = (index) => PALETTE[index % PALETTE.length];
@@ -142,6 +145,7 @@ function scale({ label, min, max }, [low, high]) {
     type: "linear",
     label: label ?? null,
     labelArrow: "none",
+    labelAnchor: "center",
     tickFormat: tickLabel,
     ...(bounded && { domain: [min ?? low, max ?? high] }),
   };
@@ -185,7 +189,7 @@ function secondAxis(chart) {
   /** @type {(ticks: number[] | undefined, options: object) => Plot.Markish} */
   const axis = chart.rotated ? Plot.axisX : Plot.axisY;
   const [first, second] = chart.rotated ? ["bottom", "top"] : ["left", "right"];
-  const common = { tickSize: 0, tickFormat: tickLabel, labelArrow: "none" };
+  const common = { tickSize: 0, tickFormat: tickLabel, labelArrow: "none", labelAnchor: "center" };
   const marks = [
     axis(undefined, { ...common, anchor: first, label: chart.y.label ?? null }),
     axis(roundTicks(low2, high2), {
@@ -258,7 +262,9 @@ function seriesMarks(chart, series, points, colour) {
   return [
     series.mark === "area" ? area(points, { ...place, fill: colour, fillOpacity: 0.2 }) : null,
     Plot.line(points, { ...place, curve, stroke: colour, strokeWidth: 2 }),
-    points.length <= FEW_POINTS ? Plot.dot(points, { ...place, fill: colour, r: 2.5 }) : null,
+    chart.series.every(({ x }) => x.length <= FEW_POINTS)
+      ? Plot.dot(points, { ...place, fill: colour, r: 2.5 })
+      : null,
   ];
 }
 

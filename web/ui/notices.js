@@ -29,6 +29,7 @@ export function toast(message, offer) {
   toasts.append(element);
   if (toasts.children.length > MOST_TOASTS) toasts.firstElementChild?.remove();
   setTimeout(() => element.remove(), offer ? OFFER_MILLISECONDS : TOAST_MILLISECONDS);
+  return element;
 }
 
 /**

@@ -34,11 +34,11 @@ test("Python shows text, values, tables, charts and tracebacks, and feeds Prolog
 }) => {
   await live.openAndRun(
     data("point", "x,y\n1,10\n2,20"),
-    python('print("hello")\nsum(row["y"] for row in data["point"])'),
+    python('print("hello")\nthree = 3\nsum(row["y"] for row in data["point"])'),
     python('data["point"]'),
     python('Chart().scatter([1, 2, 3], [1, 4, 9], "squares")'),
     python("def f():\n    return 1 / 0\nf()"),
-    python('prolog.facts("size", [(3,)])\n@prolog.predicate\ndef double(n):\n    return 2 * n'),
+    python('prolog.facts("size", [(three,)])\n@prolog.predicate\ndef double(n):\n    return 2 * n'),
     query("size(_N), double(_N, M)."),
   );
   await expect(live.output("py1")).toHaveText("hello 30");
@@ -49,6 +49,12 @@ test("Python shows text, values, tables, charts and tracebacks, and feeds Prolog
   await expect(live.output("q1")).toHaveText("M = 6");
   await live.run("py5");
   await expect(live.cell("q1").getByText("Stale")).toBeVisible();
+
+  await live.runAll();
+  await live.type("py1", " + 1");
+  await expect(live.page.locator("[data-stale]")).toHaveCount(3);
+  for (const name of ["py1", "py5", "q1"])
+    await expect(live.cell(name).getByText("Stale")).toBeVisible();
 });
 
 test("a package is fetched only once the user allows its host", async ({ live, host }) => {

@@ -24,7 +24,18 @@ test("cells are added, moved, retyped and deleted by keyboard, and each step can
   await expect(app.editor("q3")).toHaveText("# Added");
 });
 
-test("the same can be done with the mouse", async ({ app }) => {
+test("Tab passes through editors, and indents in one that is being edited", async ({ app }) => {
+  await app.open(program("a."), query("a."));
+  await app.cell("p1").getByLabel("Scope").focus();
+  await app.press("Tab");
+  await expect(app.editor("p1")).toBeFocused();
+  await app.press("Shift+Tab", "Tab", "Tab");
+  await expect(app.cell("q1").getByRole("button", { name: "Run cell" })).toBeFocused();
+  await app.press("Escape", "k", "Enter", "Tab");
+  expect(await app.editor("p1").textContent()).toBe("    a.");
+});
+
+test("cells are added, moved, retyped and deleted with the mouse too", async ({ app }) => {
   await app.open(program("a."), query("a."));
   await app.button("Add a Python cell").click();
   await expect(app.editor("py1")).toBeFocused();
@@ -152,6 +163,7 @@ test("axe finds no serious violation, light and wide or dark and narrow", async 
       .setLegacyMode()
       .options({ iframes: false })
       .analyze();
+    await live.cell("q1").getByRole("button", { name: "Run cell" }).click({ trial: true });
     const serious = violations.filter(
       ({ impact }) => impact === "serious" || impact === "critical",
     );
