@@ -117,6 +117,10 @@ class _Writer:
                 f"{name}_walk(N,O,O) :- N =< {rng.randrange(2)}.",
                 f"{name}_walk(N,I,O) :- N > 0, M is N - 1, {step}, {walk}.",
             ]
+            if rng.random() < 0.6:  # a second way round the loop
+                guard = self.test(["I"], 0)
+                turn = rng.choice([f"J = N, {walk}", f"J = I, {walk}, \\+ {name}_walk(M,O,0)"])
+                self.lines.append(f"{name}_walk(N,I,O) :- N > 0, M is N - 1, {guard}, {turn}.")
         else:
             for _ in range(rng.randint(1, 3)):
                 first = rng.choice(["I", "I", "I", "0", "1"])

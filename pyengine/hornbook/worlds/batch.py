@@ -73,6 +73,7 @@ class Batch:
         self._space = space or Space(size)
         self._sets = Masks(machine, self._space, generator)
         self._hands_over = hand_over
+        self._sets.draws_by_world = not hand_over
         self._sets.thinning.limits_memory = hand_over
         self._live = self._space.everything
         self._free = Choices(self._space)

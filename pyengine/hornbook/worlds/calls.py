@@ -47,6 +47,7 @@ class Call(Goal):
         self.goal, self.target, self.module, self.nature = goal, target, module, nature
         is_users = isinstance(target, Predicate) and target.module is None and module is None
         self.is_recursion = is_users and nature.random and not nature.ends
+        self.is_declared_tabled = isinstance(target, Predicate) and target.tabled
         self._inner: dict[type[Call], Call] = {}
 
     def inner(self, kind: type[Call]) -> Call:
@@ -83,7 +84,9 @@ class Call(Goal):
             return False
         if target.tabled:
             return True
-        if not solver.sets.symbolic or target.module or self.nature.has_one_answer:
+        if target.module or self.nature.has_one_answer:
+            return False
+        if not solver.sets.symbolic and not (self.nature.repeats and _is_flat(goal)):
             return False
         observed = self.observed(solver, frame)
         if observed == DUPLICATES or (observed != SET and not is_ground(goal)):
@@ -151,6 +154,10 @@ class _Untabled(Call):
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
         assert isinstance(self.target, Predicate)
         return self.resolve(solver, self.target, frame.slots[0], frame, worlds)
+
+
+def _is_flat(goal: Term) -> bool:
+    return type(goal) is str or all(type(deref(part)) in (str, int) for part in goal)
 
 
 def _may_vary(goal: Term) -> bool:

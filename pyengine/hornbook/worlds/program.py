@@ -35,6 +35,7 @@ class Nature(NamedTuple):
     ends: bool  # has finitely many answers, and finds them all in finite time
     reaches_tables: bool
     constrains: bool = False
+    repeats: bool = False  # recurs in several places, and so may come to one call many times
     has_one_answer: bool = False  # at most, in each world; and they come merged already
 
 
@@ -194,7 +195,21 @@ class Program:
             clause.body for clause in islice(predicate.visible([None] * (predicate.arity + 1)), 2)
         ]
         is_one_choice = len(bodies) == 1 and is_compound(deref(bodies[0]), CHOOSE, 4)
-        return nature._replace(has_one_answer=is_one_choice, constrains=self._constrains(predicate))
+        return nature._replace(
+            has_one_answer=is_one_choice,
+            constrains=self._constrains(predicate),
+            repeats=not nature.ends and not nature.reaches_tables and self._repeats(predicate),
+        )
+
+    def _repeats(self, predicate: Predicate) -> bool:
+        before: list[Term] = []
+        last = [goal for clause in predicate.clauses for goal in _last_goals(clause.body, before)]
+        earlier = sum(self._recurs(goal) for goal in operands(conjunction(before), ","))
+        return earlier > 0 and earlier + sum(map(self._recurs, last)) > 1
+
+    def _recurs(self, goal: Term) -> bool:
+        traits = self.analysis.of_goal(goal)
+        return traits.chooses and traits.recursive
 
     def _constrains(self, predicate: Predicate) -> bool:
         reached = self.analysis.reach_of([predicate]) if self.machine.linker.coroutining else []

@@ -19,7 +19,7 @@ from .sets import Worlds
 
 if TYPE_CHECKING:
     from .solver import Solver
-    from .tables import Table
+    from .table import Table
 
 Branch: TypeAlias = "tuple[Step, Frame, Worlds] | None"  # None: this branch has ended
 

@@ -73,6 +73,10 @@ class Sets(ABC):
     """Whether a set costs the same however many worlds it holds. If so, each pure subgoal is
     solved once for all worlds and remembered; if not, only in the worlds that call it."""
 
+    draws_by_world = False
+    """Whether the variables that a world asks for must not depend on the others in its set, as
+    a chain needs. Tables are then filled to the end, as their order of filling is shared."""
+
     review_period = 1000
 
     @abstractmethod

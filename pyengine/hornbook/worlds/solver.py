@@ -15,7 +15,7 @@ from .merging import Layers
 from .program import Nature, program_of
 from .search import DUPLICATES, ORDER, SET, Branch, Frame, Options, Point, Step
 from .sets import Outcomes, Sets, Split, Worlds
-from .tables import Tables
+from .tabling import Postponed, Tables
 from .terms import first_varying, substitute
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Solver:
         if mentions_coroutining(goal):
             self.machine.linker.enable_coroutining()
         self.repeatable = not self.program.analysis.of_goal(goal).fresh
-        start = trail[-1]
+        start, starts_again = trail[-1], False
         root = _Root(self, template, worlds, observed, stops)
         try:
             frame = Frame([("call", goal)], 1, root, None, observed)
@@ -77,11 +77,16 @@ class Solver:
                 self._search((CALL, frame, worlds))
         except _Uncaught as uncaught:
             raise uncaught.error from None
+        except Postponed:  # what was drawn is remembered, so starting again changes nothing
+            self.tables, starts_again = Tables(self, may_postpone=False), True
         finally:
             if self.tables.open:
                 self.tables = Tables(self)
             self.points.clear()
             undo(start)
+        if starts_again:
+            worlds &= ~self.abandoned
+            return self._solve(goal, template, worlds, observed, stops)
         answers = root.layers.merged()
         if self.abandoned:
             return [(term, part) for term, of in answers if (part := of & ~self.abandoned)]
@@ -153,7 +158,7 @@ class Solver:
     def can_collect(self, nature: Nature, frame: Frame) -> bool:
         """Whether a goal's answers may be gathered for merging, in sampled worlds."""
         # A goal that may not end has to be run twice, and open tables grow in between.
-        return nature.ends or (self.repeatable and frame.table is None)
+        return nature.ends or (self.repeatable and not (frame.table and nature.reaches_tables))
 
     def may_cycle(self, nature: Nature) -> bool:
         """Whether a goal may come back to a table that is being filled."""

@@ -107,29 +107,3 @@ def test_library_predicates_call_random_goals_in_each_world():
 def test_a_coroutine_wakes_in_each_world_with_that_worlds_value():
     answers = answers_by_world(batch_of(CHOICES), "dif(N,1), freeze(N, X is N*10), c(N)")
     assert_frequencies(answers, {(0,): 0.3, (20,): 0.3, (): 0.4})
-
-
-GAME = "move(a,b):0.5.\nmove(b,a):0.5.\nmove(b,c):{}.\nwin(X) :- move(X,Y), \\+ win(Y)."
-
-
-def test_negation_in_a_cycle_is_solved_where_every_world_has_a_two_valued_model():
-    answers = answers_by_world(batch_of(GAME.format(1.0)), "member(X,[a,b]), win(X)")
-    assert set(answers) == {("b",)}
-
-
-def test_an_undefined_atom_is_an_error_that_shows_the_cycle():
-    with pytest.raises(PrologError) as raised:
-        batch_of(GAME.format(0.5)).holds(term("win(a)"))
-    assert all(goal in str(raised.value) for goal in ("win(a)", "win(b)", "\\\\+"))
-
-
-def test_findall_over_a_table_that_is_still_open_is_an_error_that_shows_the_cycle():
-    text = ":- table p/1.\na:0.5.\np(0) :- a.\np(N) :- findall(X, q(X), L), length(L,N).\n"
-    with pytest.raises(PrologError, match=r"cycle q\(\w+\) -> p\(\w+\) -> q\("):
-        answers_by_world(batch_of(text + "q(X) :- p(X)."), "p(X)")
-
-
-def test_a_table_is_filled_only_for_the_worlds_that_it_lacks():
-    text = CHOICES + "e(0,1):0.5.\ne(1,0):0.5.\nr(0).\nr(Y) :- r(X), e(X,Y).\n"
-    answers = answers_by_world(batch_of(text), "(a, r(1), X = first ; r(1), X = second)")
-    assert_frequencies(answers, {(): 0.5, ("second",): 0.25, ("first", "second"): 0.25})

@@ -13,64 +13,30 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..terms.errors import PrologError, explained
-from ..terms.place import Place
-from ..terms.term import Term, Var, new_var
+from ..terms.term import Term, Var
 from ..terms.walk import copy, variant_key
-from ..terms.writer import format_term
-from .calls import CALL
+from .calls import CALL, Call
 from .constructs import Goal
-from .search import SET, Branch, Frame, Point, Site, Step, observed_before
-from .sets import Outcomes, Split, Varying, Worlds
-from .terms import assemble, first_varying, is_constrained, shape_of, substitute, unify_in
+from .search import SET, Branch, Frame, Point, Step, observed_before
+from .sets import Outcomes, Sets, Split, Varying, Worlds
+from .table import NEGATED, Answer, Table, alternate, incomplete_error
+from .terms import is_constrained, shape_of, substitute, unify_in
 
 if TYPE_CHECKING:
     from .solver import Solver
 
-_NEGATED = "\\+"
+_PROMPT_FILLINGS = 2
 
 
-class Answer:
-    __slots__ = ("earlier", "flat", "ground", "proofs", "variables", "worlds")
-
-    def __init__(self, flat: tuple[Term, ...], variables: int) -> None:
-        self.flat = flat
-        self.variables = variables
-        self.ground = None if variables else assemble(list(flat), [])
-        self.worlds: Worlds = 0  # what consumers are given
-        self.proofs: Worlds = 0  # symbolic sets: what the latest filling found
-        self.earlier: Worlds = 0  # in the alternating fixpoint: `worlds` of the phase before
-
-    def term(self) -> Term:
-        return self.ground or assemble(list(self.flat), [new_var() for _ in range(self.variables)])
-
-
-class Table:
-    def __init__(self, goal: Term, variables: Term, body: Step) -> None:
-        _, self.goal, self.variables = copy(("call", goal, variables))
-        self.body = body
-        self.is_negation = False
-        self.answers: list[Answer] = []
-        self.known: dict[tuple[Term, ...], Answer] = {}
-        self.errors: Outcomes = []
-        self.complete: Worlds = 0
-        # While it is being filled
-        self.wanted: Worlds = 0
-        self.position: int | None = None  # among the open tables
-        self.oldest = 0  # the position of the oldest open table that it depends on
-        self.consumers: dict[Table, None] = {}
-        self.is_stale = False
-        self.assumed: Worlds = 0  # where a negated goal is taken to hold
-        self.undefined: Outcomes = []
-        self.site: Site | None = None  # of the call that opened it
-        self.caller: Table | None = None
-
-    def place(self) -> Place | None:
-        return self.site.place() if self.site else None
+class Postponed(Exception):
+    """A table is needed whole, and may be open only because its filling was put off."""
 
 
 class Tables:
-    def __init__(self, solver: Solver) -> None:
+    def __init__(self, solver: Solver, may_postpone: bool = True) -> None:
         self.solver = solver
+        self.may_postpone = may_postpone
+        self.has_postponed = False
         self.sets = solver.sets
         self.by_goal: dict[tuple[Term, ...], Table] = {}
         self.open: list[Table] = []
@@ -94,21 +60,37 @@ class Tables:
                 goal = substitute(goal, *constant)
                 key = variant_key(goal, numbered)
         variables = ("answer",) if negated else ("answer", *numbered)
-        table = self.by_goal.get(key := (_NEGATED, *key) if negated else key)
+        table = self.by_goal.get(key := (NEGATED, *key) if negated else key)
         if table is None:
             table = self.by_goal[key] = Table(goal, variables, body)
             table.is_negation = negated
+            table.is_memo = isinstance(body, Call) and not body.is_declared_tabled
         if sets.symbolic:
             missing = 0 if table.complete else sets.everything
         else:
             missing = worlds & ~table.complete
         if missing and table.position is None:
-            filling = _Filling(self, table, missing, (step, variables, frame), worlds)
-            return filling.resume(self.solver)
+            self._open(table, missing, step, frame)
+            is_prompt = table.fillings <= _PROMPT_FILLINGS or table.root == table.position
+            if is_prompt or table.is_memo or not self.may_postpone:
+                return _Filling(self, table, (step, variables, frame), worlds).resume(self.solver)
+            # It is asked for a few worlds at a time: let them gather, as if it were in a cycle.
+            table.oldest, table.is_stale = table.root, True
+            self.has_postponed = True
         if missing and not sets.symbolic and missing & ~table.wanted:
             table.wanted |= missing
             table.is_stale = True
         return self.consume(table, step, variables, frame, worlds, is_open=bool(missing))
+
+    def _open(self, table: Table, wanted: Worlds, step: Goal, frame: Frame) -> None:
+        table.site, table.caller = step.site or frame.site, frame.table
+        table.wanted = wanted
+        table.fillings += 1
+        table.position = table.oldest = table.root = len(self.open)
+        self.open.append(table)
+        is_plain = not table.is_negation and step.observed(self.solver, frame) == SET
+        if frame.table and is_plain and not frame.table.is_memo:
+            table.root = frame.table.root
 
     def consume(
         self, table: Table, step: Goal, variables: Term, frame: Frame, worlds: Worlds, is_open: bool
@@ -119,8 +101,14 @@ class Tables:
             assert consumer is not None
             consumer.oldest = min(consumer.oldest, table.oldest)
             table.consumers[consumer] = None
-            if observed_before(step.following, frame) != SET:
-                return solver.throw(self._incomplete_error(table), frame, worlds, step)
+            if observed_before(step.following, frame) != SET or (
+                table.is_memo and not sets.symbolic
+            ):
+                if self.has_postponed:
+                    raise Postponed
+                return solver.throw(
+                    incomplete_error(table, solver.machine.operators), frame, worlds, step
+                )
             if sets.symbolic:
                 for answer in table.answers:
                     self._name(table, answer)
@@ -141,7 +129,7 @@ class Tables:
 
     def _name(self, table: Table, answer: Answer) -> None:
         if not answer.worlds:
-            answer.worlds = self.sets.unknown(_instance(table, answer), table.place())
+            answer.worlds = self.sets.unknown(table.instance(answer), table.place())
 
     def add(self, table: Table, term: Term, worlds: Worlds) -> None:
         sets = self.sets
@@ -194,70 +182,6 @@ class Tables:
             table.assumed = 0
         del self.open[-len(members) :]
 
-    def alternate(self, members: list[Table], assumptions: list[list[Worlds]]) -> bool:
-        """Start the next phase of the alternating fixpoint; False if there is no need of one.
-
-        Each phase takes a negated goal to hold just where the phase before proved it, so the
-        phases prove by turns too much and too little, and close in on the well-founded model.
-        """
-        negations = [table for table in members if table.is_negation]
-        proved = [t.answers[0].worlds & t.wanted if t.answers else 0 for t in negations]
-        assumptions.append([table.assumed for table in negations])
-        if proved == assumptions[-1]:
-            return False
-        if len(assumptions) > 1 and proved == assumptions[-2]:
-            pairs = zip(negations, proved, strict=True)
-            self._refuse_undefined(members, next(t for t, holds in pairs if holds != t.assumed))
-            return False
-        for table, worlds in zip(negations, proved, strict=True):
-            table.assumed = worlds
-        for table in members:
-            table.is_stale = True
-            table.errors = [(e, part) for e, of in table.errors if (part := of & ~table.wanted)]
-            for answer in table.answers:
-                answer.earlier = answer.worlds
-                answer.worlds &= ~table.wanted
-        return True
-
-    def _refuse_undefined(self, members: list[Table], negation: Table) -> None:
-        message = (
-            "In some worlds this is neither true nor false, as it depends on its own negation:"
-            f" {self._cycle(negation)}."
-        )
-        error = explained(("evaluation_error", "undefined"), message, negation.place())
-        for table in members:
-            undefined = 0
-            for answer in table.answers:
-                differs = (answer.worlds ^ answer.earlier) & table.wanted
-                answer.worlds &= ~differs
-                undefined |= differs
-            if undefined:
-                table.undefined = [(error, undefined)]
-
-    def _incomplete_error(self, table: Table) -> PrologError:
-        message = (
-            "A cut, a condition or an all-solutions goal needs every answer of a call that depends"
-            f" on it, in the cycle {self._cycle(table)}."
-        )
-        return explained(("permission_error", "access", "incomplete_table", "cycle"), message)
-
-    def _cycle(self, start: Table) -> str:
-        """A shortest way from a table back to itself, as text."""
-        calls: dict[Table, Table] = {}
-        frontier = [start]
-        for table in frontier:
-            for caller in (*table.consumers, table.caller):
-                if caller is not None and caller not in calls:
-                    calls[caller] = table
-                    frontier.append(caller)
-        path = [start]
-        while (callee := calls.get(path[-1], start)) is not start:
-            path.append(callee)
-        operators = self.solver.machine.operators
-        goals = [(_NEGATED, t.goal[1]) if t.is_negation else t.goal for t in (*path, start)]
-        shown = [_without_varying(goal) for goal in goals]
-        return " -> ".join(format_term(goal, operators, quoted=True) for goal in shown)
-
 
 def _discrete_part(flat: tuple[Term, ...], worlds: Worlds) -> tuple[Varying, Term] | None:
     """A varying integer or atom and its one value here. Cycles are found by comparing constants."""
@@ -270,10 +194,8 @@ def _discrete_part(flat: tuple[Term, ...], worlds: Worlds) -> tuple[Varying, Ter
     return None
 
 
-def _without_varying(goal: Term) -> Term:
-    while (varying := first_varying(goal)) is not None:
-        goal = substitute(goal, varying, "...")
-    return goal
+def _stops_at_one_proof(table: Table, sets: Sets) -> bool:
+    return len(table.variables) == 1 and (table.is_memo or not sets.draws_by_world)
 
 
 def _has(errors: Outcomes, error: tuple[Term, Worlds]) -> bool:
@@ -288,12 +210,6 @@ def _where_new(table: Table, flat: tuple[Term, ...], term: Term, worlds: Worlds)
     return worlds
 
 
-def _instance(table: Table, answer: Answer) -> Term:
-    if table.is_negation:
-        return copy(table.goal[1])
-    return copy(table.goal, dict(zip(table.variables[1:], answer.term()[1:], strict=True)))
-
-
 Caller = tuple[Goal, Term, Frame]
 
 
@@ -302,20 +218,14 @@ class _Filling(Point):
 
     merges = True
 
-    def __init__(
-        self, tables: Tables, table: Table, missing: Worlds, caller: Caller, worlds: Worlds
-    ) -> None:
+    def __init__(self, tables: Tables, table: Table, caller: Caller, worlds: Worlds) -> None:
         super().__init__(tables.solver, tables.sets.everything)
         self.tables, self.table, self.caller, self.callers = tables, table, caller, worlds
-        step, _, frame = caller
-        table.site, table.caller = step.site or frame.site, frame.table
-        table.wanted = missing
-        table.position = table.oldest = len(tables.open)
-        tables.open.append(table)
-        self.turns = self._turns(table.position)
+        self.turns = self._turns(len(tables.open) - 1)
 
     def _turns(self, position: int) -> Iterator[Table]:
         tables, leader = self.tables, self.table
+        operators = tables.solver.machine.operators
         assumptions: list[list[Worlds]] = []
         yield leader
         while leader.oldest == position:
@@ -327,7 +237,7 @@ class _Filling(Point):
                 for table in reversed(members):
                     if table.is_stale:
                         yield table
-            elif tables.sets.symbolic or not tables.alternate(members, assumptions):
+            elif tables.sets.symbolic or not alternate(members, assumptions, operators):
                 tables.close(members)
                 return
 
@@ -351,7 +261,7 @@ class _Filling(Point):
             worlds &= ~solver.abandoned
             for _, part in table.errors:
                 worlds &= ~part
-            if len(table.variables) == 1 and table.answers:
+            if table.answers and _stops_at_one_proof(table, solver.sets):
                 worlds &= ~table.answers[0].worlds
         _, goal, self.variables = copy(("call", table.goal, table.variables))
         frame = self.inner_frame([goal], self.caller[2], SET)
@@ -362,7 +272,9 @@ class _Filling(Point):
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
         self.tables.add(self.current, self.variables, worlds)
         sets = solver.sets
-        if len(self.variables) == 1 and (not sets.symbolic or worlds == sets.everything):
+        if _stops_at_one_proof(self.current, sets) and (
+            not sets.symbolic or worlds == sets.everything
+        ):
             solver.cut(self.height + 1, worlds)
         return None
 

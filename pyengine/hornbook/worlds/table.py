@@ -1,0 +1,136 @@
+"""A table of answers, each with its set of worlds; and negation in a cycle of tables."""
+
+from __future__ import annotations
+
+from ..terms.errors import PrologError, explained
+from ..terms.operators import Operators
+from ..terms.place import Place
+from ..terms.term import Term, new_var
+from ..terms.walk import copy
+from ..terms.writer import format_term
+from .search import Site, Step
+from .sets import Outcomes, Worlds
+from .terms import assemble, first_varying, substitute
+
+NEGATED = "\\+"
+
+
+class Answer:
+    __slots__ = ("earlier", "flat", "ground", "proofs", "variables", "worlds")
+
+    def __init__(self, flat: tuple[Term, ...], variables: int) -> None:
+        self.flat = flat
+        self.variables = variables
+        self.ground = None if variables else assemble(list(flat), [])
+        self.worlds: Worlds = 0  # what consumers are given
+        self.proofs: Worlds = 0  # symbolic sets: what the latest filling found
+        self.earlier: Worlds = 0  # in the alternating fixpoint: `worlds` of the phase before
+
+    def term(self) -> Term:
+        return self.ground or assemble(list(self.flat), [new_var() for _ in range(self.variables)])
+
+
+class Table:
+    def __init__(self, goal: Term, variables: Term, body: Step) -> None:
+        _, self.goal, self.variables = copy(("call", goal, variables))
+        self.body = body
+        self.is_negation = False
+        self.is_memo = False  # of a predicate that is not tabled, and so is in no cycle
+        self.fillings = 0
+        self.answers: list[Answer] = []
+        self.known: dict[tuple[Term, ...], Answer] = {}
+        self.errors: Outcomes = []
+        self.complete: Worlds = 0
+        # While it is being filled
+        self.wanted: Worlds = 0
+        self.position: int | None = None  # among the open tables
+        self.oldest = 0  # the position of the oldest open table that it depends on
+        self.root = 0  # and of the oldest that waits for it through plain calls alone
+        self.consumers: dict[Table, None] = {}
+        self.is_stale = False
+        self.assumed: Worlds = 0  # where a negated goal is taken to hold
+        self.undefined: Outcomes = []
+        self.site: Site | None = None  # of the call that opened it
+        self.caller: Table | None = None
+
+    def instance(self, answer: Answer) -> Term:
+        """Its goal as an answer binds it."""
+        if self.is_negation:
+            return copy(self.goal[1])
+        return copy(self.goal, dict(zip(self.variables[1:], answer.term()[1:], strict=True)))
+
+    def place(self) -> Place | None:
+        return self.site.place() if self.site else None
+
+
+def alternate(members: list[Table], assumptions: list[list[Worlds]], operators: Operators) -> bool:
+    """Start the next phase of the alternating fixpoint; False if there is no need of one.
+
+    Each phase takes a negated goal to hold just where the phase before proved it, so the
+    phases prove by turns too much and too little, and close in on the well-founded model.
+    """
+    negations = [table for table in members if table.is_negation]
+    proved = [t.answers[0].worlds & t.wanted if t.answers else 0 for t in negations]
+    assumptions.append([table.assumed for table in negations])
+    if proved == assumptions[-1]:
+        return False
+    if len(assumptions) > 1 and proved == assumptions[-2]:
+        pairs = zip(negations, proved, strict=True)
+        _refuse_undefined(members, next(t for t, holds in pairs if holds != t.assumed), operators)
+        return False
+    for table, worlds in zip(negations, proved, strict=True):
+        table.assumed = worlds
+    for table in members:
+        table.is_stale = True
+        table.errors = [(e, part) for e, of in table.errors if (part := of & ~table.wanted)]
+        for answer in table.answers:
+            answer.earlier = answer.worlds
+            answer.worlds &= ~table.wanted
+    return True
+
+
+def _refuse_undefined(members: list[Table], negation: Table, operators: Operators) -> None:
+    message = (
+        "In some worlds this is neither true nor false, as it depends on its own negation:"
+        f" {_cycle(negation, operators)}."
+    )
+    error = explained(("evaluation_error", "undefined"), message, negation.place())
+    for table in members:
+        undefined = 0
+        for answer in table.answers:
+            differs = (answer.worlds ^ answer.earlier) & table.wanted
+            answer.worlds &= ~differs
+            undefined |= differs
+        if undefined:
+            table.undefined = [(error, undefined)]
+
+
+def incomplete_error(table: Table, operators: Operators) -> PrologError:
+    message = (
+        "A cut, a condition or an all-solutions goal needs every answer of a call that depends"
+        f" on it, in the cycle {_cycle(table, operators)}."
+    )
+    return explained(("permission_error", "access", "incomplete_table", "cycle"), message)
+
+
+def _cycle(start: Table, operators: Operators) -> str:
+    """A shortest way from a table back to itself, as text."""
+    calls: dict[Table, Table] = {}
+    frontier = [start]
+    for table in frontier:
+        for caller in (*table.consumers, table.caller):
+            if caller is not None and caller not in calls:
+                calls[caller] = table
+                frontier.append(caller)
+    path = [start]
+    while (callee := calls.get(path[-1], start)) is not start:
+        path.append(callee)
+    goals = [(NEGATED, t.goal[1]) if t.is_negation else t.goal for t in (*path, start)]
+    shown = [_without_varying(goal) for goal in goals]
+    return " -> ".join(format_term(goal, operators, quoted=True) for goal in shown)
+
+
+def _without_varying(goal: Term) -> Term:
+    while (varying := first_varying(goal)) is not None:
+        goal = substitute(goal, varying, "...")
+    return goal
