@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from swish_examples.claims import sampling_goal
 from swish_examples.cplint import Cplint
 from swish_examples.verdicts import judge
 
@@ -52,17 +53,22 @@ def example_files(swish: Path, pattern: str) -> Iterator[Path]:
 
 
 def run_query(
-    session: Session, cells: list[Cell], cell: Cell, limit: float
+    session: Session, cells: list[Cell], cell: Cell, limit: float, goal: str | None = None
 ) -> tuple[str, list[Item]]:
     """Run one query as the page would, and press Stop after `limit` seconds of processor time."""
     items: list[Item] = []
     signal.signal(signal.SIGPROF, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_PROF, limit)
     try:
-        status = session.run(cells, cell.name, Display(items.append, pictures=True), seed=1).status
+        display = Display(items.append, pictures=True)
+        status = session.run(cells, cell.name, display, seed=1, goal=goal).status
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
     return status, items
+
+
+def answer_in(items: list[Item]) -> Item:
+    return next(item for item in items if item["type"] == "answer")
 
 
 def run_file(path: Path, cplint: Cplint | None, limit: float) -> Iterator[Result]:
@@ -83,8 +89,11 @@ def run_file(path: Path, cplint: Cplint | None, limit: float) -> Iterator[Result
         elif status != "true":
             outcome, detail = "time" if status == "stopped" else "fails", ""
         else:
-            answer = next(item for item in items if item["type"] == "answer")
-            outcome, detail = judge(program, cell.text, answer, cplint)
+            outcome, detail = judge(program, cell.text, answer_in(items), cplint)
+            if outcome == "answers" and cplint and (goal := sampling_goal(answer_in(items))):
+                status, items = run_query(session, cells, cell, limit, goal)
+                if status == "true":
+                    outcome, detail = judge(program, goal, answer_in(items), cplint)
         yield Result(path.name, cell, outcome, detail, seconds)
     session.close()
 

@@ -11,6 +11,13 @@ from hornbook.terms.term import Term, is_compound, list_items, operands
 from hornbook.terms.writer import format_term
 
 _WIDTH_OF_INTERVAL = 2 * 1.96  # in standard errors
+_SAMPLERS = {
+    "forward sampling": "mc_sample_arg",
+    "rejection sampling": "mc_rejection_sample_arg",
+    "likelihood weighting": "mc_lw_sample_arg",
+    "Metropolis-Hastings": "mc_mh_sample_arg",
+    "Gibbs sampling": "mc_gibbs_sample_arg",
+}
 _SAMPLED_ARGUMENT = re.compile(r"mc_(\w+_)?sample_arg(_first|_raw)?")
 
 
@@ -61,6 +68,17 @@ def claims_in(query: str, answer: Item) -> list[Claim]:
             error = (high - low) / _WIDTH_OF_INTERVAL
             claims.append(Number(question, report["value"], error, quantity == "expectation"))
     return claims
+
+
+def sampling_goal(answer: Item) -> str | None:
+    """A goal that draws the answer's last sample again, for a query that only shows its chart."""
+    drawn = [report for report in answer["reports"] if report.get("quantity") == "samples"]
+    if not drawn or drawn[-1]["method"] not in _SAMPLERS:
+        return None
+    report = drawn[-1]
+    goals = [f"once(({report['query']}))", *filter(None, [report.get("evidence")])]
+    given = ", ".join(f"({goal})" for goal in goals)
+    return f"{_SAMPLERS[report['method']]}({given}, {report['samples']}, ({report['argument']}), Drawn)"
 
 
 def _distributions(query: str, answer: Item, question: Question, size: float) -> list[Claim]:

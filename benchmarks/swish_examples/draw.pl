@@ -38,7 +38,10 @@ answer(draw(Query, Evidence, Argument, Count, Seconds)) :-
     Deadline is cputime + Seconds,
     Blocks is Count // 50,
     forall(( between(1, Blocks, _), cputime < Deadline ),
-           ( block((Query, Value = Argument), Evidence, Value, 50, Values),
+           ( % Evidence on a real number is never met.
+             call_with_inference_limit(block((Query, Value = Argument), Evidence, Value, 50, Values),
+                                       20_000_000, Outcome),
+             Outcome \== inference_limit_exceeded,
              format("~nblock ~W~n", [Values, [quoted(true), ignore_ops(true)]]),
              flush_output
            )).

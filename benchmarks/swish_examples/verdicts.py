@@ -38,6 +38,8 @@ class Comparison(NamedTuple):
 def judge(program: str, query: str, answer: Item, cplint: Cplint | None) -> tuple[str, str]:
     """`agrees`, `differs` or, with nothing to compare with, `answers`; and the figures."""
     claims = claims_in(query, answer)
+    if len(claims) > 1 and "assert" in program:
+        claims = []  # they were made of a program that changed as it ran
     is_sampled = any(report["type"] == "estimate" for report in answer["reports"])
     exact = [] if is_sampled or cplint is None else _compare_exactly(program, query, answer, cplint)
     if exact and all(comparison.agrees for comparison in exact):
