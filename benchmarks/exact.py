@@ -23,10 +23,12 @@ from exact_families import FAMILIES, Problem, chain
 LIMIT, CAP = 20, 10
 
 PROBLOG = """
-import sys, threading, time
+import resource, sys, threading, time
 from problog.program import PrologString
 from problog.sdd_formula import SDD
 def run():
+    seconds = round(int(sys.argv[1]) + time.process_time())
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     text = sys.stdin.read()
     start = time.perf_counter()
     [value] = SDD.create_from(PrologString(text)).evaluate().values()
@@ -42,7 +44,7 @@ class Timing(NamedTuple):
     seconds: float
 
 
-def peer(command: list[str], text: str, seconds: float) -> Timing | None:
+def peer(command: list[str], text: str, seconds: float | None) -> Timing | None:
     """None if the peer fails or runs out of time."""
     try:
         done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=seconds)
@@ -51,8 +53,9 @@ def peer(command: list[str], text: str, seconds: float) -> Timing | None:
         return None
 
 
-def problog(python: str, problem: Problem, seconds: float) -> Timing | None:
-    return peer([python, "-c", PROBLOG], problem.as_problog(), seconds + 1)
+def problog(python: str, problem: Problem, seconds: int) -> Timing | None:
+    """The limit is on processor time, so that a busy machine finds the same sizes."""
+    return peer([python, "-c", PROBLOG, str(seconds)], problem.as_problog(), None)
 
 
 def pita(checkouts: list[Path], problem: Problem) -> Timing | None:

@@ -12,6 +12,7 @@ from . import progress
 from .goals import ARGUMENTS, CONNECTIVES, NEGATIONS, extended, has_cut
 from .graphs import components
 from .rules import CHOOSE, DRAW, Model
+from .sizes import Sizes
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
@@ -116,11 +117,11 @@ class Analysis:
         return chosen
 
     def _steps(self, cycle: list[Predicate]) -> Iterator[progress.Step]:
-        members = set(cycle)
+        members, sizes = set(cycle), Sizes(self.reach_of(cycle))
         for caller in cycle:
             for callee, goal, _, clause in self._scans[caller].calls:
                 if callee in members and clause is not None:
-                    yield progress.step(caller, clause.head, clause.body, callee, goal)
+                    yield progress.step(caller, clause, callee, goal, sizes)
 
     def _flags_of(self, predicate: Predicate) -> int:
         if predicate not in self._flags:

@@ -17,7 +17,7 @@ FALLBACK_OPERATORS = [
     (1200, "xfx", "<-"),
     (1200, "fy", "map_query abducible"),
     (1150, "fx", "action mcaction"),
-    (950, "xfx", "::"),
+    (950, "xfx", ":: ::\\+"),
     (900, "fy", "not"),
     (700, "xfx", "~="),
     (600, "xfy", "~"),
@@ -27,7 +27,7 @@ FALLBACK_OPERATORS = [
 
 # A clause that has none of these at its top, or at the top of its head, is plain Prolog.
 MARKS = frozenset(
-    [":", "::", ";", ",", ":=", "<-", "=>", "~", "?::", "\\+", "map_query", "abducible"]
+    [":", "::", "::\\+", ";", ",", ":=", "<-", "=>", "~", "?::", "\\+", "map_query", "abducible"]
 )
 
 _ALIASES = {("norm", 2): "gaussian", ("uniform", 2): "uniform_dens"}
@@ -104,7 +104,7 @@ def _annotated(head: Term, body: Term) -> Reading | None:
         return Reading([VIOLATED], [head], body)
     if is_compound(head, "?::", 1):
         return Reading([_checked(head[1])], [0.0], body, Kind.DECISION)
-    if type(head) is not tuple or indicator(head) not in ((";", 2), (":", 2), ("::", 2)):
+    if type(head) is not tuple or head[0] not in (";", ":", "::", "::\\+") or len(head) != 3:
         return None
     parts = operands(head, ";")
     pairs = [pair for part in parts if (pair := _pair(part))]
@@ -130,6 +130,8 @@ def _pair(part: Term) -> tuple[Term, Term] | None:
     """An atom and its annotation; None for a bare atom, or one qualified by a module."""
     if is_compound(part, "::", 2):
         return deref(part[2]), deref(part[1])
+    if is_compound(part, "::\\+", 2):  # with no space between them, the two signs are one token
+        return ("\\+", part[2]), deref(part[1])
     if is_compound(part, ":", 2):
         atom, annotation = deref(part[1]), deref(part[2])
         if type(atom) is tuple or _is_arithmetic(annotation) or _names_distribution(annotation, 1):

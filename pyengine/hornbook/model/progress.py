@@ -5,42 +5,65 @@ the numbers. This is size-change analysis (Lee, Jones and Ben-Amram, 2001), exce
 counts too, because the aim is to know where tabling would find no repeated call.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..prolog.clauses import Clause
 from ..terms.order import compare
 from ..terms.term import Term, Var, deref, indicator, is_compound, operands
 from ..terms.walk import variables
+from .goals import CONNECTIVES
+from .sizes import Sizes, Smaller, exceeds
 
 _MOST_PATHS = 2_000
 
 
-class Move(Enum):
-    SAME = auto()
+class Way(Enum):
+    NONE = auto()
     SHRINKS = auto()
     GROWS = auto()
     FALLS = auto()
     RISES = auto()
 
 
-class Step(NamedTuple):
-    """A call: how each argument of the callee relates to each of the caller's."""
+class Move(NamedTuple):
+    """How an argument of a call relates to one of the caller's."""
 
+    source: int
+    target: int
+    way: Way
+    strictly: bool
+
+
+class Step(NamedTuple):
     caller: Hashable
     callee: Hashable
-    moves: frozenset[tuple[int, int, Move]]
+    moves: frozenset[Move]
 
 
-def step(caller: Hashable, head: Term, body: Term, callee: Hashable, goal: Term) -> Step:
-    moves = set()
+def step(caller: Hashable, clause: Clause, callee: Hashable, goal: Term, sizes: Sizes) -> Step:
+    head, moves = clause.head, set()
     if type(head) is tuple and type(goal) is tuple:
-        derived = _derived(body)
-        for source, old in enumerate(head[1:]):
-            for target, new in enumerate(goal[1:]):
-                if move := _move(deref(old), deref(new), derived):
-                    moves.add((source, target, move))
+        before = _goals_before(goal, clause.body)
+        smaller, counted = sizes.after(before), _counted(before)
+        for source in range(1, len(head)):
+            for target in range(1, len(goal)):
+                found = _move(deref(head[source]), deref(goal[target]), smaller, counted)
+                if found and (found[0] is not Way.SHRINKS or _is_input(head, before, goal, target)):
+                    moves.add(Move(source, target, *found))
+        moves.update(_generated(clause, goal))
     return Step(caller, callee, frozenset(moves))
+
+
+def _generated(clause: Clause, goal: Term) -> Iterator[Move]:
+    """`nat(N) :- nat(M), N is M + 1` has answers without end, which only Prolog's order can give."""
+    goals = operands(clause.body, ",")
+    counted = _counted(goals) if len(goals) == 2 else {}
+    for position in range(1, min(len(goal), len(clause.head))):
+        old, new = deref(goal[position]), deref(clause.head[position])
+        if type(old) is type(new) is Var and (old, new) in counted:
+            yield Move(position, position, counted[old, new], True)
 
 
 def always_progresses(steps: Iterable[Step]) -> bool:
@@ -49,10 +72,9 @@ def always_progresses(steps: Iterable[Step]) -> bool:
     pending = list(single)
     while pending:
         path = pending.pop()
-        if path.caller == path.callee and _joined(path, path) == path:
-            moved = any(i == j and move is not Move.SAME for i, j, move in path.moves)
-            if not moved:
-                return False
+        is_loop = path.caller == path.callee and _joined(path, path) == path
+        if is_loop and not any(m.source == m.target and m.strictly for m in path.moves):
+            return False
         for following in single:
             if following.caller == path.callee:
                 longer = _joined(path, following)
@@ -66,71 +88,62 @@ def always_progresses(steps: Iterable[Step]) -> bool:
 
 def _joined(first: Step, second: Step) -> Step:
     moves = frozenset(
-        (source, target, later if earlier is Move.SAME else earlier)
-        for source, middle, earlier in first.moves
-        for start, target, later in second.moves
-        if start == middle and (earlier is later or Move.SAME in (earlier, later))
+        Move(a.source, b.target, b.way if a.way is Way.NONE else a.way, a.strictly or b.strictly)
+        for a in first.moves
+        for b in second.moves
+        if a.target == b.source and (a.way is b.way or Way.NONE in (a.way, b.way))
     )
     return Step(first.caller, second.callee, moves)
 
 
-def _move(old: Term, new: Term, derived: dict[tuple[Var, Var], Move]) -> Move | None:
-    if type(old) is Var and type(new) is Var:
-        return Move.SAME if old is new else derived.get((old, new))
+def _move(
+    old: Term, new: Term, smaller: Smaller, counted: dict[tuple[Var, Var], Way]
+) -> tuple[Way, bool] | None:
     if compare(old, new) == 0:
-        return Move.SAME
-    if _contains(old, new):
-        return Move.SHRINKS
-    return Move.GROWS if _contains(new, old) else None
+        return Way.NONE, False
+    if type(old) is Var and type(new) is Var and (old, new) in counted:
+        return counted[old, new], True
+    shrinks, grows = exceeds(old, new, smaller), exceeds(new, old, smaller)
+    if shrinks is None:
+        return None if grows is None else (Way.GROWS, grows)
+    return (Way.SHRINKS, shrinks) if grows is None else (Way.NONE, False)
 
 
-def _contains(whole: Term, part: Term) -> bool:
-    pending = list(whole[1:]) if type(whole) is tuple else []
+def _is_input(head: Term, before: list[Term], goal: Term, position: int) -> bool:
+    """Only a bound argument shrinks. In a left recursion, take what follows an output for one."""
+    known = variables(("", *head[1:position]))
+    return bool(before) or all(var in known for var in variables(("", *goal[1:position])))
+
+
+def _goals_before(wanted: Term, body: Term) -> list[Term]:
+    """The plain goals that have succeeded whenever this one is called."""
+    pending: list[tuple[Term, list[Term]]] = [(body, [])]
     while pending:
-        inner = deref(pending.pop())
-        if compare(inner, part) == 0:
-            return True
-        if type(inner) is tuple:
-            pending += inner[1:]
-    return False
+        goal, before = pending.pop()
+        goal = deref(goal)
+        if goal is wanted:
+            return before
+        if type(goal) is tuple and indicator(goal) in CONNECTIVES:
+            earlier = [] if goal[0] in (";", "|") else operands(goal[1], ",")
+            pending += [(goal[2], before + earlier), (goal[1], before)]
+        elif is_compound(goal, "\\+", 1):
+            pending.append((goal[1], before))
+    return []
 
 
-def _derived(body: Term) -> dict[tuple[Var, Var], Move]:
-    """How the goals of a body make one variable from another, as `M is N - 1` does."""
-    links: list[tuple[Term, Term, Move]] = []
-    pending = [body]
-    while pending:
-        for goal in operands(pending.pop(), ","):
-            key = indicator(goal) if type(goal) is tuple else None
-            if key in ((";", 2), ("->", 2), ("*->", 2)):
-                pending += goal[1:]
-            elif key == ("is", 2):
-                links += _counted(goal[1], deref(goal[2]))
-            elif key == ("succ", 2):
-                links += [(goal[1], goal[2], Move.RISES), (goal[2], goal[1], Move.FALLS)]
-            elif key in (("select", 3), ("selectchk", 3)):
-                links.append((goal[2], goal[3], Move.SHRINKS))
-            elif key == ("append", 3) and is_compound(deref(goal[2]), "[|]", 2):
-                links.append((goal[1], goal[3], Move.GROWS))
-            elif key == ("=", 2):
-                for whole, built in (goal[1:], goal[:0:-1]):
-                    for part in variables(built) if type(deref(built)) is tuple else ():
-                        links += [(whole, part, Move.SHRINKS), (part, whole, Move.GROWS)]
-    found: dict[tuple[Var, Var], Move] = {}
-    disputed = set()
-    for old, new, move in links:
-        pair = (deref(old), deref(new))
-        if type(pair[0]) is type(pair[1]) is Var and found.setdefault(pair, move) is not move:
-            disputed.add(pair)
-    return {pair: move for pair, move in found.items() if pair not in disputed}
-
-
-def _counted(result: Term, sum_: Term) -> list[tuple[Term, Term, Move]]:
-    if not (is_compound(sum_, "+", 2) or is_compound(sum_, "-", 2)):
-        return []
-    counter, amount = deref(sum_[1]), deref(sum_[2])
-    if sum_[0] == "+" and type(amount) is Var:
-        counter, amount = amount, counter
-    if type(amount) not in (int, float) or amount == 0:
-        return []
-    return [(counter, result, Move.RISES if (amount > 0) == (sum_[0] == "+") else Move.FALLS)]
+def _counted(goals: list[Term]) -> dict[tuple[Var, Var], Way]:
+    """How these goals make one number from another, as `M is N - 1` does."""
+    links: list[tuple[Term, Term, Way]] = []
+    for goal in goals:
+        if is_compound(goal, "succ", 2):
+            links += [(goal[1], goal[2], Way.RISES), (goal[2], goal[1], Way.FALLS)]
+        elif is_compound(goal, "is", 2) and type(total := deref(goal[2])) is tuple:
+            if indicator(total) not in (("+", 2), ("-", 2)):
+                continue
+            counter, amount = deref(total[1]), deref(total[2])
+            if total[0] == "+" and type(amount) is Var:
+                counter, amount = amount, counter
+            if type(amount) in (int, float) and amount != 0:
+                rises = (amount > 0) == (total[0] == "+")
+                links.append((counter, deref(goal[1]), Way.RISES if rises else Way.FALLS))
+    return {(old, new): way for old, new, way in links if type(old) is type(new) is Var}

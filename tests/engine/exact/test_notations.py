@@ -4,6 +4,7 @@ from pytest import approx
 from hornbook.inference.exact import problog_rows
 from hornbook.model.analysis import analysis_of
 from hornbook.prolog.loader import Source
+from hornbook.terms.errors import PrologError
 from hornbook.terms.writer import format_term
 from models import Loaded
 
@@ -81,6 +82,11 @@ def test_plain_prolog_keeps_its_meaning(text, goal):
         ("p(X) :- e(X, Y), p(Y).", True),
         ("p(X) :- Y is X + 1, p(Y).\np(X) :- Y is X - 1, p(Y).", True),
         ("p(X) :- Y is X - 1, q(Y).\nq(X) :- p(X).", False),
+        ("p(X) :- w(X, _, _).\nw(X, X, []).\nw(X, Z, [Y|P]) :- w(X, Y, P), e(Y, Z), p(Z).", True),
+        ("p(L) :- eat(L, R), p(R).\neat([_|T], T).", False),
+        ("p(L) :- eat(L, R), p(R).\neat([_|T], T).\neat(T, T).", True),
+        ("p(N) :- p(M), N is M + 1.", False),
+        ("p(N) :- p(M), M < 9, N is M + 1.", True),
         ("p([_|T]) :- p(T).", False),
         ("p(X) :- p(next(X)).", False),
         ("p(X) :- e(X, Y), !, p(Y).", False),
@@ -171,3 +177,17 @@ def test_problogs_other_libraries_are_named_as_missing():
     text = ":- use_module(library(scope)).\n0.5::a.\nquery(a).\n"
     [problem] = Loaded("").loader.load([Source("model", text)])
     assert "ProbLog's library(scope)" in problem.message and problem.place.line == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.5::a.\nquery(a).\nquery(b).",
+        "0.5::a.\nevidence(a).\nevidence(a, false).\nquery(a).",
+        "0.5::a.\nquery(a).\nevidence(a, yes).",
+    ],
+)
+def test_an_error_in_a_problog_file_names_its_query_or_evidence(text):
+    with pytest.raises(PrologError) as raised:
+        rows(Loaded(text))
+    assert raised.value.place.line == 3

@@ -1,11 +1,13 @@
 """Running a ProbLog program: every `query/1`, given all of `evidence/1` and `evidence/2`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ...model.goals import most_general
-from ...model.rules import Model
-from ...terms.errors import explained
-from ...terms.term import Term, conjunction
+from ...model.rules import Model, place_of_definition
+from ...terms.errors import PrologError, explained
+from ...terms.term import Term, conjunction, list_items
 from ...terms.walk import copy, is_ground, variant_key
 from ...worlds.sets import Worlds
 from .grounding import Grounding, grounding, show
@@ -21,17 +23,26 @@ def problog_rows(machine: "Machine") -> list[tuple[Term, float]] | None:
         return None
     with grounding(machine, "true") as ground:
         queries = [fact[1] for fact in _declared(ground, "query", 1)]
-        observed = [fact[1] for fact in _declared(ground, "evidence", 1)]
-        observed += [_literal(machine, *fact[1:]) for fact in _declared(ground, "evidence", 2)]
-    evidence = conjunction(observed)
-    with grounding(machine, queries[0] if queries else "true", evidence) as ground:
-        given = ground.holds(ground.evidence)
+        facts = _declared(ground, "evidence", 1) + _declared(ground, "evidence", 2)
+    literals = []
+    for fact in facts:
+        with _placed_at(machine, fact):
+            literals.append(_literal(machine, fact))
+    with grounding(machine, queries[0] if queries else "true", conjunction(literals)) as ground:
+        with _placed_at(machine, facts[0] if facts else "true"):
+            given = ground.holds(ground.evidence)
         answers: list[tuple[Term, Worlds]] = []
         for query in queries:
-            answers += ground.instances(query)
+            with _placed_at(machine, ("query", query)):
+                answers += ground.instances(query)
         rows = conditional(ground, answers, given)
         if rows is None:
-            raise ground.impossible_evidence(ground.evidence)
+            error = ground.impossible_evidence(ground.evidence)
+            last = variant_key(list_items(error.term[1][1])[-1])
+            pairs = zip(facts, literals, strict=True)
+            culprit = next((fact for fact, part in pairs if variant_key(part) == last), facts[0])
+            with _placed_at(machine, culprit):
+                raise error
         asked = {variant_key(query) for query in queries if is_ground(query)}
         distinct = {
             variant_key(atom): (copy(atom), p)
@@ -47,9 +58,19 @@ def _declared(ground: Grounding, name: str, arity: int) -> list[Term]:
     return [fact for fact, worlds in ground.instances(most_general(name, arity)) if worlds]
 
 
-def _literal(machine: "Machine", atom: Term, truth: Term) -> Term:
+@contextmanager
+def _placed_at(machine: "Machine", fact: Term) -> Iterator[None]:
+    """No query was typed, so an error that has no place gets that of the fact in the file."""
+    try:
+        yield
+    except PrologError as error:
+        error.place = error.place or place_of_definition(machine, fact)
+        raise
+
+
+def _literal(machine: "Machine", fact: Term) -> Term:
+    truth = fact[2] if len(fact) == 3 else "true"
     if type(truth) is not str or truth not in ("true", "false"):
-        fact = show(machine, ("evidence", atom, truth))
-        message = f"In {fact}, the second argument must be true or false."
+        message = f"In {show(machine, fact)}, the second argument must be true or false."
         raise explained(("domain_error", "boolean", truth), message)
-    return atom if truth == "true" else ("\\+", atom)
+    return fact[1] if truth == "true" else ("\\+", fact[1])

@@ -23,6 +23,8 @@ from .wording import rule_term
 if TYPE_CHECKING:
     from ...prolog.machine import Machine
 
+_NODES_A_STEP = 5  # what a partial proof takes in memory
+
 
 def chance_of(sets: SymbolicSets, choices: list[Choice]) -> Decimal:
     factors = [Decimal(sets.variables[v].probabilities[outcome]) for v, outcome in choices]
@@ -30,12 +32,13 @@ def chance_of(sets: SymbolicSets, choices: list[Choice]) -> Decimal:
 
 
 def _best(sets: SymbolicSets, roots: list[Worlds]) -> Iterator[tuple[int, list[Choice]]]:
+    steps = sets.limit // _NODES_A_STEP
     try:
-        yield from Search(sets, roots, sets.limit).explanations()
+        yield from Search(sets, roots, steps).explanations()
     except Outgrown:
         message = (
-            f"The search for the likeliest proof has passed its limit of {sets.limit:,} steps,"
-            " which set_pita(node_limit, N) changes."
+            f"The search for the likeliest proof has passed its limit of {steps:,} steps,"
+            " which set_pita(node_limit, N) raises."
         )
         raise resource_error("node_limit", message) from None
 

@@ -22,6 +22,8 @@ from ...worlds.sets import Worlds
 Choice: TypeAlias = tuple[int, int]  # a variable, and the position of its outcome
 Linked: TypeAlias = Any  # None, or a pair of an item and the rest
 
+_STEPS_BETWEEN_REPORTS = 5_000
+
 
 class _Goal(NamedTuple):
     gate: int
@@ -72,11 +74,14 @@ class Search:
         for root, gate in reversed(list(enumerate(self._network.roots))):
             push(0.0, root, [self._with_goals(empty, [gate], True, frozenset())])
         earlier: list[tuple[int, set[Choice]]] = []
+        steps = 0
         while queue:
             rank, _, root, partial = heapq.heappop(queue)
-            self._steps -= 1
-            if self._steps < 0:
+            steps += 1
+            if steps > self._steps:
                 raise Outgrown
+            if steps % _STEPS_BETWEEN_REPORTS == 0:
+                self._sets.show_progress("Searching", len(queue), None, "partial proofs")
             if partial.goals is not None:
                 push(rank, root, self._advance(partial))
                 continue

@@ -60,7 +60,8 @@ class SymbolicSets(Formulas, Sets):
         self._advice = advice
         self._open_kind = open_kind
         self._known: dict[Hashable, Outcomes] = {}
-        self._key_parts = 0
+        self._size = 0  # of the variables and their keys, in gates
+        self._longest_key = 0
 
     def choose(
         self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds
@@ -71,7 +72,7 @@ class SymbolicSets(Formulas, Sets):
             heads = self._known[name] = self._new_choice(
                 self._rules[deref(rule)], key, probabilities
             )
-            self._key_parts += len(name)
+            self._count_key(len(name))
         index, literal = heads[deref(index)]
         chosen = self.both(worlds, literal)
         return [(index, chosen)] if chosen else []
@@ -84,12 +85,19 @@ class SymbolicSets(Formulas, Sets):
         values = None if is_fresh else self._known.get(name)
         if values is None:
             values = self._known[name] = self._new_draw(self._rules[deref(rule)], key, distribution)
-            self._key_parts += len(name)
+            self._count_key(len(name))
         if type(value := deref(value)) in (str, int):
             values = [
                 pair for pair in values if type(pair[0]) is not type(value) or pair[0] == value
             ]
         return [(term, part) for term, literal in values if (part := self.both(worlds, literal))]
+
+    def _count_key(self, length: int) -> None:
+        self._size += _VARIABLE_COST + length // _KEY_PARTS_A_GATE
+        if length > self._longest_key:
+            # Keys that keep growing are the mark of endless proofs, and ever slower to handle.
+            self._longest_key = length
+            self._size += 2 * length
 
     def _new_choice(self, rule: Rule, key: Term, listed: Term) -> Outcomes:
         chances = (0.5,) if rule.kind is self._open_kind else rule.probabilities
@@ -134,11 +142,12 @@ class SymbolicSets(Formulas, Sets):
             super().side_effect(goal)
 
     def is_possible(self, worlds: Worlds) -> bool:
-        return worlds == TRUE or (worlds != FALSE and self.compile([worlds]).roots[0] != FALSE)
+        if worlds in (FALSE, TRUE):
+            return worlds == TRUE
+        return self.has_witness(worlds) or self.compile([worlds]).roots[0] != FALSE
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
-        size = len(self.gates) + _VARIABLE_COST * len(self.variables)
-        if size + self._key_parts // _KEY_PARTS_A_GATE > self.limit:
+        if len(self.gates) + self._size > self.limit:
             raise self.too_large(
                 f"This query has met {len(self.variables):,} random choices and is still growing,"
                 " so its proofs may have no end. A depth bound would give a lower bound:"

@@ -13,7 +13,13 @@ Gate: TypeAlias = tuple[int, int, int]
 
 _WITNESSES = 512
 _ALL_WITNESSES = (1 << _WITNESSES) - 1
-_HORIZON = 64  # gates looked at to decide whether a conjunction is a contradiction
+_REAL_WITNESSES = (1 << _WITNESSES // 2) - 1  # the others may be made up
+# The gates looked at, and the work done, to decide whether a conjunction is a contradiction.
+_HORIZON, _EFFORT = 64, 600
+
+
+class _TooHard(Exception):
+    pass
 
 
 class Equation(NamedTuple):
@@ -59,6 +65,10 @@ class Formulas:
 
     def define(self, unknown: int, proofs: int) -> None:
         self.equations[unknown] = self.equations[unknown]._replace(proofs=proofs)
+
+    def has_witness(self, formula: int) -> bool:
+        """Whether some world is already known to satisfy a formula."""
+        return not self.equations and bool(self._witnesses[formula] & _REAL_WITNESSES)
 
     def both(self, a: int, b: int) -> int:
         if a < 2:
@@ -131,37 +141,50 @@ class Formulas:
         return len(self.gates) - 1
 
     def _add_unless_contradictory(self, gate: Gate) -> int:
-        """Build the diagram of the nearest gates, taking each one beyond them as a variable."""
+        try:
+            holds, is_certain = self._may_hold(gate)
+        except _TooHard:
+            holds, is_certain = True, False
+        if not holds:
+            return FALSE
+        # Made-up witnesses spare what is built on this gate the same fruitless search.
+        made_up = 0 if is_certain else self._random.getrandbits(_WITNESSES) & ~_REAL_WITNESSES
+        return self._add(gate, made_up)
+
+    def _may_hold(self, gate: Gate) -> tuple[bool, bool]:
+        """Build the diagram of the nearest gates, taking each one beyond them as a variable.
+        Says whether it can be true, and whether there was none beyond."""
         gates = self.gates
         near = list(dict.fromkeys(gate[1:]))
         seen = set(near)
-        opened = set()
+        opened = {len(gates): gate}
         for number in near:
             if gates[number][0] <= NOT and len(opened) < _HORIZON:
-                opened.add(number)
+                opened[number] = gates[number]
                 for operand in gates[number][1:]:
                     if operand not in seen:
                         seen.add(operand)
                         near.append(operand)
-        diagrams = Diagrams()
+        fuel = [_EFFORT]
+
+        def refuel() -> int:
+            if not fuel:
+                raise _TooHard
+            return fuel.pop()
+
+        diagrams = Diagrams(refuel)
         values: dict[int, int] = {}
         levels: dict[int, int] = {}
-        whole = True
-        number = len(gates)
-        for part in [*sorted(near), number]:
-            kind, a, b = gates[part] if part != number else gate
+        is_whole = True
+        for part in [*sorted(near), len(gates)]:
+            kind, a, b = opened.get(part) or gates[part]
             if kind == IS:
                 values[part] = diagrams.outcome(levels.setdefault(a, -part), b, self.widths[a])
-            elif part != number and part not in opened:
-                values[part] = diagrams.outcome(-part, 0, 2)
-                whole = False
+            elif part not in opened:
+                values[part], is_whole = diagrams.outcome(-part, 0, 2), False
             elif kind == NOT:
                 values[part] = diagrams.negate(values[a])
             else:
                 combine = diagrams.both if kind == AND else diagrams.either
                 values[part] = combine(values[a], values[b])
-        diagrams.seal()
-        if values[number] == FALSE:
-            return FALSE
-        # Past the horizon, made-up witnesses spare what is built on this gate the same search.
-        return self._add(gate, 0 if whole else self._random.getrandbits(_WITNESSES))
+        return values[len(gates)] != FALSE, is_whole
