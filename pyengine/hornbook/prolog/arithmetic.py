@@ -36,12 +36,21 @@ def evaluate(term: Term) -> Any:
         return term
     if type(term) is tuple:
         if len(term) == 3 and (function := _BINARY.get(term[0])):
-            _, x, y = term
-            return function(
-                x if type(x) is int else evaluate(x), y if type(y) is int else evaluate(y)
-            )
+            name, x, y = term
+            if type(x) is not int:
+                x = evaluate(x)
+            if type(y) is not int:
+                y = evaluate(y)
+            if type(x) is int and type(y) is int:
+                if name == "+":
+                    return x + y
+                if name == "-":
+                    return x - y
+            return function(x, y)
         if len(term) == 2 and (function := _UNARY.get(term[0])):
             return function(evaluate(term[1]))
+        if len(term) == 4 and term[0] == "powm":
+            return _power_modulo(*[evaluate(arg) for arg in term[1:]])
         if term[0] == CONS:
             return _character_code(term)
         raise type_error("evaluable", ("/", term[0], len(term) - 1))
@@ -152,6 +161,13 @@ def _power(x: Any, y: Any) -> Any:
         return math.pow(x, y)
     _require_room(min(y, 1 << 60) * math.log2(abs(x)))
     return x**y
+
+
+def _power_modulo(*operands: Number) -> int:
+    base, exponent, modulus = (_integer(operand) for operand in operands)
+    if min(base, exponent) < 0:
+        raise type_error("not_less_than_zero", min(base, exponent))
+    return pow(base, exponent, _positive(modulus))
 
 
 def _shift_left(x: int, y: int) -> int:

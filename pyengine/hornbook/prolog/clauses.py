@@ -76,15 +76,25 @@ def _walk(node: Node) -> Iterator[Clause]:
             yield clause
 
 
+def visible(node: Node, version: int) -> Iterator[Clause]:
+    while node is not None:
+        clause, node = node
+        if clause.born <= version < clause.died:
+            yield clause
+
+
 class Index:
     """A chain for each key. Clauses with a variable in the way share the key None."""
 
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
+        self._only = abs(pattern[0]) if len(pattern) == 1 else 0
         self.first: dict[Hashable, Node] = {}
         self.last: dict[Hashable, Node] = {}
 
     def key_of(self, head: Term) -> Hashable:
+        if self._only and (type(key := head[self._only]) is int or type(key) is str):
+            return key
         keys = []
         for position in self.pattern:
             key = head[position] if position > 0 else _deep_key(head[-position])
@@ -117,13 +127,13 @@ class Index:
             self.last[key][1] = node
             self.last[key] = node
 
-    def unlink(self, clause: Clause) -> bool:
+    def unlink(self, clause: Clause, distance: int) -> bool:
         """Remove a clause near its chain's start, copying what is before it for running calls."""
         key = self.key_of(clause.head) if self.pattern else ()
         before: list[Clause] = []
         node = self.first[key]
         while node[0] is not clause:
-            if len(before) == _UNLINK_DISTANCE:
+            if len(before) == distance:
                 return False
             before.append(node[0])
             node = node[1]
@@ -208,19 +218,11 @@ class Predicate:
 
     def visible(self, goal: Term) -> Iterator[Clause]:
         """The clauses that may match a goal, as they are now."""
-        node, version = self.candidates(goal), self.version
-
-        def walk(node: Node) -> Iterator[Clause]:
-            while node is not None:
-                clause, node = node
-                if clause.born <= version < clause.died:
-                    yield clause
-
-        return walk(node)
+        return visible(self.candidates(goal), self.version)
 
     def _choose_indexable(self) -> Sequence[int]:
         counts = self._variables_at
-        tolerated = max(min(counts[1:], default=0), self.count // 10)
+        tolerated = max(min(counts[1:], default=0), self.count // 10, min(self.count // 3, 2))
         self._indexable = [
             position
             for position in range(1, self.arity + 1)
@@ -254,7 +256,7 @@ class Predicate:
         if not clause.ground:
             self._tally(clause, -1)
         for index in self._indexes.values():
-            if not index.unlink(clause):
+            if not index.unlink(clause, _UNLINK_DISTANCE if index.pattern or self.count < 8 else 0):
                 self._still_linked += 1
         if self._still_linked > self.count + _UNLINK_DISTANCE:
             self._relink(self.clauses)

@@ -34,6 +34,8 @@ def strip_module(term: Term) -> Term:
 
 
 def head_and_body(term: Term) -> tuple[Term, Term]:
+    if type(term) is tuple and term[0] != ":-" and term[0] != ":":
+        return term, "true"
     head, body = strip_module(term), "true"
     if type(head) is tuple and head[0] == ":-" and len(head) == 3:
         head, body = strip_module(head[1]), deref(head[2])
@@ -44,6 +46,12 @@ def head_and_body(term: Term) -> tuple[Term, Term]:
 
 def make_clause(term: Term, origin: Origin | None = None) -> Clause:
     """A term with an origin is kept as it is, as places are found by its parts' identity."""
+    if type(term) is tuple and term[0] != ":-" and term[0] != ":":
+        for arg in term:
+            if type(arg) is not str and type(arg) is not int and type(arg) is not float:
+                break
+        else:
+            return Clause(term, "true", True, origin)
     renamed: dict[Var, Term] = {}
     if origin is None:
         term = copy(term, renamed)
@@ -99,18 +107,19 @@ class Database:
             if predicate.count:
                 raise permission_error("modify", "static_procedure", _indicator_term(key))
             self.redefine(key).dynamic = True
-        self._record(key)
+        if self._journals and key not in self._journals[-1]:
+            self._record(key)
         return predicate
 
     def add(self, clause: Clause, at_front: bool = False) -> None:
         self.dynamic(indicator(clause.head)).add(clause, at_front)
-        if type(clause.body) is not str or clause.body != "true":
+        if not clause.ground and clause.body != "true":
             self.generation += 1
 
     def erase(self, predicate: Predicate, clause: Clause) -> None:
         self._record((predicate.name, predicate.arity))
         predicate.erase(clause)
-        if type(clause.body) is not str or clause.body != "true":
+        if not clause.ground and clause.body != "true":
             self.generation += 1
 
     def erase_all(self, predicate: Predicate) -> None:

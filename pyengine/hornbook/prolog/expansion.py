@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..terms.parser import DOT_ACCESS
-from ..terms.term import Term, conjunction, deref, is_compound, new_var, operands
+from ..terms.term import Term, Var, conjunction, deref, is_compound, new_var, operands
 
 # The arguments that run as goals, so that what is inserted before a goal lands inside them.
 _GOAL_ARGUMENTS = {
@@ -81,12 +81,21 @@ def expand_matching_rule(rule: Term) -> Term:
     head, *guard = operands(rule[1], ",")
     if type(head) is not tuple:
         return (":-", head, joined([*guard, "!", rule[2]]))
-    call = _most_general(head)
-    return (
-        ":-",
-        call,
-        joined([("subsumes_term", head, call), ("=", head, call), *guard, "!", rule[2]]),
-    )
+    call, matches = _most_general(head), []
+    named: set[Var] = set()
+    pending = list(zip(call[:0:-1], head[:0:-1], strict=True))
+    while pending:
+        value, pattern = pending.pop()
+        if type(pattern) is Var and pattern not in named:
+            named.add(pattern)
+            matches.append(("=", pattern, value))
+        elif type(pattern) is tuple:
+            shape = _most_general(pattern)
+            matches += [("nonvar", value), ("=", value, shape)]
+            pending += zip(shape[:0:-1], pattern[:0:-1], strict=True)
+        else:
+            matches.append(("==", value, pattern))
+    return (":-", call, joined([*matches, *guard, "!", rule[2]]))
 
 
 def no_matching_rule(head: Term) -> Term:

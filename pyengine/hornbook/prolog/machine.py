@@ -27,8 +27,6 @@ from .tabling import Tables
 
 State = TypeVar("State")
 
-_ATOMIC = frozenset({str, int, float})
-
 # Python code that calls back into Prolog recurses in C, where Pyodide has little room.
 MAX_NESTED_CALLBACKS = 60
 
@@ -108,11 +106,7 @@ class Machine:
 
     def set_facts(self, name: str, arity: int, rows: Iterable[Sequence[Term]]) -> None:
         """Make these rows a dynamic predicate's only clauses."""
-        clauses = []
-        for row in rows:
-            head = (name, *row) if arity else name
-            flat = _ATOMIC.issuperset(map(type, row))
-            clauses.append(Clause(head, "true", True) if flat else make_clause(head))
+        clauses = [make_clause((name, *row) if arity else name) for row in rows]
         self.replace_clauses(name, arity, clauses)
         self.predicates[name, arity].dynamic = True
 
@@ -187,6 +181,10 @@ class Machine:
     def _start(self, goal: Term) -> Result:
         if len(_running) == 1 and not self._callbacks and mentions_coroutining(goal):
             self.linker.enable_coroutining()
+        return self.call_whole(goal)
+
+    def call_whole(self, goal: Term) -> Result:
+        """As `call`, and with the goals that its last bindings wake."""
         return self.call((",", goal, "true") if self.linker.coroutining else goal)
 
     def _first(self, start: Callable[[], Result]) -> bool:

@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeAlias
 
 from ..terms.errors import PrologError, explained
 from ..terms.term import Term
-from ..terms.unify import pop, trail
+from ..terms.unify import trail, undo
 
 Result: TypeAlias = Any
 Choice: TypeAlias = list[Any]
@@ -61,6 +61,8 @@ def exhausted(_: Choice) -> Result:
 def then(result: Result, rest: Continuation, environment: Environment) -> Result:
     """Run `rest` on each solution in a choice, until it succeeds."""
     run = rest.function or rest.load()
+    if result[1] is _next_value:
+        return _then_over_values(result, run, rest, environment)
     while True:
         value = result[0]
         if type(value) is not Signal:
@@ -78,6 +80,29 @@ def then(result: Result, rest: Continuation, environment: Environment) -> Result
             return run(result, environment)
         if not result:
             return FAIL
+
+
+def _then_over_values(
+    choice: Choice, run: Callable[..., Result], rest: Continuation, environment: Environment
+) -> Result:
+    """`then` for the solutions of `solutions_of`, with no choice made for those that fail."""
+    value, _, mark, remaining, following = choice
+    outcome = run(value, environment)
+    if outcome is FAIL:
+        value = following
+        for following in remaining:
+            while (entry := trail[-1]) is not mark:
+                entry.ref = None
+                trail.pop()
+            outcome = run(value, environment)
+            if outcome is not FAIL:
+                break
+            value = following
+        else:
+            undo(mark)
+            return run(value, environment)
+    choice[4] = following
+    return or_else(outcome, [None, _retry_then, choice, rest, environment])
 
 
 def _retry_then(choice: Choice) -> Result:
@@ -123,11 +148,17 @@ def solutions_of(values: Iterable[Any]) -> Result:
 
 def _next_value(choice: Choice) -> Result:
     _, _, mark, remaining, value = choice
-    while trail[-1] is not mark:
-        trail[-1].ref = None
-        pop()
+    while (entry := trail[-1]) is not mark:
+        entry.ref = None
+        trail.pop()
     following = next(remaining, FAIL)
     return value if following is FAIL else [value, _next_value, mark, remaining, following]
+
+
+def solutions_in(values: list[Any]) -> Result:
+    """As `solutions_of`, for a list of at least two."""
+    remaining = iter(values)
+    return [next(remaining), _next_value, trail[-1], remaining, next(remaining)]
 
 
 def settle(result: Result) -> Result:
@@ -141,7 +172,8 @@ def settle(result: Result) -> Result:
 
 def first(result: Result) -> Result:
     """The first solution's value, or FAIL."""
-    result = settle(result)
+    if type(result) is list and result and type(result[0]) is Signal:
+        result = settle(result)
     return result[0] if type(result) is list and result else result
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .term import String, Term, Var, deref
+from .term import Compound, String, Term, Var, deref
 from .walk import STEPS_BEFORE_CYCLE_CHECK, require_acyclic
 
 _VARIABLE, _NUMBER, _OTHER, _STRING, _ATOM, _COMPOUND = range(6)
@@ -28,39 +28,66 @@ def _rank(term: Term) -> tuple[Any, ...]:
 
 def compare(left: Term, right: Term) -> int:
     """-1, 0 or 1. It ends on cyclic terms too."""
-    pending: list[Term] = []
+    while type(left) is Var and left.ref is not None:
+        left = left.ref
+    while type(right) is Var and right.ref is not None:
+        right = right.ref
+    if left is right:
+        return 0
+    kind = type(left)
+    if kind is type(right):
+        if kind is int or kind is str:
+            return -1 if left < right else 1 if left > right else 0
+        if kind is tuple:
+            return _compare_compounds(left, right)
+        if kind is Var:
+            return -1 if left.number() < right.number() else 1
+    a, b = _rank(left), _rank(right)
+    return -1 if a < b else 1 if a > b else 0
+
+
+def _compare_compounds(left: Term, right: Term) -> int:
+    pending: list[tuple[Compound, Compound, int]] = []
     assumed_equal: set[tuple[int, int]] | None = None
-    steps = 0
+    steps = position = 0
     while True:
-        if type(left) is Var or type(right) is Var:
-            left, right = deref(left), deref(right)
-            steps += 1
-            if steps > STEPS_BEFORE_CYCLE_CHECK:
-                assumed_equal = assumed_equal or set()
-                pair = (id(left), id(right))
-                if pair in assumed_equal:
-                    right = left
-                assumed_equal.add(pair)
-        if left is not right:
-            kind = type(left)
-            if kind is not type(right) or not (kind is int or kind is str or kind is tuple):
-                a, b = _rank(left), _rank(right)
-                if a != b:
-                    return -1 if a < b else 1
-            elif kind is not tuple:
-                if left != right:
-                    return -1 if left < right else 1
-            elif len(left) != len(right):
+        if not position:
+            if len(left) != len(right):
                 return -1 if len(left) < len(right) else 1
-            elif left[0] != right[0]:
+            if left[0] != right[0]:
                 return -1 if left[0] < right[0] else 1
-            else:
-                for position in range(len(left) - 1, 0, -1):
-                    pending += (right[position], left[position])
-        if not pending:
-            return 0
-        left = pending.pop()
-        right = pending.pop()
+        position += 1
+        if position == len(left):
+            if not pending:
+                return 0
+            left, right, position = pending.pop()
+            continue
+        a, b = left[position], right[position]
+        if type(a) is Var or type(b) is Var:
+            a, b = deref(a), deref(b)
+            steps += 1
+            if steps > STEPS_BEFORE_CYCLE_CHECK and type(a) is tuple:
+                assumed_equal = assumed_equal or set()
+                if (id(a), id(b)) in assumed_equal:
+                    continue
+                assumed_equal.add((id(a), id(b)))
+        if a is b:
+            continue
+        if type(a) is tuple and type(b) is tuple:
+            if position + 1 < len(left):
+                pending.append((left, right, position))
+            left, right, position = a, b, 0
+        elif order := compare(a, b):
+            return order
+
+
+def identical(left: Term, right: Term) -> bool:
+    """`==` for two terms that are not bound variables."""
+    if type(left) is not type(right) or type(left) is Var:
+        return left is right
+    if type(left) is tuple:
+        return left is right or (left[0] == right[0] and not _compare_compounds(left, right))
+    return left == right or (left != left and right != right)
 
 
 def sort_key(term: Term) -> tuple[Any, ...]:

@@ -14,7 +14,6 @@ Mark: TypeAlias = Any
 
 trail: list[Any] = [new_var()]
 push = trail.append
-pop = trail.pop
 
 # Deeper or longer than this, unification starts to watch for cycles.
 _DEPTH_UNWATCHED = 200
@@ -41,14 +40,14 @@ def mark() -> Mark:
 
 
 def undo(mark: Mark) -> None:
-    while trail[-1] is not mark:
-        trail[-1].ref = None  # before the pop, so that an interrupt loses no binding
-        pop()
+    while (entry := trail[-1]) is not mark:
+        entry.ref = None  # before the pop, so that an interrupt loses no binding
+        trail.pop()
 
 
 def bind(var: Var, value: Term) -> None:
     var.ref = value
-    push(var)
+    trail.append(var)
 
 
 def on_backtrack(action: Callable[[], object]) -> None:
@@ -59,64 +58,91 @@ def compact_trail() -> None:
     """Drop the variables that only the trail still holds: nothing can see them reset."""
     probe = new_var()
     unshared = sys.getrefcount(probe)
+    filler = new_var()
     kept = 1
     # Oldest first, as dropping a variable frees the younger ones in its value.
     for position in range(1, len(trail) - 1):
         entry = trail[position]
-        trail[position] = None
+        trail[position] = filler  # harmless to undo, should Stop come now
         if type(entry) is not Var or sys.getrefcount(entry) > unshared:
             trail[kept] = entry
             kept += 1
     del trail[kept:-1]
 
 
-def unify(left: Term, right: Term, depth: int = 0) -> bool:
+def unify(left: Term, right: Term) -> bool:
     """Unify two terms. A failure may leave bindings for the caller's `undo`."""
-    length = 0
-    while True:
-        while type(left) is Var:
-            value = left.ref
-            if value is None:
-                while type(right) is Var and (value := right.ref) is not None:
-                    right = value
-                if left is not right:
-                    left.ref = right
-                    push(left)
-                return True
-            left = value
-        while type(right) is Var:
-            value = right.ref
-            if value is None:
-                right.ref = left
-                push(right)
-                return True
-            right = value
-        if left is right:
+    while type(left) is Var:
+        if left.ref is None:
+            while type(right) is Var and right.ref is not None:
+                right = right.ref
+            if left is not right:
+                left.ref = right
+                trail.append(left)
             return True
-        if type(left) is not tuple:
-            return type(left) is type(right) and left == right  # type: ignore[no-any-return]
-        if type(right) is not tuple or left[0] != right[0]:
-            return False
-        last = len(left) - 1
-        if last + 1 != len(right):
-            return False
-        try:
-            if depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
-                raise _MayBeCyclic
-            position = 1
-            while position < last:
-                a = left[position]
-                b = right[position]
-                if a is not b and not unify(a, b, depth + 1):
-                    return False
-                position += 1
-        except _MayBeCyclic:
-            if depth:
-                raise
-            return _unify_watching_for_cycles(left, right)
-        left = left[last]
-        right = right[last]
+        left = left.ref
+    while type(right) is Var:
+        if right.ref is None:
+            right.ref = left
+            trail.append(right)
+            return True
+        right = right.ref
+    if type(left) is not type(right):
+        return False
+    if type(left) is not tuple:
+        return left == right or left is right
+    try:
+        return left is right or _unify_compounds(left, right, 0)
+    except _MayBeCyclic:
+        return _unify_watching_for_cycles(left, right)
+
+
+def _unify_compounds(left: Term, right: Term, depth: int) -> bool:
+    """The arguments are unified in line, and the last pair of compounds by going round again."""
+    length = 0
+    while left[0] == right[0] and len(left) == len(right):
+        next_left = next_right = None
+        position = -1
+        for a in left:
+            position += 1
+            b = right[position]
+            if a is b:
+                continue
+            while type(a) is Var:
+                if a.ref is None:
+                    while type(b) is Var and b.ref is not None:
+                        b = b.ref
+                    if a is not b:
+                        a.ref = b
+                        trail.append(a)
+                    break
+                a = a.ref
+            else:
+                while type(b) is Var:
+                    if b.ref is None:
+                        b.ref = a
+                        trail.append(b)
+                        break
+                    b = b.ref
+                else:
+                    if a is b:
+                        continue
+                    if type(a) is not tuple:
+                        if type(a) is not type(b) or a != b:
+                            return False
+                    elif type(b) is not tuple:
+                        return False
+                    elif depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
+                        raise _MayBeCyclic
+                    elif next_left and not _unify_compounds(next_left, next_right, depth + 1):
+                        return False
+                    else:
+                        next_left, next_right = a, b
+        if next_left is None:
+            return True
+        left, right = next_left, next_right
         length += 1
+    return False
 
 
 def _unify_watching_for_cycles(left: Compound, right: Compound) -> bool:

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from ...terms.errors import uninstantiation_error
-from ...terms.term import Term, Var, conjunction
+from ...terms.term import Term, Var, conjunction, make_list
 from ..attributes import attributes, set_attributes, woken_goals
 from ..registry import builtin, control
 from ..results import Result
+from .coroutines import attributed_variables
 
 if TYPE_CHECKING:
     from ..machine import Machine
@@ -40,6 +41,24 @@ def del_attr(var: Term, module: str) -> bool:
 def attvar(term: Term) -> bool:
     """Term is a variable with an attribute."""
     return type(term) is Var and term in attributes
+
+
+@builtin("$detach(?Term, -Item)", pure=True)
+def detach(term: Term) -> Term:
+    held = [
+        ("", var, module, value)
+        for var in attributed_variables(term)
+        for module, value in attributes[var].items()
+    ]
+    return ("", term, *held)
+
+
+@builtin("$attach(+Items:list, ?Tail, -List)", pure=True)
+def attach(items: list[Term], tail: Term) -> Term:
+    for item in items:
+        for _, var, module, value in item[2:]:
+            set_attributes(var, {**attributes.get(var, {}), module: value})
+    return make_list([item[1] for item in items], tail)
 
 
 @control("$wake", pure=True)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...terms.errors import permission_error, type_error
 from ...terms.term import Term, Var, indicator
-from ...terms.unify import mark, undo, unifiable, unify
+from ...terms.unify import trail, undo, unifiable, unify
 from ..clauses import ALIVE, Clause, Predicate
 from ..database import head_and_body, make_clause, strip_module
 from ..registry import builtin, control, wrong_type
@@ -83,24 +83,29 @@ def erase(machine: "Machine", reference: Term) -> bool:
 def _matching(
     machine: "Machine", predicate: Predicate, head: Term, body: Term, removing: bool, named: Term
 ) -> Result:
+    node = predicate.candidates(head)
+    if node is None:
+        return FAIL
     request = (machine, predicate, head, body, removing, named)
-    return _next_match([None, None, mark(), predicate.candidates(head), predicate.version, request])
+    return _next_match([None, None, trail[-1], node, predicate.version, request])
 
 
 def _next_match(choice: Choice) -> Result:
     _, _, start, node, version, request = choice
     machine, predicate, head, body, removing, named = request
     while node is not None:
-        undo(start)
+        if trail[-1] is not start:
+            undo(start)
         clause, node = node
         if not clause.born <= version < clause.died:
             continue
-        its_head, its_body = clause.renamed()
-        if unify(head, its_head) and unify(body, its_body):
+        its_head, its_body = (clause.head, clause.body) if clause.ground else clause.renamed()
+        if unify(head, its_head) and (body is its_body or unify(body, its_body)):
             if removing:
                 machine.database.erase(predicate, clause)
             if named is None or unify(named, Reference(predicate, clause)):
-                return True if node is None else [True, _next_match, start, node, version, request]
+                last = node is None or node[0].rank > version  # added at the end since the call
+                return True if last else [True, _next_match, start, node, version, request]
     return FAIL
 
 

@@ -1,16 +1,17 @@
 """Control: the constructs that the compiler writes out in place, exceptions and limits."""
 
 import contextlib
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ...terms.errors import PrologError, instantiation_error
-from ...terms.term import Term, Var, conjunction
-from ...terms.unify import Mark, mark, undo, unify
+from ...terms.term import Term, Var
+from ...terms.unify import Mark, bind, mark, undo, unify
 from ...terms.walk import copy
 from ..faults import CATCHABLE, Thrown, as_prolog_error, is_halt
 from ..registry import BUILTINS, Builtin, builtin, control, wrong_type
-from ..results import FAIL, Choice, Result, cut_signal, first
+from ..results import FAIL, Choice, Result, cut_signal, first, settle
 from ..watchdog import time_limit
 
 if TYPE_CHECKING:
@@ -72,26 +73,15 @@ def qualified(machine: "Machine", module: Term, goal: Term) -> Result:
 control("$cut", pure=True)(cut_signal)
 
 
-class _Flag:
-    """Whether a soft cut's condition has held; backtracking leaves it alone."""
-
-    raised = False
-
-
-@builtin("$flag(-Flag)")
-def new_flag() -> _Flag:
-    return _Flag()
-
-
-@builtin("$raise_flag(+Flag)")
-def raise_flag(flag: _Flag) -> bool:
-    flag.raised = True
-    return True
-
-
-@builtin("$flag_is_down(+Flag)")
-def flag_is_down(flag: _Flag) -> bool:
-    return not flag.raised
+@control("$attempt(:Goal, ?Proved)", pure=True)
+def attempt(machine: "Machine", goal: Term, proved: Var) -> Result:
+    # The condition of a soft cut: each solution with Proved bound, or one with it left unbound.
+    start = mark()
+    bind(proved, "true")
+    result = settle(machine.call(goal))
+    if result is FAIL:
+        undo(start)
+    return result or True
 
 
 @control("repeat", pure=True)
@@ -115,7 +105,7 @@ def throw(ball: Term) -> bool:
 @control("catch(:Goal, ?Catcher, :Recovery)", pure=True)
 def catch(machine: "Machine", goal: Term, catcher: Term, recovery: Term) -> Result:
     """Runs Goal; if it throws a ball that unifies with Catcher, runs Recovery in its place."""
-    return _protected(machine.call, goal, (machine, mark(), catcher, recovery))
+    return _protected(machine.call_whole, goal, (machine, mark(), catcher, recovery))
 
 
 def _protected(
@@ -156,7 +146,8 @@ class _Cleanup:
 
     def __del__(self) -> None:
         with contextlib.suppress(PrologError):
-            self.run()
+            if not sys.is_finalizing():
+                self.run()
 
     def around(self, step: Callable[[Term], Result], argument: Term, start: Mark) -> Result:
         try:
@@ -185,7 +176,7 @@ def setup_call_cleanup(machine: "Machine", setup: Term, goal: Term, cleanup: Ter
         return FAIL
     if type(cleanup) is Var and cleanup.ref is None:
         raise instantiation_error()
-    return _Cleanup(machine, cleanup).around(machine.call, goal, mark())
+    return _Cleanup(machine, cleanup).around(machine.call_whole, goal, mark())
 
 
 @control("call_cleanup(:Goal, :Cleanup)")
@@ -200,7 +191,7 @@ def call_with_time_limit(machine: "Machine", seconds: float, goal: Term) -> bool
     if seconds <= 0:
         raise PrologError("time_limit_exceeded")
     with time_limit(seconds):
-        return first(machine.call(conjunction([goal, "true"]))) is not FAIL
+        return first(machine.call_whole(goal)) is not FAIL
 
 
 @builtin("halt(+Status:int)")

@@ -8,6 +8,7 @@ from ...terms.term import Term, Var
 from ...terms.unify import unify
 from ..arithmetic import evaluate
 from ..registry import KINDS, builtin, generator, wrong_type
+from .inspection import natural
 
 
 @generator("between(+Low:int, +High, ?Value)", pure=True)
@@ -26,7 +27,6 @@ def between(low: int, high: Term, value: Term) -> Iterable[int]:
 @builtin("succ(?Number, ?Next)", pure=True)
 def succ(number: Term, following: Term) -> bool:
     """Next is one more than Number, and neither is negative."""
-    natural = KINDS["nonneg"]
     if type(number) is Var:
         return natural(following) > 0 and unify(number, following - 1)
     natural(number)

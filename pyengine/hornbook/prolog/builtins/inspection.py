@@ -71,10 +71,15 @@ def functor(term: Term, name: Term, arity: Term) -> bool:
         return unify(name, term[0]) and unify(arity, len(term) - 1)
     if type(term) is not Var:
         return unify(name, term) and unify(arity, 0)
+    return unify(term, most_general(name, arity))
+
+
+@builtin("$functor(+Name, +Arity, -Term)", pure=True)
+def most_general(name: Term, arity: Term) -> Term:
     if type(name) is Var or type(name) is tuple:
         raise wrong_type("atomic", name)
     count = natural(arity)
-    return unify(term, _compound(name, fresh_variables(count)) if count else name)
+    return _compound(name, fresh_variables(count)) if count else name
 
 
 @builtin("compound_name_arity(?Compound, ?Name, ?Arity)", pure=True)

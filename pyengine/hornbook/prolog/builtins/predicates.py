@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...terms.errors import type_error
 from ...terms.term import CONS, NIL, Term, Var, deref, indicator, is_compound, new_var
+from ...terms.unify import unifiable
 from ..clauses import Predicate
 from ..core import is_protected
 from ..database import Key, strip_module
@@ -83,13 +84,8 @@ def abolish_all_tables(machine: "Machine") -> bool:
 
 @builtin("abolish(+Indicator)")
 def abolish(machine: "Machine", term: Term) -> bool:
-    """Removes all the clauses of a predicate. A static one is then unknown."""
-    key = _key(strip_module(term))
-    predicate = machine.predicates.get(key)
-    if predicate and predicate.dynamic:
-        machine.database.erase_all(predicate)
-    else:
-        machine.database.remove(key)
+    """Removes a predicate, which is then unknown."""
+    machine.database.remove(_key(strip_module(term)))
     return True
 
 
@@ -152,14 +148,15 @@ def _properties(found: Predicate | Builtin) -> Iterator[Term]:
 
 
 @generator("predicate_property(?Head, ?Property)")
-def predicate_property(machine: "Machine", term: Term, _: Term) -> list[Term]:
+def predicate_property(machine: "Machine", term: Term, wanted: Term) -> list[Term]:
     """Head's predicate is defined, dynamic, static, built_in, tabled or has number_of_clauses(N)."""
     head = strip_module(term)
     if type(head) is Var:
         found = [(_general_head(*key), p) for key, p in machine.predicates.items()]
         return [(goal, known) for goal, predicate in found for known in _properties(predicate)]
     meaning = machine.lookup(*indicator(head)) if type(head) in (str, tuple) else None
-    return [(term, known) for known in _properties(meaning)] if meaning else []
+    properties = _properties(meaning) if meaning else ()
+    return [(term, known) for known in properties if unifiable(known, wanted)]
 
 
 @builtin("python_listing(+Indicator)")

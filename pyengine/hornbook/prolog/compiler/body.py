@@ -18,17 +18,16 @@ from .goals import (
     Unify,
     Variables,
     is_deterministic,
+    sends_cut,
     variables_of,
 )
 from .links import Function, Link
 from .matching import packed
 from .scope import Scope
-from .steps import Steps
+from .steps import Steps, is_short
 
 if TYPE_CHECKING:
     from .linker import Linker
-
-_MOST_GOALS_DUPLICATED = 3
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Body(Steps):
     loops_back = False
 
     def body(self, goals: Goals, scope: Scope, ending: Ending) -> None:
-        if len(goals) > 1 and isinstance(goals[-1], Fail):
+        if len(goals) > 1 and isinstance(goals[-1], Fail) and not sends_cut(goals):
             self._exhaust(goals[:-1], scope)
             return
         for goal, rest, later in self.each(goals, scope, ending.needed):
@@ -100,18 +99,23 @@ class Body(Steps):
 
     @staticmethod
     def _ends_clause(goal: If, rest: Goals) -> bool:
-        if not rest:
-            return True
-        short = len(rest) <= _MOST_GOALS_DUPLICATED and not any(later.parts() for later in rest)
-        return short and (not is_deterministic(goal) or len(rest) == 1)
+        if is_deterministic(goal):
+            return len(rest) <= 1 and is_short(rest)
+        return goal.usually_holds or is_short(rest)
 
     def _fork(self, goal: If, rest: Goals, scope: Scope, ending: Ending) -> None:
+        def otherwise(inner: Scope) -> None:
+            goals = goal.otherwise + rest
+            if goal.usually_holds:
+                goals = (self.calls.outlined((goals,), inner, ending.needed),)
+            self.body(goals, inner, ending)
+
         self.branch(
             goal.condition,
             scope,
             {**ending.needed, **variables_of(goal.then + rest)},
             lambda inner: self.body(goal.then + rest, inner, ending),
-            lambda inner: self.body(goal.otherwise + rest, inner, ending),
+            otherwise,
             returns=scope.final,
         )
 

@@ -18,6 +18,11 @@ TYPE_TESTS = {
     "callable": "(type({0}) is tuple or type({0}) is str and {0} != '[]')",
     "string": "type({0}) is String",
 }
+# Tests that only the compiler writes.
+_GUARDS = {
+    "$has_arguments": "type({0}) is tuple and len({0}) > 1",
+    "$has_argument": "type({1}) is tuple and type({0}) is int and 0 < {0} < len({1})",
+}
 ORDERINGS = {"==": "==", "\\==": "!=", "@<": "<", "@>": ">", "@=<": "<=", "@>=": ">="}
 TESTS = {
     *((name, 1) for name in TYPE_TESTS),
@@ -111,22 +116,36 @@ class Expressions:
         if name in COMPARISONS:
             return self._comparison(COMPARISONS[name], args, scope)
         if name in TYPE_TESTS:
-            return TYPE_TESTS[name].format(self._local(args[0], scope))
+            return TYPE_TESTS[name].format(self.local(args[0], scope))
+        if name in _GUARDS:
+            return _GUARDS[name].format(*[self.local(arg, scope) for arg in args])
         left, right = args if type(args[0]) is Var or name[0] == "@" else args[::-1]
-        a = self._local(left, scope)
+        a = self.local(left, scope)
         if type(right) not in (Var, tuple) and name[0] != "@":
             same = self._matcher.has_key(a, right)
             if name == "\\=":
                 return f"not ({same} or type({a}) is Var)"
             return same if name == "==" else f"not ({same})"
-        b = self._local(right, scope)
+        b = self.local(right, scope)
+        if name in ("==", "\\=="):
+            same = f"({a} is {b} or type({a}) is type({b}) is not Var and identical({a}, {b}))"
+            return same if name == "==" else f"not {same}"
         operator = ORDERINGS.get(name, "!=")
         general = (
             f"compare({a}, {b}) {operator} 0" if name in ORDERINGS else f"not unifiable({a}, {b})"
         )
         return f"({a} {operator} {b} if type({a}) is type({b}) in SIMPLE else {general})"
 
-    def _local(self, term: Term, scope: Scope) -> str:
+    @staticmethod
+    def learn(name: str, args: tuple[Term, ...], holds: bool, scope: Scope) -> None:
+        """Note what the outcome of a test shows."""
+        if (holds and name in _GUARDS) or (name in TYPE_TESTS and holds != (name == "var")):
+            held = [scope.values[arg] for arg in args if type(arg) is Var]
+            scope.bound.update(held)
+            if name in ("integer", "number", "float"):
+                scope.numbers.update(held)
+
+    def local(self, term: Term, scope: Scope) -> str:
         value = self._matcher.dereferenced(term, scope)
         return value if type(term) is Var else self._matcher.assign(value)
 

@@ -84,6 +84,14 @@ class Test(Goal):
 
 
 @dataclass(eq=False, kw_only=True)
+class Compute(Goal):
+    """Unifies its first argument with a Python expression of the others."""
+
+    template: str
+    is_bound: bool = True  # whether the value cannot be a variable
+
+
+@dataclass(eq=False, kw_only=True)
 class Primitive(Goal):
     builtin: Builtin
     outputs: tuple[Var, ...] = ()  # what it returns; the goals after it unify them
@@ -103,6 +111,7 @@ class If(Goal):
     condition: Goals
     then: Goals
     otherwise: Goals
+    usually_holds: bool = False  # then the code that follows goes with the first branch
 
     def parts(self) -> tuple[Goals, ...]:
         return self.condition, self.then, self.otherwise
@@ -141,6 +150,14 @@ class Procedure:
     owner: Name | None = None  # the predicate that this is, or is a part of
     has_barrier: bool = False  # whether cut signals stop here
     links: dict[str, Any] = field(default_factory=dict)  # by modes
+
+
+def sends_cut(goals: Goals) -> bool:
+    return any(
+        (isinstance(goal, Primitive) and goal.builtin.name == "$cut")
+        or any(sends_cut(part) for part in goal.parts())
+        for goal in goals
+    )
 
 
 def is_deterministic(goal: Goal) -> bool:

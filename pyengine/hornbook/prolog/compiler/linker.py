@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from ...terms.errors import existence_error
 from ...terms.place import Origin
-from ...terms.term import Term, conjunction, new_var
+from ...terms.term import Term, conjunction, indicator, new_var, operands
 from ..clauses import Clause, Predicate
 from ..database import Key
 from ..registry import Builtin
+from .dispatch import MOST_CLAUSES, compile_dispatch
 from .goals import Call, Goals, If, Name, Or, Procedure, Rule
 from .links import Function, Link
 from .metacall import MetaCalls
@@ -38,6 +39,12 @@ def _last_calls(goals: Goals) -> Iterator[Name]:
                     yield goal.target
                 else:
                     pending += [rule.body for rule in goal.target.rules]
+
+
+def _recurs_into(clause: Clause, position: int) -> bool:
+    """Whether a clause builds this argument around what a last call to itself leaves there."""
+    last = operands(clause.body, ",")[-1]
+    return type(clause.head[position]) is tuple and indicator(last) == indicator(clause.head)
 
 
 class Linker:
@@ -144,8 +151,16 @@ class Linker:
         procedure = self._direct(target)
         if procedure is None:
             predicate = self._predicate(target) if isinstance(target, Name) else None
-            scans_rules = predicate and predicate.not_ground and not predicate.tabled
-            return modes.replace("o", "i") if scans_rules else modes
+            if predicate is None or predicate.tabled or not predicate.not_ground:
+                return modes
+            is_known = not predicate.dynamic and predicate.count <= MOST_CLAUSES
+            rules = [c for c in predicate.clauses if type(c.body) is tuple] if is_known else []
+            return "".join(
+                "i"
+                if mode == "o" and (not is_known or any(_recurs_into(c, p) for c in rules))
+                else mode
+                for p, mode in enumerate(modes, 1)
+            )
         if len(procedure.rules) > MOST_RULES or looks_deterministic(procedure, modes):
             return modes
         owner = procedure.owner
@@ -189,7 +204,12 @@ class Linker:
     def _untabled(self, predicate: Predicate, modes: str, sample: tuple[Term, ...]) -> Function:
         if procedure := self._procedure(predicate):
             return compile_procedure(self, procedure, modes, sample)
+        if not predicate.dynamic and predicate.not_ground and predicate.count <= MOST_CLAUSES:
+            return compile_dispatch(self, predicate, modes, sample)
         return compile_scan(self, predicate, modes, sample)
+
+    def part_of(self, predicate: Predicate, clauses: list[Clause]) -> Procedure:
+        return make_procedure(predicate.name, [self._rule(predicate, c) for c in clauses])
 
     def _adapter(self, name: Name, found: Predicate | Builtin) -> Procedure:
         """A rule that only calls the predicate, with a table's outputs in fresh variables."""
@@ -223,8 +243,7 @@ class Linker:
         return source.finish(names)
 
     def clause_code(self, predicate: Predicate, clause: Clause, modes: str) -> Function:
-        procedure = make_procedure(predicate.name, [self._rule(predicate, clause)])
-        code = compile_clause(self, procedure, modes)
+        code = compile_clause(self, self.part_of(predicate, [clause]), modes)
         clause.code = {**(clause.code or {}), modes: code}
         return code
 

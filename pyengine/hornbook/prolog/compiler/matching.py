@@ -29,8 +29,8 @@ def packed(items: Iterable[str]) -> str:
     return "('', " + ", ".join(items) + ")"
 
 
-def has_functor(local: str, pattern: Compound) -> str:
-    same_name = f"{local}[0] == {pattern[0]!r}"
+def has_functor(local: str, pattern: Compound, name: str | None = None) -> str:
+    same_name = f"{name or local + '[0]'} == {pattern[0]!r}"
     return same_name if pattern[0] == CONS else f"{same_name} and len({local}) == {len(pattern)}"
 
 
@@ -136,6 +136,9 @@ class Matcher:
         elif type(pattern) is not tuple:
             self._match_atomic(local, pattern, scope)
         elif not is_small(pattern) or (local not in scope.bound and is_ground(pattern)):
+            if local not in scope.bound:  # most terms that differ do so at the top
+                local = self.deref(local, scope)
+                self.require(f"type({local}) is Var or {self.has_key(local, pattern)}", scope)
             self.unify_generally(local, pattern, scope)
         elif local in scope.bound:
             self.require(self.has_key(local, pattern), scope)
@@ -190,7 +193,7 @@ class Matcher:
         matched = None if scope.final else self.assign("False", "matched")
         with source.block(f"if type({local}) is Var:"):
             writing = scope.fork()
-            source.line(f"{local}.ref = {self.build(pattern, writing)}; push({local})")
+            source.line(f"{local}.ref = {self.build(pattern, writing)}; trail.append({local})")
             if matched:
                 source.line(f"{matched} = True")
         scope.may_bind()

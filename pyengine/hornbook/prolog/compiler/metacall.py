@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ...terms.errors import PrologError, instantiation_error, type_error
+from ...terms.errors import PrologError, existence_error, instantiation_error, type_error
 from ...terms.place import Origin
-from ...terms.term import Term, Var, deref, indicator, is_compound, new_var
+from ...terms.term import CONS, Term, Var, deref, indicator, is_compound, new_var
 from ...terms.walk import require_acyclic
+from ..core import CONTROL_CONSTRUCTS
 from ..registry import Builtin
 from ..results import Result
 from .body import Ending, compile_goals
@@ -92,6 +93,8 @@ class MetaCalls:
         if not modes and self._has_goal_arguments(indicator(inner)):
             entries[key] = self._call_by_shape
             return entries[key]
+        if modes and is_compound(inner, CONS, 2):
+            raise existence_error("procedure", ("/", CONS, 2 + len(modes)))
         closure, extra = _skeleton(goal), tuple(new_var() for _ in modes)
         rule = self._linker.normaliser().rule(("call", closure, *extra), _extended(closure, extra))
         procedure = make_procedure("call", [rule])
@@ -118,7 +121,8 @@ class MetaCalls:
                 continue
             if type(goal) is not tuple:
                 if type(goal) is not Var:
-                    raise type_error("callable", whole)
+                    is_control = indicator(whole) in CONTROL_CONSTRUCTS
+                    raise type_error("callable", whole if is_control else goal)
                 goal = ("call", goal)
             key = (goal[0], len(goal) - 1)
             if key not in GOAL_ARGUMENTS or (goal[0] != "," and not self._has_goal_arguments(key)):

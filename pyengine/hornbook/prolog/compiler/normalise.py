@@ -1,12 +1,13 @@
 """From a clause's term to goals: names are resolved, and cuts become if-then-elses."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import TypeAlias
 
 from ...terms.errors import type_error
 from ...terms.place import Origin
 from ...terms.term import NIL, Term, Var, deref, indicator, is_compound, new_var, operands
-from ...terms.walk import copy
+from ...terms.walk import copy, variables
 from ..clauses import Predicate
 from ..registry import BUILTINS, Builtin
 from .expressions import TESTS
@@ -31,6 +32,7 @@ from .goals import (
     is_deterministic,
     variables_of,
 )
+from .shortcuts import SHORTCUTS
 
 Lookup: TypeAlias = Callable[[str, int, str | None], Predicate | Builtin | None]
 
@@ -140,6 +142,7 @@ class Normaliser:
         return Rule(args, None, goals, self.names())
 
     def query(self, goal: Term) -> Goals:
+        copy(("", *variables(goal)), self.renamed)  # they come from outside, so none is new
         return self._wake() + self._opaque(goal, self._module)
 
     def names(self) -> dict[Var, str]:
@@ -183,15 +186,22 @@ class Normaliser:
         if key in ((";", 2), ("|", 2), ("->", 2), ("*->", 2)):
             return self._branches(goal, module, last)
         found = self._lookup(name, arity, module)
-        if not isinstance(found, Builtin):
-            return (Call(self._args(goal), self._site(goal), target=Name(module, name, arity)),)
-        site = self._site(goal, key)
-        if found is BUILTINS.get(key):
+        site = self._site(goal, key if isinstance(found, Builtin) else None)
+        if found is not None and found is BUILTINS.get(key):
             if key in GOAL_ARGUMENTS:
                 return self._meta(goal, module, last, site)
             if (inlined := self._inlined(goal, site)) is not None:
                 return inlined
-        return self._primitive(found, self._args(goal), site)
+        known = len(self.renamed)
+        args = self._args(goal)
+        general: Goals = (Call(args, site, target=Name(module, name, arity)),)
+        if isinstance(found, Builtin):
+            general = self._primitive(found, args, site)
+        if key not in SHORTCUTS:  # these are all in ISO core, so no program redefines them
+            return general
+        new = list(islice(reversed(self.renamed.values()), len(self.renamed) - known))
+        once = [var for var in new if sum(var in variables(arg) for arg in args) == 1]
+        return SHORTCUTS[key](args, once, general, site) + self._wake()
 
     def _branches(self, goal: Term, module: str | None, last: bool) -> Goals:
         branches: list[Goals] = []
@@ -208,27 +218,29 @@ class Normaliser:
                 branches.append(self._goals(first, module, last))
         goals = self._either(branches)
         for branches, test in reversed(tests):
-            condition, then = self._opaque(test[1], module), self._goals(test[2], module, last)
-            if test[0] == "->":
-                goals = (If(condition=condition, then=then, otherwise=goals),)
-            else:
-                goals = self._soft_cut(condition, then, goals)
+            condition, proved = test[1], new_var()
+            before: Goals = ()
+            if test[0] == "*->":
+                attempt = ("$attempt", (":", module or "user", (",", condition, "true")), proved)
+                before, condition = self._goal(attempt, module, False), ("nonvar", proved)
+            guard, then = self._opaque(condition, module), self._goals(test[2], module, last)
+            goals = (*before, If(condition=guard, then=then, otherwise=goals))
             goals = self._either([*branches, goals])
         return goals
 
     @staticmethod
     def _either(branches: list[Goals]) -> Goals:
-        if len(branches) > 1:
-            return (Or(branches=tuple(branches)),)
-        return branches[0] if branches else (Fail(),)
-
-    @staticmethod
-    def _soft_cut(condition: Goals, then: Goals, otherwise: Goals) -> Goals:
-        flag = new_var()
-        proved = (*condition, _hidden("$raise_flag", flag), *then)
-        unproved = (_hidden("$flag_is_down", flag), *otherwise)
-        make_flag = Primitive(builtin=BUILTINS["$flag", 1], outputs=(flag,))
-        return make_flag, Or(branches=(proved, unproved))
+        if len(branches) < 2:
+            return branches[0] if branches else (Fail(),)
+        loop = branches[0]
+        if (
+            len(branches) == 2
+            and loop
+            and isinstance(loop[-1], Fail)
+            and not any(map(_has_cut, loop))
+        ):
+            return (If(condition=loop, then=(Fail(),), otherwise=branches[1]),)
+        return (Or(branches=tuple(branches)),)
 
     def _meta(self, goal: Term, module: str | None, last: bool, site: Site) -> Goals:
         def negation(goals: Goals) -> Goals:
@@ -240,6 +252,11 @@ class Normaliser:
             if type(qualifier) is str:
                 return self._goals(goal[2], None if qualifier == "user" else qualifier, last)
             return self._primitive(BUILTINS[":", 2], self._args(goal), site)
+        for position in GOAL_ARGUMENTS[indicator(goal)]:
+            if type(deref(goal[position])) not in (tuple, str, Var):
+                return (MetaCall((deref(goal[position]),), site),)  # an error when it is reached
+        if name == "findall" and self._coroutining:
+            return self._findall_with_attributes(goal, module, site)
         if name == "findall":
             args = self._args(("", goal[1], goal[3], goal[4] if len(goal) == 5 else NIL))
             return (Findall(args, site, goals=self._opaque(goal[2], module)),)
@@ -249,6 +266,14 @@ class Normaliser:
         if name in ("once", "ignore"):
             return (If(condition=inner, then=(), otherwise=(Fail(),) if name == "once" else ()),)
         return negation(inner)
+
+    def _findall_with_attributes(self, goal: Term, module: str | None, site: Site) -> Goals:
+        """Constraints travel with each solution as plain data."""
+        item, items = new_var(), new_var()
+        goals = self._opaque(goal[2], module) + self._goal(("$detach", goal[1], item), None, False)
+        collect = Findall(self._args(("", item, items, NIL)), site, goals=goals)
+        tail = goal[4] if len(goal) == 5 else NIL
+        return (collect, *self._goal(("$attach", items, tail, goal[3]), None, False))
 
     def _inlined(self, goal: Term, site: Site) -> Goals | None:
         match indicator(goal):

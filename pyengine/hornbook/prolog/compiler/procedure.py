@@ -8,11 +8,12 @@ from ..clauses import principal_key
 from .body import Alternative, Body, Ending, Loop
 from .goals import Procedure, Rule, Test, variables_of
 from .links import Function, Link
-from .matching import is_small
+from .matching import has_functor, is_small
 from .scope import Scope
 from .selection import (
     choose_switch,
     contradict,
+    fits,
     leading_tests,
     looks_deterministic,
     may_unify,
@@ -102,6 +103,8 @@ class _Clauses(Body):
         self._parameters = list(self._arguments.values())
         self._loop: Loop | None = None
         self._scope = Scope()
+        self._is_compound = False  # whether the switch is known to be one
+        self._name: str | None = None  # a local that holds the switch's name
         if version.switch is not None:
             self._scope.bound.add(self._arguments[version.switch])
 
@@ -117,26 +120,47 @@ class _Clauses(Body):
         if not version.procedure.has_barrier:
             self._loop = Loop(version.procedure, version.modes, self._parameters)
         source.open("while True:")
-        if version.switch is not None:
-            self._require_switch_bound(unbound | {version.switch})
-        self._rules(tuple(version.procedure.rules))
+        if version.switch is None:
+            self._rules(tuple(version.procedure.rules))
+        else:
+            self._switch(version.switch, unbound | {version.switch})
         if not self.loops_back:
             source.unwrap_first_block()
         return source.finish(self._parameters)
 
-    def _require_switch_bound(self, unbound: frozenset[int]) -> None:
-        version, source = self._version, self.source
-        assert version.switch is not None
+    def _switch(self, position: int, unbound: frozenset[int]) -> None:
+        version, source, switch = self._version, self.source, self._arguments[position]
 
         def build(sample: tuple[Term, ...]) -> Function:
             procedure = version.procedure
             return compile_procedure(version.linker, procedure, version.modes, sample, unbound)
 
         general = source.callee(Link(f"{version.hint}_unbound", len(self._parameters), build))
-        switch = self._arguments[version.switch]
-        with source.block(f"while type({switch}) is Var:"):
+        compound, atomic, either = (
+            tuple(rule for rule in version.procedure.rules if fits(rule, position, kind))
+            for kind in (True, False, None)
+        )
+        repeated = len(compound) + len(atomic) - len(either)
+        apart = repeated < len(compound) and repeated <= _MOST_RULES_REPEATED - 1
+        if apart:  # so that a compound, the usual case, is found by the first test
+            with source.block(f"if type({switch}) is tuple:"):
+                self._is_compound = True
+                self._rules(compound)
+                self._is_compound = False
+        with source.block(f"{'if' if apart else 'while'} type({switch}) is Var:"):
             source.line(f"if {switch}.ref is None: return {general}({', '.join(self._parameters)})")
             source.line(f"{switch} = {switch}.ref")
+            if apart:
+                source.line("continue")
+                self.loops_back = True
+        self._rules(atomic if apart else either)
+
+    def _has_key(self, switch: str, pattern: Term) -> str:
+        if self._is_compound:
+            return has_functor(switch, pattern, self._name)
+        test = self.matcher.has_key(switch, pattern)
+        name = pattern[0] if type(pattern) is tuple else pattern
+        return f"{self._name} == {name!r} and {test}" if self._name and type(name) is str else test
 
     def retry(self, rules: tuple[Rule, ...]) -> Function:
         source = self.source
@@ -163,6 +187,12 @@ class _Clauses(Body):
         return "[" + ", ".join(["{}", retry, mark, *self._parameters]) + "]"
 
     def _rules(self, rules: tuple[Rule, ...]) -> None:
+        switch, self._name = self._version.switch, None
+        if switch is not None:
+            local = self._arguments[switch]
+            if sum(type(self._patterns[rule][switch]) is tuple for rule in rules) > 2:
+                otherwise = "" if self._is_compound else f" if type({local}) is tuple else {local}"
+                self._name = self.matcher.assign(f"{local}[0]{otherwise}", "name")
         for position, rule in enumerate(rules):
             later = rules[position + 1 :]
             left_choice = self._rule(rule, later)
@@ -180,7 +210,7 @@ class _Clauses(Body):
         pattern = self._patterns[rule][switch] if switch is not None else Var()
         with source.block():
             if switch is not None and type(pattern) is not Var:
-                source.open(f"if {self.matcher.has_key(self._arguments[switch], pattern)}:")
+                source.open(f"if {self._has_key(self._arguments[switch], pattern)}:")
                 later = tuple(r for r in later if may_unify(pattern, self._patterns[r][switch]))
             if not later:
                 scope = self._scope.fork()

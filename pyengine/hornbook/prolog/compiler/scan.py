@@ -4,9 +4,19 @@ from typing import TYPE_CHECKING
 
 from ...terms.term import Term, conjunction, deref, indicator, operands
 from ...terms.unify import unify
-from ..clauses import Clause, Predicate
+from ..clauses import Clause, Node, Predicate, visible
 from ..core import CONTROL_CONSTRUCTS
-from ..results import FAIL, Choice, Native, Result, and_then, first, or_else
+from ..results import (
+    FAIL,
+    Choice,
+    Native,
+    Result,
+    and_then,
+    first,
+    or_else,
+    solutions_in,
+    solutions_of,
+)
 from .links import Function, Link
 from .matching import packed
 from .source import Source
@@ -17,6 +27,7 @@ if TYPE_CHECKING:
 # A clause among very many, or an asserted one, may never run again: compiling it waits this long.
 _CALLS_BEFORE_COMPILING = 12
 _FEW_RULES = 200
+_CALLS_BEFORE_LISTING = 8
 
 
 def compile_scan(
@@ -47,7 +58,7 @@ def _look_up_facts(
     """Where the facts are ground and the inputs are atoms or integers, the index is the answer."""
     table, names = source.constant(predicate), list(inputs.values())
     chains = source.constant(predicate.index(tuple(inputs)).first, "chains")
-    following = Link(f"next_{source.name}", 1, lambda _: _fact_reader(modes, following))
+    rows = source.constant(_Rows(predicate, modes).of, "rows")
     for name in names:
         source.line(f"if type({name}) is Var: {name} = deref({name})")
     simple = [f"type({name}) in SIMPLE" for name in names]
@@ -55,25 +66,34 @@ def _look_up_facts(
         key = names[0] if len(names) == 1 else f"({', '.join(names)})"
         source.line(f"node = {chains}.get({key})")
         source.line("if node is None: return FAIL")
-        source.line("clause, node = node")
-        source.line("head = clause.head")
-        source.line(f"if node is None: return {_value(modes)}")
-        choice = f"{_value(modes)}, {source.callee(following)}, trail[-1], node, {table}.version"
-        source.line(f"return [{choice}]")
+        source.line(f"if node[1] is not None: return {rows}(node)")
+        source.line("head = node[0].head")
+        source.line(f"return {_value(modes)}")
 
 
-def _fact_reader(modes: str, itself: Link) -> Function:
-    source = Source(itself.hint)
-    source.line("_, _, mark, node, version = choice")
-    source.undo("mark")
-    with source.block("while node is not None:"):
-        source.line("clause, node = node")
-        with source.block("if clause.born <= version < clause.died:"):
-            source.line("head = clause.head")
-            source.line(f"if node is None: return {_value(modes)}")
-            source.line(f"return [{_value(modes)}, {source.callee(itself)}, mark, node, version]")
-    source.line("return FAIL")
-    return source.finish(["choice"])
+class _Rows:
+    """The outputs of a chain of ground facts. They are listed once the facts have stopped changing."""
+
+    def __init__(self, predicate: Predicate, modes: str) -> None:
+        self._predicate = predicate
+        self._project = eval(f"lambda head: {_value(modes)}")
+        self._version = predicate.version
+        self._listed: dict[Clause, list[Term] | int] = {}
+
+    def of(self, node: Node) -> Result:
+        version = self._predicate.version
+        if version != self._version:
+            self._version, self._listed = version, {}
+        rows = self._listed.get(node[0], 0)
+        if type(rows) is list:
+            return solutions_in(rows) if len(rows) > 1 else rows[0]
+        assert isinstance(rows, int)
+        values = (self._project(clause.head) for clause in visible(node, version))
+        if rows < _CALLS_BEFORE_LISTING:
+            self._listed[node[0]] = rows + 1
+            return solutions_of(values)
+        listed = self._listed[node[0]] = list(values)
+        return solutions_of(listed)
 
 
 def _scanner(linker: "Linker", predicate: Predicate, modes: str, itself: Link) -> Function:

@@ -25,6 +25,8 @@ def patterns(rule: Rule) -> list[Term]:
     """The head's arguments, each variable replaced by what the rule at once unifies it with."""
     found = list(rule.args)
     for goal in _opening(rule):
+        if isinstance(goal, Test) and goal.name == "nonvar":
+            continue
         if not isinstance(goal, Unify):
             break
         for var, value in (goal.args, goal.args[::-1]):
@@ -43,6 +45,18 @@ def leading_tests(rule: Rule) -> list[Test]:
         if goal.name in COMPARISONS:
             break
     return tests
+
+
+def fits(rule: Rule, position: int, compound: bool | None) -> bool:
+    """Whether a rule can take a bound argument that is a compound, is atomic, or (None) either."""
+    pattern = patterns(rule)[position]
+    if type(pattern) is not Var:
+        return compound in (None, type(pattern) is tuple)
+    tests = leading_tests(rule)[:1]
+    name = tests[0].name if tests and tests[0].args[0] is pattern else None
+    if name in ("atom", "atomic", "number", "integer", "float", "string", "compound"):
+        return compound in (None, name == "compound")
+    return name != "var"
 
 
 def may_unify(a: Term, b: Term) -> bool:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def _bind(var: term.Var, value: term.Term) -> bool:
     var.ref = value
-    unify.push(var)
+    unify.trail.append(var)
     return True
 
 
@@ -39,11 +39,14 @@ _RUNTIME = {
     "SIMPLE": frozenset({int, str}),
     **_take(builtins, "type len tuple list int float str next abs"),
     **_take(term, "Var String new_var make_list deref"),
-    **_take(unify, "trail push pop unify unifiable"),
+    **_take(unify, "trail unify unifiable"),
     **_take(walk, "copy"),
-    **_take(order, "compare"),
+    **_take(order, "compare identical"),
     **_take(arithmetic, "evaluate"),
-    **_take(results, "FAIL DEFERRED Signal then or_else first settle solutions_of cut_barrier"),
+    **_take(
+        results,
+        "FAIL DEFERRED Signal then or_else first settle solutions_of solutions_in cut_barrier",
+    ),
 }
 _RESERVED = {*_RUNTIME, *keyword.kwlist, "_", "fuel"}
 
@@ -129,12 +132,20 @@ class Source:
 
     def undo(self, mark: str) -> None:
         # Reset before popping: an interrupt between the two must not lose a bound variable.
-        self.line(f"while trail[-1] is not {mark}: trail[-1].ref = None; pop()")
+        self.line(f"while (_ := trail[-1]) is not {mark}: _.ref = None; trail.pop()")
+
+    def _reachable(self) -> Iterator[tuple[int, str, Site | None]]:
+        left_at = None
+        for line in self._lines:
+            indent, text, _ = line
+            if text and (left_at is None or indent < left_at):
+                left_at = indent if text.startswith(("return ", "continue")) else None
+                yield line
 
     def finish(self, parameters: list[str]) -> Callable[..., Any]:
         text = [f"def {self.name}({', '.join(parameters)}):"]
         sites: list[Site | None] = [None, None]
-        lines = [line for line in self._lines if line[1]]
+        lines = list(self._reachable())
         for (indent, line, site), following in zip(lines, [*lines[1:], (0,)], strict=True):
             is_empty_block = line.endswith(":") and following[0] <= indent
             text.append("    " * indent + line + (" pass" if is_empty_block else ""))

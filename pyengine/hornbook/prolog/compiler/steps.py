@@ -13,6 +13,7 @@ from ...terms.walk import variables
 from .calls import Calls, Invocation
 from .expressions import Expressions
 from .goals import (
+    Compute,
     Fail,
     Findall,
     Goal,
@@ -20,6 +21,7 @@ from .goals import (
     If,
     Is,
     Name,
+    Or,
     Primitive,
     Test,
     Unify,
@@ -40,6 +42,13 @@ Emit = Callable[[Scope], None]
 _MOST_INDENTS = 24
 _MOST_LOOPS = 6
 _MOST_GOALS = 32
+_MOST_BRANCHES = 4
+_MOST_GOALS_DUPLICATED = 3
+
+
+def is_short(goals: Goals) -> bool:
+    """Whether goals may be written out again for each branch before them."""
+    return len(goals) <= _MOST_GOALS_DUPLICATED and not any(goal.parts() for goal in goals)
 
 
 def _fresh_among(goals: Goals, needed: Variables, scope: Scope) -> list[Var]:
@@ -71,6 +80,10 @@ class Steps:
         matcher = self.matcher
         if isinstance(goal, Test):
             matcher.require(self.expressions.test(goal.name, goal.args, scope), scope)
+            self.expressions.learn(goal.name, goal.args, True, scope)
+        elif isinstance(goal, Compute):
+            value = goal.template.format(*[self.expressions.local(a, scope) for a in goal.args[1:]])
+            self._deliver(value, goal.args[0], scope, goal.is_bound)
         elif isinstance(goal, Unify):
             matcher.unify(goal.args[0], goal.args[1], scope)
         elif isinstance(goal, Is):
@@ -138,9 +151,7 @@ class Steps:
         write_mark = self.source.reserve()
         with self.source.block():
             yield scope.fork(point)
-        if point.needs_undo:
-            write_mark(f"{point.mark} = trail[-1]")
-            self.source.undo(point.mark)
+        self._come_back(point, write_mark)
 
     def _join(self, goal: If, scope: Scope, needed: Variables) -> None:
         """An if-then-else, each branch to its first solution, after which the code goes on."""
@@ -194,10 +205,12 @@ class Steps:
         """`returns` says that the code of `then` always leaves the function."""
         source = self.source
         if test := self._single_test(condition, scope):
-            with source.block(f"if {test}:"):
-                then(scope.fork())
-            with source.block(None if returns else "else:"):
-                otherwise(scope.fork())
+            assert isinstance(condition[0], Test)
+            for holds, emit in ((True, then), (False, otherwise)):
+                with source.block(f"if {test}:" if holds else None if returns else "else:"):
+                    inner = scope.fork()
+                    self.expressions.learn(condition[0].name, condition[0].args, holds, inner)
+                    emit(inner)
         elif returns:
             with self.point(scope) as inner:
                 self.prove(condition, inner, needed)
@@ -214,9 +227,7 @@ class Steps:
             with source.block(f"if {found}:"):
                 then(proved)
             with source.block("else:"):
-                if point.needs_undo:
-                    write_mark(f"{point.mark} = trail[-1]")
-                    source.undo(point.mark)
+                self._come_back(point, write_mark)
                 otherwise(scope.fork())
 
     def _first(self, goals: Goals, scope: Scope, needed: Variables) -> str:
@@ -247,6 +258,11 @@ class Steps:
                 return
 
     def _once(self, goal: Goal, scope: Scope, needed: Variables) -> None:
+        if isinstance(goal, Or) and len(goal.branches) <= _MOST_BRANCHES:
+            otherwise = goal.branches[-1]
+            for branch in goal.branches[-2::-1]:
+                otherwise = (If(condition=branch, then=(), otherwise=otherwise),)
+            goal = otherwise[0]
         if is_deterministic(goal) or isinstance(goal, If):
             self.step(goal, scope, needed)
             return
@@ -265,6 +281,9 @@ class Steps:
             if is_deterministic(goal) or (found and not rest):
                 self._once(goal, scope, later)
                 continue
+            if isinstance(goal, If | Or) and is_short(rest) and len(goal.parts()) <= _MOST_BRANCHES:
+                self._search_branches(goal, rest, scope, needed, finish, found)
+                return
             call = self.calls.invoke(goal, scope, later)
             loop = self._over_values if call.is_iterable else self._over_solutions
             with loop(call, scope, found) as inner:
@@ -272,6 +291,44 @@ class Steps:
                 self.search(rest, inner, needed, finish, found)
             return
         finish(scope)
+
+    def _search_branches(
+        self,
+        goal: If | Or,
+        rest: Goals,
+        scope: Scope,
+        needed: Variables,
+        finish: Emit,
+        found: str | None,
+    ) -> None:
+        def searching(branch: Goals) -> Emit:
+            return lambda inner: self.search(branch + rest, inner, needed, finish, found)
+
+        if isinstance(goal, If):
+            wanted = {**needed, **variables_of(goal.then + rest)}
+            self.branch(
+                goal.condition,
+                scope,
+                wanted,
+                searching(goal.then),
+                searching(goal.otherwise),
+                False,
+            )
+            return
+        for branch in goal.branches[:-1]:
+            point = Point(self.source.unique("mark"))
+            write_mark = self.source.reserve()
+            with self.source.block():
+                searching(branch)(scope.fork(point))
+            if found:
+                self.source.open(f"if not {found}:")
+            self._come_back(point, write_mark)
+        searching(goal.branches[-1])(scope)
+
+    def _come_back(self, point: Point, write_mark: Callable[[str], None]) -> None:
+        if point.needs_undo:
+            write_mark(f"{point.mark} = trail[-1]")
+            self.source.undo(point.mark)
 
     @contextmanager
     def _over_values(self, call: Invocation, scope: Scope, found: str | None) -> Iterator[Scope]:
@@ -285,9 +342,7 @@ class Steps:
                 self.calls.receive(call, value, inner)
                 yield inner
             source.line(f"if {found}: break" if found else "")
-            if point.needs_undo:
-                write_mark(f"{point.mark} = trail[-1]")
-                source.undo(point.mark)
+            self._come_back(point, write_mark)
 
     @contextmanager
     def _over_solutions(self, call: Invocation, scope: Scope, found: str | None) -> Iterator[Scope]:

@@ -29,6 +29,7 @@ descending(Order, A, B) :- compare(Order, B, A).
 %= L = [-3,1.0e+19,100000000000000000000].
 ?- sort([0.0,-0.0], L).
 %= L = [-0.0,0.0].
+%~ L = [0.0].
 ?- msort([c,a,b,a], L).
 %= L = [a,a,b,c].
 ?- msort([2,1.0,1,2.0], L).
