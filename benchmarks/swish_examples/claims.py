@@ -77,8 +77,8 @@ def sampling_goal(answer: Item) -> str | None:
         return None
     report = drawn[-1]
     goals = [f"once(({report['query']}))", *filter(None, [report.get("evidence")])]
-    given = ", ".join(f"({goal})" for goal in goals)
-    return f"{_SAMPLERS[report['method']]}({given}, {report['samples']}, ({report['argument']}), Drawn)"
+    arguments = ", ".join(f"({part})" for part in [*goals, report["samples"], report["argument"]])
+    return f"{_SAMPLERS[report['method']]}({arguments}, Drawn)"
 
 
 def _distributions(query: str, answer: Item, question: Question, size: float) -> list[Claim]:
