@@ -8,6 +8,7 @@ import numpy as np
 
 from ..terms.term import CONS, NIL, Term
 from ..worlds.batch import Answer, Batch
+from ..worlds.sets import Crowded
 from .plan import LARGEST_BATCH, Plan
 from .question import Question, Take
 from .samples import FAILED, Array, Samples
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _TRIAL_SIZE = 256
 # A step of the solver costs about as much as this many steps of a single world.
-_COST_OF_A_STEP = 25
+_COST_OF_A_STEP = 12
 
 
 class BatchedWorlds:
@@ -27,6 +28,7 @@ class BatchedWorlds:
         self.machine = machine
         self.generator = generator
         self.handed_over = 0
+        self.largest = LARGEST_BATCH  # less, once a batch has drawn too much to hold
 
     def population(self, size: int) -> BatchedPopulation:
         return BatchedPopulation(Batch(self.machine, size, self.generator))
@@ -34,10 +36,16 @@ class BatchedWorlds:
     def sample(
         self, question: Question, pull: Pull | None, tries: int, needed: int
     ) -> tuple[Samples, int]:
-        worlds = BatchedPopulation(Batch(self.machine, tries, self.generator, hand_over=True))
-        if question.has_evidence:
-            worlds.observe(question.evidence, pull)
-        samples = worlds.ask(question)
+        while True:
+            tries = min(tries, self.largest)
+            worlds = BatchedPopulation(Batch(self.machine, tries, self.generator, hand_over=True))
+            try:
+                if question.has_evidence:
+                    worlds.observe(question.evidence, pull)
+                samples = worlds.ask(question)
+                break
+            except Crowded:
+                self.largest = tries // 4
         rows = np.flatnonzero(worlds.live)
         log_weights, orders = worlds.log_weights, worlds.orders
         if worlds.batch.handed:

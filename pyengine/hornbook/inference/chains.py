@@ -9,11 +9,12 @@ from .moves import Chains, Kernel
 from .plan import LARGEST_BATCH, STEPS_OF_A_BATCHED_CHAIN, Chunk
 from .population import Population, Source, never_met_error
 from .question import Method
-from .samples import Samples, relative_weights, resample
+from .samples import Samples, effective_size, relative_weights, resample
 from .single import SingleWorlds, Survivors
 from .summaries import Summary
 
 _GIBBS_ATTEMPTS = 3
+_GIBBS_ATTEMPTS_IN_A_BATCH = 2  # where an attempt costs the same however few chains need it
 _FEWEST_CHAINS = 4
 _MOST_SINGLE_CHAINS = 32
 _ROWS_SUMMARISED_TOGETHER = 512
@@ -25,10 +26,11 @@ def sample(
     """Add a chunk's samples to the summary, pausing after every step."""
     question, plan = chunk.question, chunk.plan
     pull = plan.proposal.pull if plan.proposal else None
+    attempts = _GIBBS_ATTEMPTS_IN_A_BATCH if plan.batched else _GIBBS_ATTEMPTS
     kernel = Kernel(
         question.evidence,
         question.block,
-        _GIBBS_ATTEMPTS if question.method is Method.GIBBS and not pull else 1,
+        attempts if question.method is Method.GIBBS and not pull else 1,
         pull,
     )
     if isinstance(source, SingleWorlds):
@@ -38,11 +40,12 @@ def sample(
     chains = _start(candidates, most, pull is not None, generator)
     width = len(chains.orders)
     # Chains that start from exact draws need no warming up, and share what was asked for.
-    for _ in range(question.mix if pull and not plan.batched else -(-question.mix // width)):
+    starts_exactly = pull is None or plan.batched
+    for _ in range(-(-question.mix // width) if starts_exactly else question.mix):
         kernel.step(chains, generator)
         yield
     length = -(-chunk.count // width)
-    trace = Trace(width * length)
+    trace = Trace(width, length, starts_exactly)
     summary.traces.append(trace)
     pending: list[Samples] = []
     for step in range(length):
@@ -67,7 +70,7 @@ def _single_candidates(
     question, plan = chunk.question, chunk.plan
     pull = plan.proposal.pull if plan.proposal else None
     if pull:
-        most, enough = _FEWEST_CHAINS * 2, min(max(chunk.count // 4, 64), 1000)
+        most, enough = 2 * _FEWEST_CHAINS, min(max(chunk.count // 4, 64), 1000)
     else:
         affordable = int(chunk.count * min(plan.share_met, 1 / 16))
         most = enough = min(max(affordable, _FEWEST_CHAINS), _MOST_SINGLE_CHAINS)
@@ -77,6 +80,8 @@ def _single_candidates(
         size = min(200, plan.max_tries)
         found += source.survivors(question.evidence, pull, size, enough - len(found))
         tries += size
+        if len(found) >= 2 * _FEWEST_CHAINS and tries >= chunk.count:
+            break  # the start has cost as much as the chains will
         yield
     if not found:
         raise never_met_error(question, question.evidence, tries)
@@ -87,11 +92,14 @@ def _batched_candidates(source: Source, chunk: Chunk) -> tuple[Population, int]:
     plan = chunk.plan
     most = max(chunk.count // STEPS_OF_A_BATCHED_CHAIN, 1)
     size = min(int(most * (2.5 if plan.proposal else 1.1) / plan.share_met) + 64, 2 * LARGEST_BATCH)
-    while True:  # the plan has seen the evidence met, and often
+    tries = 0
+    while tries < plan.max_tries or chunk.index:
         worlds = source.population(size)
         worlds.observe(chunk.question.evidence, plan.proposal.pull if plan.proposal else None)
         if worlds.live.any():
             return worlds, most
+        tries, size = tries + size, min(2 * size, 2 * LARGEST_BATCH)
+    raise never_met_error(chunk.question, chunk.question.evidence, tries)
 
 
 def _start(worlds: Population, most: int, weighted: bool, generator: np.random.Generator) -> Chains:
@@ -99,7 +107,7 @@ def _start(worlds: Population, most: int, weighted: bool, generator: np.random.G
     rows = np.flatnonzero(worlds.live)
     if weighted:
         weights = relative_weights(worlds.log_weights[rows], worlds.orders[rows])[0]
-        effective = weights.sum() ** 2 / (weights * weights).sum()
+        effective = effective_size(weights)
         rows = rows[
             resample(weights, min(max(int(effective / 2), _FEWEST_CHAINS), most), generator)
         ]

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..prolog.randomness import Randomness
 from . import chains, independent
+from .batched import BatchedWorlds
 from .plan import Chunk
 from .population import Source
 from .single import SingleWorlds
@@ -33,11 +34,7 @@ def seed_stream(machine: Machine, seed: int, index: int) -> np.random.Generator:
 
 
 def source_of(machine: Machine, batched: bool, generator: np.random.Generator) -> Source:
-    if batched:
-        from .batched import BatchedWorlds
-
-        return BatchedWorlds(machine, generator)
-    return SingleWorlds(machine)
+    return BatchedWorlds(machine, generator) if batched else SingleWorlds(machine)
 
 
 def run_chunk(machine: Machine, chunk: Chunk, summary: Summary) -> Iterator[None]:

@@ -37,9 +37,12 @@ class Trace:
     four chains a stretch is a chain; with thousands of short ones, it is a quarter of them.
     """
 
-    def __init__(self, length: int) -> None:
+    def __init__(self, chains: int, steps: int, starts_exactly: bool) -> None:
+        length = chains * steps
+        self.starts_exactly = starts_exactly
         self.length = length
         self.cells = _STRETCHES * min(_BLOCKS, length // (2 * _STRETCHES) * 2)
+        self.reach = -(-self.cells // chains)  # blocks further apart share no chain
         self.counts = np.zeros(self.cells)
         # The sums are of distances from a first value, so that their squares keep their digits.
         self.pivot: Array = None
@@ -78,30 +81,43 @@ def mixing(traces: list[Trace], mean: Array) -> Mixing | None:
     squares = np.array([t.squares + 0 * mean for t in traces]) + shifts * (raw + sums)
     stretches = _STRETCHES * len(traces)
     counts, sums, squares = (x.reshape(stretches, -1, x.shape[2]) for x in (counts, sums, squares))
-    variances, lags = zip(*(_long_run_variance(s) for s in sums.transpose(2, 0, 1)), strict=True)
+    reach = max(trace.reach for trace in traces)
+    columns = sums.transpose(2, 0, 1)
+    variances, lags = zip(*(_long_run_variance(s, reach) for s in columns), strict=True)
     error = np.array(variances) * counts.size / counts.sum() ** 2
     freedom = max(counts.size / (2 * max(lags) + 1), stretches) - 1
+    if traces[0].starts_exactly:
+        # Each chain is then right however little it moves, so there is no call for short ones to
+        # agree: compare them in four large groups.
+        counts, sums, squares = (
+            x.reshape(len(traces), _STRETCHES, *x.shape[1:]).sum(0) for x in (counts, sums, squares)
+        )
     return Mixing(error, freedom, _split_r_hat(counts, sums, squares))
 
 
-def _long_run_variance(series: Array) -> tuple[float, int]:
+def _long_run_variance(series: Array, reach: int) -> tuple[float, int]:
     """Geyer's initial positive sequence over (stretch, block), and the last lag that it took.
 
     The series are distances from the mean of all chains, so chains that disagree stay correlated
     at every lag.
     """
-    blocks = series.shape[1]
+    blocks: int = series.shape[1]
+    size: int = series.size
 
     def covariance(lag: int) -> float:
-        return float((series[:, lag:] * series[:, : blocks - lag]).sum()) / series.size
+        return float((series[:, lag:] * series[:, : blocks - lag]).sum()) / size
 
     total = covariance(0) + 2 * max(covariance(1), 0)
     last = 1
-    while last + 2 < blocks and (pair := covariance(last + 1) + covariance(last + 2)) > 0:
+    while (
+        last < reach
+        and last + 2 < blocks
+        and (pair := covariance(last + 1) + covariance(last + 2)) > 0
+    ):
         total += 2 * pair
         last += 2
     # Taking the mean from the same series shrinks each covariance; put that back.
-    return total / max(1 - min(2 * last + 1, blocks) / series.size, 0.25), last
+    return total / max(1 - min(2 * last + 1, blocks) / size, 0.25), last
 
 
 def _split_r_hat(counts: Array, sums: Array, squares: Array) -> float | None:

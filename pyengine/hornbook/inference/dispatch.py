@@ -42,9 +42,14 @@ class Dispatcher:
         self._samples = 0
         self._program: bytes | None = None
 
-    def summaries(self, first: Chunk, number: int) -> Generator[Update, None, None]:
-        """Run `number` chunks like the first, with consecutive indexes."""
-        index, end = first.index, first.index + number
+    def summaries(self, first: Chunk, total: int) -> Generator[Update, None, None]:
+        """Take `total` samples in chunks like the first, with consecutive indexes."""
+
+        def chunk(index: int) -> Chunk:
+            left = total - (index - first.index) * first.count
+            return replace(first, index=index, count=min(first.count, left))
+
+        index, end = first.index, first.index - (-total // first.count)
         tasks: deque[_Task] = deque()
         try:
             while index < end or tasks:
@@ -56,7 +61,7 @@ class Dispatcher:
                 ):
                     share = -(-(end - index) // (2 * self.workers.count))
                     size = min(int(_TASK_SECONDS / max(each, 1e-6)) + 1, share)
-                    chunks = [replace(first, index=index + i) for i in range(size)]
+                    chunks = [chunk(index + i) for i in range(size)]
                     if task := self._send(chunks):
                         tasks.append(task)
                         index += size
@@ -64,7 +69,7 @@ class Dispatcher:
                     yield from self._collect(tasks[0], each)
                     tasks.popleft()
                 else:
-                    yield from self._run_here(replace(first, index=index))
+                    yield from self._run_here(chunk(index))
                     index += 1
         finally:
             for task in tasks:

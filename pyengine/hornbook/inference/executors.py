@@ -25,13 +25,15 @@ def _prepare_worker() -> None:
 
 @contextmanager
 def processes(count: int) -> Iterator[tuple[Executor, int]]:
-    """An executor of so many processes, and that number. They start on first use."""
+    """An executor of so many processes, and that number. They start at once."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _prepare_worker)
     try:
+        for _ in range(count):  # a pool starts a process for each task that finds none idle
+            executor.submit(int)
         yield executor, count
     finally:
         # After Stop, a worker may be deep in a chunk that nobody wants.

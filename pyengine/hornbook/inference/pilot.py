@@ -20,8 +20,10 @@ from ..model.distributions.user import UserDistribution
 from ..model.rules import Kind, Model, Rule
 from ..prolog.randomness import Randomness
 from ..terms.term import Term, deref, indicator
+from ..terms.unify import mark, undo
+from .fitting import Trial, fitted_pulls
 from .proposal import Proposal, SiteName
-from .samples import relative_weights
+from .question import Question
 from .single import SingleWorlds
 from .world import Name
 
@@ -32,10 +34,13 @@ _CERTAIN = 1 - 1e-12
 # How many times, on average, a world goes against the leaning sites: against those where that
 # always ended the evidence at once, and against the others. Such worlds cost time, not accuracy.
 _SLIPS_IF_FATAL, _SLIPS_IF_DOUBTFUL = 0.15, 0.6
-_CAUTION = 0.75  # a fitted pull falls short, as the pilot may have missed some worlds
+_FITTING_ROUNDS = 3
 _MOST_SITES = 4000
 _MOST_WORLDS = 3000
 _QUIET_WORLDS = 12
+_OVERDRAFT = 15
+# A lean can make a recursion endless. A world is given up when its names add up to this length.
+_LARGEST_WORLD = 400_000
 
 
 @dataclass(eq=False)
@@ -44,15 +49,29 @@ class _Site:
     lean: int = 0  # 1 toward the value asked for, -1 away from it
     blamed: int = 0  # the last lean that a failure gave it
     torn: bool = False  # failures have leant it both ways
+    banned: bool = False  # leaning made a world endless
+    is_divided: bool = False  # narrower sites take most of its calls
     outcomes: set[bool] = field(default_factory=set)  # seen in worlds that met the evidence
     visits: int = 0  # the most in one such world
     tests: float = 0
     doubtful: bool = False  # going against it led on to other explanations
     pull: float = 0.0
 
+    def urgency(self) -> float:
+        return self.tests / 10 - 1 if self.doubtful else self.tests
+
+    @property
+    def fewest_tests(self) -> int:
+        return (32 if self.continuous else 12) if self.doubtful else 0 if self.continuous else 2
+
     @property
     def contested(self) -> bool:
         return len(self.outcomes) == 2 and (self.continuous or self.blamed != 0)
+
+    @property
+    def is_fitted(self) -> bool:
+        """A site with many visits is left to its narrower sites, so no recursion is pulled on."""
+        return self.contested and (self.continuous or self.visits == 1)
 
 
 class _Visit(NamedTuple):
@@ -62,14 +81,21 @@ class _Visit(NamedTuple):
     variables: int  # how many the world had before this one
 
 
+class _Endless(Exception):
+    pass
+
+
 class _Watched(dict[Name, Term]):
     """A world's values, with a note of those that were asked for more than once."""
 
     def __init__(self) -> None:
         self.read_again: set[Name] = set()
+        self.size = self.reads = 0
 
     def get(self, name: Name, default: Any = None) -> Any:
+        self.reads += 1
         if name not in self:
+            self.size += len(name)
             return default
         self.read_again.add(name)
         return self[name]
@@ -80,17 +106,24 @@ class _Watched(dict[Name, Term]):
         return len(later) > 1 or (is_real and not self.read_again.isdisjoint(later))
 
 
-def choose_proposal(machine: Machine, worlds: SingleWorlds, evidence: Term, count: int) -> Proposal:
-    """A proposal for this evidence, with effort in proportion to the `count` of samples."""
-    pilot = _Pilot(machine, worlds, evidence)
+def choose_proposal(machine: Machine, worlds: SingleWorlds, question: Question) -> Proposal:
+    """A proposal for this evidence, with effort in proportion to the count of samples."""
+    pilot, count = _Pilot(machine, worlds, question.evidence), question.count
     worlds.world.listener = pilot.note
     try:
-        pilot.find_leanings(tests=min(4 + count // 500, 60), work=min(40_000 + 4 * count, 600_000))
+        pilot.find_leanings(tests=min(4 + count // 5000, 16), work=min(15_000 + count, 300_000))
         pilot.set_pulls()
-        pilot.fit_contested(min(100 + count // 20, 600))
+        # A chain redraws every pulled variable at each step, so it leaves the hidden ones free.
+        pilot.fit_contested(min(100 + count // 40, 400), hidden_too=not question.method.is_chain)
     finally:
         worlds.world.listener = None
     return pilot.finished()
+
+
+def untuned_proposal(machine: Machine) -> Proposal:
+    """One that pulls observed real numbers and nothing else."""
+    rules = machine.state(Model).rules
+    return Proposal(frozenset(rule.id for rule in rules if _draws_real_numbers(machine, rule)))
 
 
 def _draws_real_numbers(machine: Machine, rule: Rule) -> bool:
@@ -104,8 +137,7 @@ def _draws_real_numbers(machine: Machine, rule: Rule) -> bool:
 
 class _Pilot:
     def __init__(self, machine: Machine, worlds: SingleWorlds, evidence: Term) -> None:
-        rules = machine.state(Model).rules
-        self.proposal = Proposal(frozenset(r.id for r in rules if _draws_real_numbers(machine, r)))
+        self.proposal = untuned_proposal(machine)
         self.worlds = worlds
         self.evidence = worlds.prepare(evidence)
         self.random = machine.state(Randomness).generator
@@ -138,11 +170,18 @@ class _Pilot:
             recurs = self.first_sighted.setdefault(narrow, self.runs) != self.runs
             if recurs and len(self.sites) < _MOST_SITES:
                 self.changes += 1
+                site.is_divided = True
                 site = self.sites[narrow] = _Site(site.continuous, lean=int(site.continuous))
         return site
 
     def leaning(self, rule: int, wanted: Term, key: Term) -> float:
         site = self.asked = self.site(rule, wanted, key)
+        if (
+            site.lean
+            and not site.continuous
+            and max(self.values.size, len(self.visits)) > _LARGEST_WORLD
+        ):
+            raise _Endless
         if site is self.tested:
             self.countdown -= 1
             if self.countdown == 0:
@@ -160,35 +199,61 @@ class _Pilot:
             self.asked = None
 
     def find_leanings(self, tests: int, work: int) -> None:
-        world = self.worlds.world
         quiet = 0
-        while self.runs < _MOST_WORLDS and work > 0:
+        overdraft = -_OVERDRAFT * work
+        while self.runs < _MOST_WORLDS and work > overdraft:
             leaning = [site for site in self.sites.values() if site.lean and site.visits]
-            tests_each = max(2, min(tests, 8 * tests // max(len(leaning), 1)))
-            due = [site for site in leaning if site.tests < tests_each * (1 + 4 * site.doubtful)]
+            tests_each = max(1, min(tests, 4 * tests // max(len(leaning), 1)))
+            due = [
+                site
+                for site in leaning
+                if site.tests < (8 * tests if site.doubtful else tests_each)
+            ]
+            if work < 0:  # only what must not be left unchecked
+                due = [s for s in due if s.tests < s.fewest_tests]
+                quiet = _QUIET_WORLDS
             if not due and quiet >= _QUIET_WORLDS and self.has_met:
                 return
-            self.tested = min(due, key=lambda site: site.tests) if due and self.runs % 4 else None
+            self.tested = min(due, key=_Site.urgency) if due and self.runs % 4 else None
             self.countdown = self.random.randint(1, self.tested.visits) if self.tested else 0
             self.visits, self.defied, self.changes = [], None, 0
             self.runs += 1
-            self.values = _Watched()
-            met = self.worlds.meets(self.evidence, self.values, self.leaning)
-            if met:
-                self.credit()
-            else:
-                self.blame()
+            self.run_and_learn()
             if self.tested:
-                self.tested.tests += 0.25 if self.defied is None else 1
+                self.tested.tests += (
+                    0.25 if self.defied is None and not self.tested.is_divided else 1
+                )
             quiet = 0 if self.changes else quiet + 1
             if self.has_met or not self.changes:
-                work -= len(world.values) + len(self.visits) + 20
+                work -= self.values.reads + len(self.visits) + 20
+
+    def run_and_learn(self) -> None:
+        self.values, start = _Watched(), mark()
+        try:
+            met = self.worlds.meets(self.evidence, self.values, self.leaning)
+        except _Endless:
+            undo(start)
+            leaning = Counter(
+                visit.site for visit in self.visits if visit.site.blamed and visit.site.lean
+            )
+            for site, _ in leaning.most_common(1):
+                site.banned, site.lean, site.blamed = True, 0, 0
+            return
+        if met:
+            self.credit()
+        else:
+            self.blame()
 
     def credit(self) -> None:
         """Learn from a world that met the evidence."""
         self.has_met = True
-        for visit in self.visits:
-            visit.site.outcomes.add(visit.hit)
+        names = list(self.values)
+        for site, hit, _, position in self.visits:
+            site.outcomes.add(hit)
+            if site.continuous and not site.tests:  # read again, it may have another explanation
+                site.doubtful = not self.values.read_again.isdisjoint(
+                    names[position : position + 1]
+                )
         for site, count in Counter(visit.site for visit in self.visits).items():
             site.visits = max(site.visits, count)
             if site.lean or site.continuous:
@@ -202,11 +267,15 @@ class _Pilot:
         if self.defied is not None and self.defied < len(visits):
             defied = visits[self.defied]
             if defied.site is self.tested and defied.hit != (defied.site.lean > 0):
-                defied.site.doubtful |= self.values.went_on(
-                    defied.variables, defied.site.continuous
-                )
+                site = defied.site
+                went_on = self.values.went_on(defied.variables, site.continuous)
+                site.doubtful = went_on or (site.doubtful and site.tests > 0)
                 visits = visits[self.defied + 1 :]
-        suspects = [visit for visit in visits if visit.hit not in visit.site.outcomes]
+        suspects = [
+            visit
+            for visit in visits
+            if visit.hit not in visit.site.outcomes and not visit.site.banned
+        ]
         # The last is the likeliest cause, and one that went by its lean is the least likely.
         if self.random.random() < 0.8:
             suspects = [visit for visit in suspects if not visit.site.lean] or suspects
@@ -226,61 +295,53 @@ class _Pilot:
         }
         for site in sites:
             if not site.visits:  # never seen to help, so its lean is a guess
-                site.pull = 0.8 if site.continuous else 0.5 * site.blamed
+                site.pull = 0.8 if site.continuous else 0.0 if self.has_met else 0.5 * site.blamed
             elif site.lean:
                 slips = _SLIPS_IF_DOUBTFUL if site.doubtful else _SLIPS_IF_FATAL
                 slip = min(slips / visits[site.doubtful], 0.5)
                 site.pull = slip if site.continuous and site.lean < 0 else site.lean * (1 - slip)
-            elif site.contested:
-                site.pull = 0.5 if site.continuous else 0.5 * site.blamed / site.visits
+            elif site.is_fitted:
+                site.pull = 0.5 if site.continuous else 0.5 * site.blamed
 
-    def fit_contested(self, runs: int) -> None:
-        """Pull each so that it hits as often as it does in the posterior (cross-entropy)."""
-        contested = {
-            site: i for i, site in enumerate(s for s in self.sites.values() if s.contested)
-        }
-        if not contested:
-            return
-        world = self.worlds.world
-        totals, log_weights, orders = [], [], []
+    def fit_contested(self, runs: int, hidden_too: bool) -> None:
+        """Pull each so that it hits about as often as it does in the posterior."""
+        contested = [site for site in self.sites.values() if site.is_fitted]
+        if contested and hidden_too and not any(site.continuous for site in contested):
+            contested += [
+                site
+                for site in self.sites.values()
+                if site.visits == 1 and len(site.outcomes) == 2 and not site.contested
+            ]
+        for _ in range(_FITTING_ROUNDS if contested else 0):
+            trial = self.weighted_worlds(contested, runs)
+            if len(trial.orders) < 10:
+                return
+            real = [site.continuous for site in contested]
+            pulls = fitted_pulls(trial, real, [site.pull for site in contested])
+            for site, pull in zip(contested, pulls, strict=True):
+                site.pull = pull
+            if trial.is_informative:
+                return
+
+    def weighted_worlds(self, sites: list[_Site], runs: int) -> Trial:
+        world, columns = self.worlds.world, {site: i for i, site in enumerate(sites)}
+        counts, log_weights, orders = [], [], []
         work = 300 * runs
         while runs and work > 0:
-            self.visits = []
-            if self.worlds.meets(self.evidence, {}, self.pulling):
-                rows = [[0.0, 0.0, 0.0] for _ in contested]  # visits, hits, hits expected
+            self.visits, self.values = [], _Watched()
+            if self.worlds.meets(self.evidence, self.values, self.pulling):
+                rows = [[0.0, 0.0, 0.0] for _ in sites]
                 for site, hit, prior, _ in self.visits:
-                    if site in contested:
-                        row = rows[contested[site]]
+                    if site in columns:
+                        row = rows[columns[site]]
                         row[:] = row[0] + 1, row[1] + hit, row[2] + prior
-                totals.append(rows)
+                counts.append(rows)
                 log_weights.append(world.log_weight)
                 orders.append(world.order)
             runs -= 1
-            work -= len(world.values)
-        if len(totals) < 10:
-            return
-        table, order = np.array(totals), np.array(orders)
-        weights = relative_weights(np.array(log_weights), order)[0]
-        weights /= weights.sum()
-        visits, hits, expected = np.tensordot(weights, table, 1).T
-        noise = np.sqrt((weights * weights).sum() * visits) / 2
-        for site, i in contested.items():
-            excess = hits[i] - expected[i]
-            if site.continuous:
-                forced, drawn = table[:, i, 1] > 0, table[:, i, 0] > table[:, i, 1]
-                if (
-                    forced.any()
-                    and drawn.any()
-                    and order[drawn].mean() < order[forced].mean() - 0.5
-                ):
-                    site.pull = 0.1  # its other explanation is a point mass, which outweighs it
-                elif visits[i] > 0.5:
-                    site.pull = min(max(float(hits[i] / visits[i]), 0.2), 0.8)
-            elif abs(excess) <= 2 * noise[i]:
-                site.pull = 0.0
-            else:
-                room = visits[i] - expected[i] if excess > 0 else expected[i]
-                site.pull = _CAUTION * float(excess / room)
+            work -= self.values.reads
+        visits, hits, priors = np.array(counts).reshape(-1, len(sites), 3).transpose(2, 0, 1)
+        return Trial(visits, hits, priors, np.array(log_weights), np.array(orders))
 
     def finished(self) -> Proposal:
         self.proposal.pulls = {name: site.pull for name, site in self.sites.items()}

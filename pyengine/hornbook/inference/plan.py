@@ -11,6 +11,7 @@ from .question import Method, Question
 
 LARGEST_BATCH = 16_384
 STEPS_OF_A_BATCHED_CHAIN = 8  # at least
+_MOST_CHUNKS_OF_CHAINS = 48
 _FIRST_BATCH = 8000
 SMALLEST_BATCH = 200  # below this, single worlds are faster
 
@@ -27,9 +28,8 @@ class Plan:
     def chunk_size(self, question: Question, first: bool = False) -> int:
         count = question.count
         if question.method.is_chain:  # long chains, and a bounded number of them
-            parts = (
-                min(count // (4 * LARGEST_BATCH), 64) if self.batched else min(count // 2000, 16)
-            )
+            shortest = 4 * LARGEST_BATCH if self.batched else 6000 if self.proposal else 1500
+            parts = min(count // shortest, _MOST_CHUNKS_OF_CHAINS)
             return -(-count // max(parts, 1))
         if self.check_every:
             return self.check_every * (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Protocol, Self
 
 from ..terms.errors import PrologError, explained
-from ..terms.term import Term
+from ..terms.term import Term, conjunction, is_compound, operands
 from ..terms.writer import format_term
 from .question import Method, Question
 from .samples import Array, Samples
@@ -65,6 +65,11 @@ class Source(Protocol):
     def population(self, size: int) -> Population: ...
 
 
+def _as_written(goal: Term) -> Term:
+    """Without the `-> true` that planning adds."""
+    return goal[1] if is_compound(goal, "->", 2) and goal[2] == "true" else goal
+
+
 def never_met_error(question: Question, evidence: Term, tries: int) -> PrologError:
     if question.method is Method.REJECTION:
         advice = (
@@ -79,6 +84,7 @@ def never_met_error(question: Question, evidence: Term, tries: int) -> PrologErr
             " and not after is/2. For a long series of observations, use particle filtering"
             " (mc_particle_sample/4 and its kin)."
         )
+    evidence = conjunction([_as_written(part) for part in operands(evidence, ",")])
     message = (
         f"The evidence {format_term(evidence, quoted=True)[:300]} was never met in {tries:,}"
         f" tries, so it may be impossible; for a discrete model, prob/2 can tell. {advice}"

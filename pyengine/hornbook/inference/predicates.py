@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..prolog.arithmetic import evaluate
 from ..prolog.registry import builtin, wrong_type
 from ..terms.errors import explained
-from ..terms.term import CONS, NIL, Term, deref, is_compound, list_items, make_list, new_var
+from ..terms.term import CONS, NIL, Term, Var, deref, is_compound, list_items, make_list, new_var
 from ..terms.unify import unify
 from ..terms.writer import format_term
 from . import results, world  # noqa: F401 - world declares the builtins that models call
@@ -143,7 +143,7 @@ def _answer(machine: Machine, method: Method, form: Form, given: dict[str, Term]
     question, summary = run.sampled(machine, question)
     value = form.present(question, summary)
     successes, failures = summary.samples - summary.failed, summary.failed
-    outputs = {"successes": successes, "failures": failures}
+    outputs: dict[str, Term] = {"successes": successes, "failures": failures}
     if "bar" in options:
         chart = outputs["bar"] = new_var()
         goal = (
@@ -172,7 +172,10 @@ def _declare(name: str, method: Method, form: Form, *signatures: str) -> None:
 
 def _predicate(method: Method, form: Form, names: list[str]) -> Callable[..., bool]:
     def predicate(machine: Machine, *arguments: Term) -> bool:
-        return _answer(machine, method, form, dict(zip(names, arguments, strict=True)))
+        named = names
+        if method is Method.METROPOLIS and names[-1] == "Options" and type(arguments[-1]) is Var:
+            named = [*names[:3], "Lag", *names[3:-1]]  # an older form, of the same arity
+        return _answer(machine, method, form, dict(zip(named, arguments, strict=True)))
 
     condition = ", given Evidence" if "Evidence" in names else ""
     doc = f"{form.doc}{condition}. Estimated by {method.value}"

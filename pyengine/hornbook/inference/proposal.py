@@ -36,8 +36,6 @@ class Proposal:
 
         None if a batch's key holds an atom or an integer that varies from world to world.
         """
-        if key is None:
-            return None
         name: list[Hashable] = [*site]
         for part in flatten(key):
             if isinstance(part, Varying) and part.kind is not float:
@@ -46,7 +44,15 @@ class Proposal:
             name.append(None if is_float else part)
         return tuple(name)
 
+    @property
+    def depends_on_keys(self) -> bool:
+        """Whether some call would be pulled quite differently if its key were not known."""
+        return any(
+            abs(pull - self.pulls.get(name[:2], pull)) > 0.2 for name, pull in self.pulls.items()
+        )
+
     def pull(self, rule: int, wanted: Term, key: Term) -> float:
+        """A batch passes None for a wanted value that varies from world to world."""
         site = self.site(rule, wanted)
         if site in self.refined:
             narrow = self.narrow_site(site, key)

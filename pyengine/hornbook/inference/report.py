@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..prolog.machine import Machine
 
 _FEW_EFFECTIVE_SAMPLES = 50
+_FEW_ANCESTORS = 8
 _HIGH_R_HAT = 1.05
 _RARE_COUNT = 5
 _ITEMS_SHOWN = 6
@@ -51,6 +52,7 @@ def estimate_report(machine: Machine, question: Question, summary: Summary) -> d
     }
     if question.take is not Take.TRUTH:
         report["failed"] = summary.failed
+        report["failuresAddZero"] = question.failure_counts_as_zero
         if summary.failed and is_mean:
             fate = "adds 0 to" if question.failure_counts_as_zero else "is left out of"
             report["notes"].append(f"A sample in which the query failed {fate} the mean.")
@@ -94,7 +96,7 @@ def _error(question: Question, summary: Summary, mean: Mean) -> _Error:
 
 def _worth(mean: Mean, squared_error: Array, if_constant: float) -> float:
     """How many independent samples would give this error."""
-    varied = squared_error > 0
+    varied = (squared_error > 0) & (mean.variance > 0)
     if not varied.any():
         return if_constant
     return min(float((mean.variance[varied] / squared_error[varied]).min()), mean.effective_samples)
@@ -164,7 +166,7 @@ def _short(term: Term) -> str:
 
 def _doubts(question: Question, summary: Summary, mean: Mean, error: _Error) -> list[str]:
     method, doubts = question.method, []
-    effective = min(error.effective_samples, error.freedom + 1 if summary.lineage else np.inf)
+    effective = error.effective_samples
     if error.r_hat is not None and error.r_hat > _HIGH_R_HAT:
         doubts.append(
             "The chains disagree with each other, so do not trust this estimate. Take more samples,"
@@ -177,11 +179,17 @@ def _doubts(question: Question, summary: Summary, mean: Mean, error: _Error) -> 
             cause, advice = "The particles come from few ancestors", "split the evidence further"
         else:
             cause, advice = "A few samples carry most of the weight", "try particles or a chain"
+        advice = f"Take more samples, or {advice}."
         if effective > summary.samples / 3:
-            cause, advice = "There are few samples", ""
+            cause, advice = "There are few samples", "Take more."
         doubts.append(
-            f"{cause}: they are worth about {max(effective, 1):.0f} independent ones, so trust"
-            f" neither the estimate nor its interval. Take more{advice and ' samples, or '}{advice}."
+            f"{cause}: the effective size is about {max(effective, 1):.0f}, so trust neither the"
+            f" estimate nor its interval. {advice}"
+        )
+    elif summary.lineage and error.freedom < _FEW_ANCESTORS:
+        doubts.append(
+            "Nearly all the particles descend from a few of the first ones, so the interval is"
+            " rough, and so is any estimate about the early steps. Take more particles."
         )
     if question.take is Take.TRUTH:
         rarer = min(summary.failed, summary.samples - summary.failed)

@@ -20,8 +20,8 @@ from .chunks import seed_stream, source_of
 from .diagnostics import wilson_interval
 from .dispatch import Dispatcher
 from .plan import Chunk, Plan
-from .planning import has_side_effects, make_plan
-from .question import Question
+from .planning import has_side_effects, make_plan, without_needless_retries
+from .question import Question, Take
 from .report import estimate_report
 from .single import own_worlds
 from .summaries import Summary
@@ -102,14 +102,17 @@ def sampled(machine: Machine, question: Question) -> tuple[Question, Summary]:
     with intervened(machine, question.evidence) as observed, run.sampling():
         # Copies, so that nothing bound or constrained outside has to be looked through again.
         _, query, argument = copy(("-", question.query, question.argument))
-        question = replace(question, query=query, argument=argument, evidence=copy(observed))
+        if question.take is Take.TRUTH or question.take is Take.FIRST:
+            query = without_needless_retries(machine, query)
+        evidence = without_needless_retries(machine, copy(observed))
+        question = replace(question, query=query, argument=argument, evidence=evidence)
         try:
             _run_chunks(run, question, until_narrow, may_batch=True)
         except Unbatchable:
             # Starting the whole run again, and not just one chunk, keeps rare worlds their due.
             _run_chunks(run, question, until_narrow, may_batch=False)
     run.report(run.finished)
-    return question, run.finished
+    return run.asked, run.finished
 
 
 def _run_chunks(run: _Run, question: Question, until_narrow: bool, may_batch: bool) -> None:
@@ -125,25 +128,24 @@ def _run_chunks(run: _Run, question: Question, until_narrow: bool, may_batch: bo
         workers = Workers()
         run.notes.append("The program has side effects, so it ran on one worker.")
     dispatcher = Dispatcher(machine, workers)
-    size = min(plan.chunk_size(question, first=True), question.count)
-    chunks = Chunk(question, plan, 0, size), 1
-    while True:
-        with closing(dispatcher.summaries(*chunks)) as summaries:
+
+    def take(first: Chunk, total: int) -> bool:
+        """Run chunks, and say whether the interval has become narrow enough."""
+        with closing(dispatcher.summaries(first, total)) as summaries:
             for summary, is_complete in summaries:
                 run.running = Summary() if is_complete else summary
+                run.workers = dispatcher.workers_used
                 if is_complete:
                     run.finished.merge(summary)
                     if until_narrow and _is_narrow(machine, run.finished):
-                        return
-                run.workers = dispatcher.workers_used
+                        return True
                 run.show_progress(run.finished.samples + run.running.samples, question.count)
-        left = question.count - run.finished.samples
-        if not left:
-            return
-        if chunks[0].index == 0:
-            plan = _revised(plan, question, run.finished)
-        size = min(plan.chunk_size(question), left)
-        chunks = Chunk(question, plan, chunks[0].index + chunks[1], size), left // size
+        return False
+
+    size = min(plan.chunk_size(question, first=True), question.count)
+    if not take(Chunk(question, plan, 0, size), size) and size < question.count:
+        plan = _revised(plan, question, run.finished)
+        take(Chunk(question, plan, 1, plan.chunk_size(question)), question.count - size)
 
 
 def _revised(plan: Plan, question: Question, first: Summary) -> Plan:
@@ -181,6 +183,7 @@ def filtered(machine: Machine, question: Question) -> list[tuple[Question, Summa
     run = _Run(machine, questions[-1])
     with ExitStack() as actions:
         steps = [actions.enter_context(intervened(machine, step)) for step in steps]
+        steps = [without_needless_retries(machine, step) for step in steps]
         actions.enter_context(run.sampling())
         try:
             summaries = _run_particles(run, steps, questions, may_batch=True)
@@ -203,7 +206,7 @@ def _run_particles(
     plan = make_plan(machine, everything, run.seed, may_batch)
     generator = seed_stream(machine, run.seed, 0)
     source = source_of(machine, plan.batched, generator)
-    summaries = []
+    summaries: list[Summary] = []
     for done, summary in enumerate(particles.run(source, steps, questions, plan, generator), 1):
         if summary:
             run.asked, run.finished = questions[len(summaries)], summary

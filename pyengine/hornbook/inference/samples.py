@@ -66,7 +66,7 @@ class Samples:
         return Samples(self.codes, self.table, np.asarray(log_weights, float), np.asarray(orders))
 
     def terms(self) -> list[Term]:
-        return self.table if type(self.table) is list else self.table.tolist()
+        return self.table if isinstance(self.table, list) else self.table.tolist()
 
     def numbers(self) -> Array:
         """The table as a matrix with a row for each entry, to be averaged."""
@@ -139,6 +139,10 @@ def relative_weights(log_weights: Array, orders: Array) -> tuple[Array, int, flo
         message = "An observed value lies where its density is infinite, so it cannot be weighted."
         raise explained(("evaluation_error", "undefined"), message)
     return np.exp(logs - top), order, top
+
+
+def effective_size(weights: Array) -> float:
+    return float(weights.sum() ** 2 / (weights * weights).sum())
 
 
 def resample(weights: Array, count: int, generator: np.random.Generator) -> Array:

@@ -92,19 +92,8 @@ def _modules_with_builtins() -> set[str]:
 
 
 def _bare(rule: Rule) -> Rule:
-    return Rule(
-        rule.id,
-        rule.kind,
-        (),
-        (),
-        "true",
-        (),
-        rule.place,
-        {},
-        rule.probabilities,
-        False,
-        rule.tolerance,
-    )
+    bare = Rule(rule.id, rule.kind, (), (), "true", (), rule.place)
+    return replace(bare, probabilities=rule.probabilities, tolerance=rule.tolerance)
 
 
 def pack(chunks: list[Chunk]) -> bytes:

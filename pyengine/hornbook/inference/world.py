@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ..model.distributions import Distribution, read, single
 from ..model.distributions.counts import ABOVE
 from ..model.distributions.user import UserDistribution
-from ..model.rules import FRESH, Model, remainder, variable_key
+from ..model.rules import FRESH, Model, Rule, remainder, variable_key
 from ..prolog.arithmetic import evaluate
 from ..prolog.linear.slopes import Slopes
 from ..prolog.randomness import Randomness
@@ -33,6 +33,7 @@ Values: TypeAlias = dict[Name, Term]
 Pull: TypeAlias = Callable[[int, Term, Term], float]
 
 _CELL = (CONS, 3)
+_LONGEST_QUICK_NAME = 10_000
 _UNDRAWN = object()
 
 
@@ -41,7 +42,7 @@ class World:
 
     __slots__ = (
         *("constants", "depth", "generator", "inherited", "listener", "log_weight", "order"),
-        *("pull", "pulled", "strays", "values"),
+        *("pull", "pulled", "rules", "strays", "uniform", "values"),
     )
 
     def __init__(self) -> None:
@@ -50,6 +51,9 @@ class World:
         self.depth = 0  # how many sampling queries are running
         self.generator: Any = None  # NumPy's, while one is
         self.strays: Counter[tuple[int, str]] = Counter()
+        # The model's rules and the machine's random numbers, looked up on first use
+        self.rules: list[Rule] | None = None
+        self.uniform: Callable[[], float] = float
         # While evidence is weighted: see proposal.py
         self.pull: Pull | None = None
         self.pulled: list[Name] = []
@@ -66,51 +70,65 @@ class World:
 
 
 def _name(machine: Machine, rule: int, key: Term) -> Name:
-    """`variable_key`, with a short cut for the usual list of atomic values."""
+    """`variable_key`, which is the hot spot of a single world, made fast for a ground key."""
     name: list[Hashable] = [rule]
-    rest = key
-    while type(rest) is tuple:
-        _, part, rest = rest
-        while type(part) is Var:
+    pending: list[Term] = []
+    part = key
+    while True:
+        kind = type(part)
+        if kind is tuple:
+            if part[0] is CONS:
+                name.append(_CELL)
+                _, first, part = part
+                if type(first) is int or type(first) is str:
+                    name.append(first)
+                else:
+                    pending.append(part)
+                    part = first
+            else:
+                name.append((part[0], len(part)))
+                if len(part) == 1:
+                    break
+                if len(part) > 2:
+                    pending += part[:1:-1]
+                part = part[1]
+        elif kind is Var:
             part = part.ref
-        if type(part) is int or type(part) is str:
-            name += (_CELL, part)
-        elif type(part) is float:
-            name += (_CELL, (part,))
+            if part is None or len(name) > _LONGEST_QUICK_NAME:  # unbound, or perhaps cyclic
+                break
         else:
-            return variable_key(machine, rule, key)
-    if type(rest) is not str:
-        return variable_key(machine, rule, key)
-    name.append(rest)
-    return tuple(name)
+            name.append((part,) if kind is float else part)
+            if not pending:
+                return tuple(name)
+            part = pending.pop()
+    return variable_key(machine, rule, key)
 
 
 @builtin("'$choose'(+Rule, +Key, +Probabilities, +Index)")
 def choose(machine: Machine, rule: int, key: Term, probabilities: Term, index: int) -> bool:
     """True if the current world selects this head of this rule."""
     world = machine.state(World)
-    name = _name(machine, rule, key)
+    name = (rule, key) if type(key) is str else _name(machine, rule, key)
     chosen = world.values.get(name)
     if chosen is None:
         pull = world.pull(rule, index, key) if world.pull else 0.0
         if world.inherited and not pull:
             chosen = world.inherited.get(name)
         if chosen is None:
-            declared = machine.state(Model).rules[rule]
-            shares = declared.probabilities or declared.check(
+            if world.rules is None:
+                world.rules = machine.state(Model).rules
+                world.uniform = machine.state(Randomness).generator.random
+            shares = world.rules[rule].probabilities or world.rules[rule].check(
                 [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
             )
-            uniform = machine.state(Randomness).generator.random
-            if pull:
-                world.pulled.append(name)
-            if pull and 0 < shares[index] < 1:
-                chosen = _pulled_head(world, shares, index, pull, uniform)
+            if pull or world.listener:
+                chosen = _pulled_head(world, name, shares, index, pull)
+            elif (point := world.uniform()) < shares[0]:
+                chosen = 0
             else:
-                chosen = _head(shares, uniform())
-            if world.listener and 0 < shares[index] < 1:
-                world.listener(chosen == index, shares[index])
+                chosen = _head(shares, point)
         world.values[name] = chosen
-    return chosen == index  # type: ignore[no-any-return]
+    return chosen == index
 
 
 def _head(shares: tuple[float, ...], point: float) -> int:
@@ -120,20 +138,27 @@ def _head(shares: tuple[float, ...], point: float) -> int:
         if point < 0:
             return index
         index += 1
-    return index if point > 1e-12 or remainder(shares) else shares.index(max(shares))
+    return index if sum(shares) < 0.999 or remainder(shares) else shares.index(max(shares))
 
 
 def _pulled_head(
-    world: World, shares: tuple[float, ...], wanted: int, pull: float, uniform: Callable[[], float]
+    world: World, name: Name, shares: tuple[float, ...], wanted: int, pull: float
 ) -> int:
+    if pull:
+        world.pulled.append(name)
     prior = shares[wanted]
+    if not 0 < prior < 1:
+        return _head(shares, world.uniform())
     proposed = proposed_chance(prior, pull)
-    if uniform() < proposed:
+    hit = world.uniform() < proposed
+    if world.listener:
+        world.listener(hit, prior)
+    if hit:
         world.log_weight += log(prior / proposed)
         return wanted
     world.log_weight += log1p(-prior) - log1p(-proposed)
     others = (*shares[:wanted], 0.0, *shares[wanted + 1 :], remainder(shares))
-    return min(_head(others, uniform() * sum(others)), len(shares))
+    return min(_head(others, world.uniform() * sum(others)), len(shares))
 
 
 @builtin("'$draw'(+Rule, +Key, +Distribution, ?Value)")
@@ -216,7 +241,7 @@ def _slope(machine: Machine, value: Term) -> float:
 def _dimensions(distribution: Term, value: Term) -> int:
     if type(value) is not tuple or value[0] != CONS:
         return 1
-    return len(list_items(value)) - (distribution[0] == "dirichlet")
+    return len(list_items(value)) - int(distribution[0] == "dirichlet")
 
 
 def _read(world: World, rule: int, term: Term) -> tuple[Distribution, list[Any], Any]:

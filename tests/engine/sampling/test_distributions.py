@@ -123,6 +123,15 @@ def test_vector_densities_match_scipy(text):
     assert single.log_density(distribution, parameters, make_list([1] * 7)) == -np.inf
 
 
+def test_a_singular_covariance_can_be_drawn_from_but_has_no_density():
+    text = "gaussian([0,1],[[1,2],[2,4]])"
+    values = draws(text, "batch")
+    assert values[:, 1] == pytest.approx(2 * values[:, 0] + 1, abs=1e-6)
+    assert stats.kstest(values[:, 0], "norm").pvalue > 1e-4
+    with pytest.raises(PrologError, match="singular has no density"):
+        single.log_density(*parse(text), make_list([0.0, 1.0]))
+
+
 def test_a_dirichlet_of_tiny_alphas_still_adds_up_to_one():
     values = draws("dirichlet([1.0e-5,3.0e-5])", "batch")
     assert values.sum(1) == pytest.approx(1)
@@ -183,7 +192,7 @@ def test_a_binomial_below_zero_draws_zero_and_above_one_has_no_value():
         ("discrete([a:1.5,b: -0.5])", "from 0 to 1"),
         ("discrete([a-1])", "Value:Probability pairs"),
         ("uniform([])", "at least one value"),
-        ("gaussian([0,0],[[1,2],[2,1]])", "positive definite"),
+        ("gaussian([0,0],[[1,2],[2,1]])", "positive semi-definite"),
         ("gaussian([0,0],[[1,0.5],[0,1]])", "symmetric"),
         ("gaussian([0,0],[[1]])", "a row and a column"),
         ("zipf(2)", "not a known distribution"),

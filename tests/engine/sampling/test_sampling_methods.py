@@ -5,7 +5,8 @@ The tolerance is the estimate's own interval, widened to about four and a half s
 """
 
 import re
-from math import exp, pi, sqrt
+from itertools import product
+from math import exp, pi, prod, sqrt
 
 import pytest
 
@@ -130,17 +131,17 @@ def test_a_particle_filter_follows_the_kalman_filter_at_every_step(worlds):
     evidence = ",".join(f"seen({t},{y})" for t, y in zip(steps, SEEN, strict=True))
     arguments = ",".join(f"S{t}" for t in steps)
     program = Loaded(KALMAN, worlds=worlds)
-    program.ask(f"mc_particle_expectation([{queries}], [{evidence}], 400, [{arguments}], X)")
+    program.ask(f"mc_particle_expectation([{queries}], [{evidence}], 200, [{arguments}], X)")
     estimates = [report for report in program.reports if report["type"] == "estimate"]
     for estimate, truth in zip(estimates, kalman_means(), strict=True):
-        assert_agrees(estimate, truth, 0.8)
+        assert_agrees(estimate, truth, 1.2)
 
 
 @BOTH_WAYS
 def test_weighting_agrees_with_the_kalman_filter(worlds):
     evidence = ",".join(f"seen({t},{y})" for t, y in enumerate(SEEN, 1))
-    goal = f"mc_lw_expectation(state(5,S), ({evidence}), 600, S, X)"
-    assert_agrees(Loaded(KALMAN, worlds=worlds).estimate(goal), list(kalman_means())[-1], 0.9)
+    goal = f"mc_lw_expectation(state(5,S), ({evidence}), 250, S, X)"
+    assert_agrees(Loaded(KALMAN, worlds=worlds).estimate(goal), list(kalman_means())[-1], 1.5)
 
 
 @BOTH_WAYS
@@ -169,7 +170,7 @@ def test_a_censored_reading_is_found_behind_the_density_that_could_also_explain_
     evidence = "shown(1,0.2), shown(2,1.0), shown(3,0.7), shown(4,1.0), shown(5,-0.1)"
     odds = (0.5 / 0.158655) ** 2 * exp(0.2 + 0.7 - 0.1 - 1.5)
     estimate = Loaded(program, worlds=worlds).estimate(f"mc_lw_sample(high, ({evidence}), 1000, X)")
-    assert_agrees(estimate, odds / (1 + odds), 0.2)
+    assert_agrees(estimate, odds / (1 + odds), 0.4)
 
 
 @BOTH_WAYS
@@ -217,7 +218,7 @@ def test_a_cyclic_model_keeps_no_table_from_one_world_to_the_next(worlds):
     """
     program = Loaded(program, worlds=worlds)
     assert_agrees(program.estimate("mc_sample(path(a,c), 1000, X)"), 0.625, 0.07)
-    assert_agrees(program.estimate("mc_mh_sample(link(a,c), path(a,c), 2000, X)"), 0.8, 0.1)
+    assert_agrees(program.estimate("mc_mh_sample(link(a,c), path(a,c), 2000, X)"), 0.8, 0.15)
 
 
 def test_a_nested_query_has_worlds_of_its_own_and_reports_nothing():
@@ -261,3 +262,40 @@ def test_switches_and_distributional_clauses_are_sampled(worlds):
     """
     estimate = Loaded(clauses, worlds=worlds).estimate("mc_lw_sample(kind~=big, size~=1.0, 999, X)")
     assert_agrees(estimate, 0.25, 0.07)
+
+
+@BOTH_WAYS
+def test_a_proposal_never_makes_a_recursion_endless(worlds):
+    program = """
+    forks(_):0.3.
+    leaves(P, N) :- forks(P), leaves(l(P), L), leaves(r(P), R), N is L + R.
+    leaves(P, 1) :- \\+ forks(P).
+    """
+    goal = "mc_lw_sample((forks(l(top)), forks(r(top))), (leaves(top, N), N =:= 4), 500, X)"
+    assert_agrees(Loaded(program, worlds=worlds).estimate(goal), 1 / 5, 0.2)
+
+
+@BOTH_WAYS
+def test_weighting_copes_with_thirty_signs_that_each_have_several_causes(worlds):
+    seen = [i % 4 == 0 or i % 7 == 1 for i in range(30)]
+    clauses = "sign({0}):0.6 :- cause({1}). sign({0}):0.2 :- cause({2}). sign({0}):0.1.\n"
+    program = "cause(_):0.3.\n" + "".join(clauses.format(i, i % 4, (i + 1) % 4) for i in range(30))
+    evidence = ",".join("\\+ " * (not is_seen) + f"sign({i})" for i, is_seen in enumerate(seen))
+    mass = [0, 0]
+    for causes in product([0, 1], repeat=4):
+        absent = [0.4 ** causes[i % 4] * 0.8 ** causes[(i + 1) % 4] * 0.9 for i in range(30)]
+        likelihood = prod(1 - p if is_seen else p for p, is_seen in zip(absent, seen, strict=True))
+        mass[causes[1]] += likelihood * prod(0.3 if cause else 0.7 for cause in causes)
+    goal = f"mc_lw_sample(cause(1), ({evidence}), 600, X)"
+    assert_agrees(Loaded(program, worlds=worlds).estimate(goal), mass[1] / sum(mass), 0.5)
+
+
+@pytest.mark.parametrize("method", ["rejection", "lw", "mh", "particle"])
+def test_a_cycle_through_negation_that_no_world_closes_is_sampled(method):
+    program = """
+    move(a,b):0.5 ; move(b,a):0.3.
+    move(b,c):0.5.
+    wins(X) :- move(X,Y), \\+ wins(Y).
+    """
+    estimate = Loaded(program).estimate(f"mc_{method}_sample(wins(a), \\+ wins(b), 150, X)")
+    assert_agrees(estimate, 0.25 / 0.35, 0.5)

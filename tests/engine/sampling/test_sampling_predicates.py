@@ -26,6 +26,7 @@ def pairs(answer):
     "goal",
     [
         "mc_sample_arg(stocked(G), 600, G, X)",
+        "mc_mh_sample_arg(stocked(G), true, 600, 2, G, X)",
         "mc_gibbs_sample_arg(stocked(G), 600, G, X)",
         "mc_rejection_sample_arg(stocked(G), true, 600, G, X)",
         "mc_mh_sample_arg(stocked(G), (open ; true), 600, G, X, [lag(2)])",

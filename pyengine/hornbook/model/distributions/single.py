@@ -40,7 +40,11 @@ def check(distribution: Distribution, parameters: list[Any]) -> str | None:
             if not holds(given):
                 raise distribution.refuse(declared, given)
         elif declared.domain is not ANY_TERM:
-            for number in numbers_in(given, declared.depth):
+            numbers = numbers_in(given, declared.depth)
+            # These domains are intervals. Only the sum is sure to show a NaN.
+            if numbers and holds(min(numbers)) and holds(max(numbers)) and sum(numbers) < inf:
+                continue
+            for number in numbers:
                 if not holds(number):
                     raise distribution.refuse(declared, number)
     for condition in distribution.conditions:

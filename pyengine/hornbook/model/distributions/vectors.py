@@ -4,6 +4,7 @@ from itertools import combinations_with_replacement, pairwise
 from math import comb, inf, log, pi
 from typing import Any
 
+from ...terms.errors import explained
 from ...terms.term import Term, make_list
 from .counts import ROUNDING, whole
 from .declaration import (
@@ -49,25 +50,43 @@ def _is_covariance(_: list[Numbers], rows: list[list[Numbers]]) -> Numbers:
     matrix = _matrix(rows)
     skew = abs(matrix - matrix.swapaxes(-1, -2)).max((-1, -2))
     symmetric = skew <= 1e-8 * abs(matrix).max((-1, -2))
+    if _cholesky(matrix) is not None:
+        return symmetric
+    spreads = np.linalg.eigvalsh(matrix)
+    return symmetric & (spreads[..., 0] >= -1e-8 * spreads[..., -1])
+
+
+def _cholesky(matrix: Numbers) -> Numbers | None:
+    import numpy as np
+
     try:
-        np.linalg.cholesky(matrix)
+        return np.linalg.cholesky(matrix)
     except np.linalg.LinAlgError:
-        lowest = np.linalg.eigvalsh(matrix)[..., 0]
-        return lowest > lowest.min()
-    return symmetric
+        return None
 
 
 def _draw_gaussian(rng: Any, size: int | None, mean: Numbers, rows: Numbers) -> Numbers:
     import numpy as np
 
+    matrix = _matrix(rows)
+    factor = _cholesky(matrix)
+    if factor is None:  # singular, as a Gaussian process on close points is
+        spreads, directions = np.linalg.eigh(matrix)
+        factor = directions * np.sqrt(spreads.clip(0))[..., None, :]
     noise = rng.standard_normal(_shape(size, len(mean)))
-    return _vector(mean) + (np.linalg.cholesky(_matrix(rows)) @ noise[..., None])[..., 0]
+    return _vector(mean) + (factor @ noise[..., None])[..., 0]
 
 
 def _gaussian_log_density(f: Functions, x: Numbers, mean: Numbers, rows: Numbers) -> Numbers:
     import numpy as np
 
-    factor = np.linalg.cholesky(_matrix(rows))
+    factor = _cholesky(_matrix(rows))
+    if factor is None:
+        message = (
+            "A gaussian whose covariance is singular has no density, so its value cannot be"
+            " observed. Add a little noise to the covariance's diagonal."
+        )
+        raise explained(("evaluation_error", "undefined"), message)
     noise = (np.linalg.inv(factor) @ (x - _vector(mean))[..., None])[..., 0]
     log_volume = f.log(factor.diagonal(0, -2, -1)).sum(-1)
     return -0.5 * ((noise * noise).sum(-1) + len(mean) * log(2 * pi)) - log_volume
@@ -82,7 +101,7 @@ MULTIVARIATE_GAUSSIAN = Distribution(
     contains=lambda x, mean, rows: x.shape[-1] == len(mean) and (abs(x) < inf).all(-1),
     conditions=(
         Condition("the covariance needs a row and a column for each mean", _is_square),
-        Condition("the covariance must be symmetric and positive definite", _is_covariance),
+        Condition("the covariance must be symmetric and positive semi-definite", _is_covariance),
     ),
 )
 

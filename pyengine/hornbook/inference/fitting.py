@@ -1,0 +1,80 @@
+"""Fitting pulls to a few hundred weighted worlds, for sites where both outcomes can hold."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .samples import Array, effective_size, relative_weights
+
+_CAUTION = 0.8  # a fitted pull falls short, as the trial may have missed some worlds
+_INFORMATIVE_SIZE = 25
+
+
+class Trial(NamedTuple):
+    """A row for each world that met the evidence. The first three have a column for each site."""
+
+    visits: Array
+    hits: Array
+    priors: Array  # the hits that the prior would have led one to expect
+    log_weights: Array
+    orders: Array
+
+    @property
+    def weights(self) -> Array:
+        weights = relative_weights(self.log_weights, self.orders)[0]
+        return weights / weights.sum()
+
+    @property
+    def is_informative(self) -> bool:
+        return effective_size(self.weights) >= _INFORMATIVE_SIZE
+
+
+def fitted_pulls(trial: Trial, is_real: list[bool], pulls: list[float]) -> list[float]:
+    """Better pulls for the trial's sites, which had these."""
+    with np.errstate(all="ignore"):
+        rates, noise = _weighted_rates(trial) if trial.is_informative else _regressed_rates(trial)
+        priors = trial.priors.sum(0) / trial.visits.sum(0)
+    fitted = []
+    for column, (rate, prior) in enumerate(zip(rates.tolist(), priors.tolist(), strict=True)):
+        if is_real[column] and _hides_a_point_mass(trial, column):
+            fitted.append(0.1)
+        elif not np.isfinite(rate + prior):
+            fitted.append(pulls[column])
+        elif is_real[column]:
+            fitted.append(min(max(rate, 0.2), 0.8))
+        elif abs(rate - prior) <= 2 * noise[column]:
+            fitted.append(0.0)
+        else:
+            fitted.append(_CAUTION * (rate - prior) / (1 - prior if rate > prior else prior))
+    return fitted
+
+
+def _hides_a_point_mass(trial: Trial, column: int) -> bool:
+    """Whether leaving the number unforced gives worlds with fewer densities, which win."""
+    hits = trial.hits[:, column]
+    forced, drawn = trial.orders[hits > 0], trial.orders[trial.visits[:, column] > hits]
+    return bool(len(forced) and len(drawn) and drawn.mean() < forced.mean() - 0.5)
+
+
+def _weighted_rates(trial: Trial) -> tuple[Array, Array]:
+    """Each site's share of hits in the posterior, and its standard error (cross-entropy)."""
+    weights = trial.weights
+    visits = weights @ trial.visits
+    return weights @ trial.hits / visits, 0.5 / np.sqrt(effective_size(weights) * visits)
+
+
+def _regressed_rates(trial: Trial) -> tuple[Array, Array]:
+    """The same where a few worlds carry all the weight.
+
+    Every world still tells how much a hit adds to the log weight. That, found by ridge
+    regression, corrects the odds of a hit in the trial.
+    """
+    rows = trial.orders == trial.orders.min()
+    visits, hits, logs = trial.visits[rows], trial.hits[rows], trial.log_weights[rows]
+    totals = visits.sum(0)
+    shares = (hits.sum(0) + 0.5) / (totals + 1)
+    surprises = hits - shares * visits
+    gram = surprises.T @ surprises + 3 * np.eye(len(shares))
+    gains = np.linalg.solve(gram, surprises.T @ (logs - logs.mean()))
+    odds = shares / (1 - shares) * np.exp(gains.clip(-5, 5))
+    return np.where(totals >= 10, odds / (1 + odds), np.nan), 0.25 / np.sqrt(totals)
