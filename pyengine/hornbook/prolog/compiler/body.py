@@ -214,6 +214,8 @@ class Body(Steps):
         resumed = (
             f"{value} and then({value}, {source.constant(continuation, 'rest')}, {environment})"
         )
+        if call.is_iterable:  # the rest of the clause runs inside `then`
+            self.matcher.before_binding(scope)
         source.line(f"{value} = {call.result}")
         plain = not call.outputs and not call.is_iterable
         is_choice = f"{value} is not True" if plain else f"type({value}) is list"
@@ -224,7 +226,6 @@ class Body(Steps):
                 source.line(f"{value} = {resumed}")
                 self._return_unless_failed(value, ending.alternative)
             source.open("else:")
-        scope.may_bind()
         self.calls.receive(call, value, scope)
 
     def _continuation(

@@ -107,7 +107,7 @@ class Calls:
         else:
             target = goal.target
             callee = self._source.callee(self.linker.link(target, modes))
-        scope.may_bind()
+        self._matcher.before_binding(scope)
         return Invocation(callee, inputs, outputs, modes, target)
 
     def _builtin(self, goal: Primitive, scope: Scope) -> Invocation:
@@ -126,7 +126,7 @@ class Calls:
                 value = f"{source.constant(KINDS[spec.kind], 'as_' + spec.kind)}({value})"
             inputs.append(value)
         if not is_iterable:
-            scope.may_bind()
+            self._matcher.before_binding(scope)
         callee = source.constant(builtin.function, builtin.name)
         return Invocation(callee, inputs, goal.outputs, from_builtin=True, is_iterable=is_iterable)
 

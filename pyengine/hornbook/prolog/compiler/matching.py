@@ -56,6 +56,17 @@ class Matcher:
         else:
             self.source.open(f"if {test}:")
 
+    def before_binding(self, scope: Scope) -> None:
+        for mark, value in scope.marks_to_take():
+            self.source.line(f"{mark} = {value}")
+        scope.marked.update(scope.points)
+
+    @staticmethod
+    def _binding(expression: str, scope: Scope) -> str:
+        """An expression that may bind, for the rarer side of an `or`."""
+        marks = [f"({mark} := {value})" for mark, value in scope.marks_to_take()]
+        return " and ".join([*marks, expression])
+
     def literal(self, term: Term) -> str:
         if (type(term) is str and len(term) < 80) or (type(term) is int and abs(term) < 1 << 63):
             return repr(term)
@@ -124,7 +135,7 @@ class Matcher:
 
     def unify_generally(self, value: str, pattern: Term, scope: Scope) -> None:
         other = self.build(pattern, scope)
-        scope.may_bind()
+        self.before_binding(scope)
         self.require(f"unify({value}, {other})", scope)
 
     def match(self, local: str, pattern: Term, scope: Scope) -> None:
@@ -148,8 +159,7 @@ class Matcher:
 
     def _match_values(self, a: str, b: str, scope: Scope) -> None:
         if a != b:
-            scope.may_bind()
-            self.require(f"{a} is {b} or unify({a}, {b})", scope)
+            self.require(f"{a} is {b} or {self._binding(f'unify({a}, {b})', scope)}", scope)
 
     def has_key(self, local: str, pattern: Term) -> str:
         """The test that a local, which holds no bound variable, has a pattern's principal functor."""
@@ -164,8 +174,8 @@ class Matcher:
         local = self.deref(local, scope)
         test = self.has_key(local, pattern)
         if local not in scope.bound:
-            scope.may_bind()
-            test += f" or type({local}) is Var and bind({local}, {self.literal(pattern)})"
+            binding = self._binding(f"bind({local}, {self.literal(pattern)})", scope)
+            test += f" or type({local}) is Var and {binding}"
         self.require(test, scope)
 
     def unpack(self, local: str, pattern: Compound, scope: Scope) -> list[str]:
@@ -191,18 +201,17 @@ class Matcher:
         source = self.source
         fresh = [var for var in variables(pattern) if var not in scope.values]
         matched = None if scope.final else self.assign("False", "matched")
-        with source.block(f"if type({local}) is Var:"):
-            writing = scope.fork()
-            source.line(f"{local}.ref = {self.build(pattern, writing)}; trail.append({local})")
-            if matched:
-                source.line(f"{matched} = True")
-        scope.may_bind()
-        with source.block(f"elif {self.has_key(local, pattern)}:"):
+        with source.block(f"if {self.has_key(local, pattern)}:"):
             reading = scope.fork()
             self._match_arguments(local, pattern, reading)
             self.export(fresh, reading)
-            if matched:
-                source.line(f"{matched} = True")
+            source.line(f"{matched} = True" if matched else "")
+        with source.block(f"elif type({local}) is Var:"):
+            writing = scope.fork()
+            self.before_binding(writing)
+            source.line(f"{local}.ref = {self.build(pattern, writing)}; trail.append({local})")
+            source.line(f"{matched} = True" if matched else "")
+        scope.settled.clear()
         if matched:
             source.open(f"if {matched}:")
         else:

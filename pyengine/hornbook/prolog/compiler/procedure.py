@@ -193,6 +193,11 @@ class _Clauses(Body):
             if sum(type(self._patterns[rule][switch]) is tuple for rule in rules) > 2:
                 otherwise = "" if self._is_compound else f" if type({local}) is tuple else {local}"
                 self._name = self.matcher.assign(f"{local}[0]{otherwise}", "name")
+        scope = self._scope
+        scope.settled.clear()
+        for position, local in self._arguments.items():
+            if sum(type(self._patterns[rule][position]) is not Var for rule in rules[:4]) > 1:
+                self.matcher.deref(local, scope)
         for position, rule in enumerate(rules):
             later = rules[position + 1 :]
             left_choice = self._rule(rule, later)
@@ -255,6 +260,9 @@ class _Clauses(Body):
     def _rule_among_others(self, rule: Rule, later: tuple[Rule, ...], scope: Scope) -> bool:
         pairs = self._open_head(rule, scope)
         unmatched = self._take_variables(pairs, scope)
+        if unmatched:  # a test that will fail need not wait for the unifications
+            for test in self._necessary(rule, [p for p in pairs if type(p[1]) is Var], scope):
+                self.matcher.require(test, scope)
         if rule.guard is not None:
             self._match(unmatched, scope)
             self._finish(rule, scope, None)
@@ -269,7 +277,7 @@ class _Clauses(Body):
         if rivals:
             point = scope.points[-1]
             point.needs_undo = True
-            alternative = Alternative(self._choice(tuple(rivals), point.mark))
+            alternative = Alternative(self._choice(tuple(rivals), f"{point.mark} or trail[-1]"))
             if all(rivals.values()):
                 more = " or ".join(" and ".join(needs) for needs in rivals.values())
                 alternative = replace(alternative, flag=self.matcher.assign(more, "more"))
@@ -302,10 +310,14 @@ class _Clauses(Body):
                 for other in leading_tests(rival)
             ):
                 continue
-            rivals[rival], read = necessary_tests(rival, theirs, self.matcher)
-            for local in read:
-                self.matcher.deref(local, scope)
+            rivals[rival] = self._necessary(rival, theirs, scope)
         return rivals
+
+    def _necessary(self, rule: Rule, pairs: Pairs, scope: Scope) -> list[str]:
+        tests, read = necessary_tests(rule, pairs, self.matcher)
+        for local in read:
+            self.matcher.deref(local, scope)
+        return tests
 
     def _finish(self, rule: Rule, scope: Scope, alternative: Alternative | None) -> None:
         modes = self._version.modes

@@ -7,7 +7,10 @@ from ...terms.term import Var
 
 @dataclass(eq=False)
 class Point:
-    """A place in the function to which failure comes back."""
+    """A place in the function to which failure comes back.
+
+    Its mark is None until the first binding, so that a clause that only reads pays for no trail.
+    """
 
     mark: str
     needs_undo: bool = False
@@ -19,6 +22,7 @@ class Scope:
     bound: set[str] = field(default_factory=set)  # locals that hold no variable
     settled: set[str] = field(default_factory=set)  # locals dereferenced since the last binding
     numbers: set[str] = field(default_factory=set)
+    marked: set[Point] = field(default_factory=set)  # the points whose marks are surely taken
     points: tuple[Point, ...] = ()
     final: bool = True  # whether failure leaves the function; otherwise it falls out of the block
     loops: int = 0
@@ -30,6 +34,7 @@ class Scope:
             set(self.bound),
             set(self.settled),
             set(self.numbers),
+            set(self.marked),
             (*self.points, point) if point else self.points,
             self.final and not point,
             self.loops,
@@ -38,10 +43,17 @@ class Scope:
     def commit(self, outer: "Scope") -> None:
         self.points, self.final = outer.points, outer.final
 
-    def may_bind(self) -> None:
+    def marks_to_take(self) -> list[tuple[str, str]]:
+        """The assignments that must come before a binding."""
         self.settled.clear()
+        assignments = [
+            (point.mark, f"{point.mark} or trail[-1]" if point.needs_undo else "trail[-1]")
+            for point in self.points
+            if point not in self.marked
+        ]
         for point in self.points:
             point.needs_undo = True
+        return assignments
 
     @property
     def locals_must_last(self) -> bool:

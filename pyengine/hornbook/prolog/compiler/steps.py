@@ -327,8 +327,9 @@ class Steps:
 
     def _come_back(self, point: Point, write_mark: Callable[[str], None]) -> None:
         if point.needs_undo:
-            write_mark(f"{point.mark} = trail[-1]")
-            self.source.undo(point.mark)
+            write_mark(f"{point.mark} = None")
+            with self.source.block(f"if {point.mark}:"):
+                self.source.undo(point.mark)
 
     @contextmanager
     def _over_values(self, call: Invocation, scope: Scope, found: str | None) -> Iterator[Scope]:
@@ -355,7 +356,9 @@ class Steps:
                 f"elif type({value} := {choice}[0]) is Signal: {choice} = settle({choice}); continue"
             )
             with source.block():
-                inner = scope.fork(Point("", needs_undo=True))
+                retried = Point("", needs_undo=True)  # the choice holds its own mark
+                inner = scope.fork(retried)
+                inner.marked.add(retried)
                 self.calls.receive(call, value, inner)
                 yield inner
             source.site = site
