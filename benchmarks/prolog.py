@@ -21,8 +21,10 @@ ROUND_SECONDS = 0.12
 TAU_SECONDS = 3
 
 IN_THE_WORKER = """
-import time
+import time, warnings
 from hornbook import Prolog
+
+warnings.simplefilter("ignore")
 
 def seconds(action, *arguments):
     start = time.perf_counter()
@@ -31,6 +33,10 @@ def seconds(action, *arguments):
 
 def prove(goal):
     assert prolog.query(goal), goal
+
+def rules(count):
+    clause = "rule{0}(X, [a{1}|T], Y) :- X > {1}, Z is X - 1, rule{2}(Z, T, Y).\\n"
+    return "".join(clause.format(n // 10, n, n % 991) for n in range(count))
 """
 
 
@@ -58,7 +64,7 @@ def on_swipl(browser: Browser, program: str, goal: str) -> float:
             raise BrowserError(f"swipl-wasm failed on {text}: {result.output}")
         return result.seconds
 
-    browser.swipl(program, "true")
+    browser.swipl(":- style_check(-singleton).\n" + program, "true")
     return seconds_each(run, goal)
 
 
@@ -97,13 +103,8 @@ def compare(browser: Browser, name: str, program: str, goal: str, with_tau: bool
 
 def loading(browser: Browser) -> None:
     print("\n| Loading | Size | Seconds | Ten times the size |\n|---|--:|--:|--:|")
-    clause = "f'rule{n % 997}(X, [a{n}|T], Y) :- X > {n}, Z is X - 1, rule{n % 991}(Z, T, Y).'"
     cases = {
-        "Clauses of text": (
-            10_000,
-            f"seconds(Prolog, '\\n'.join({clause} for n in sorted(range(size), key=lambda n: n % 997)))",
-            "",
-        ),
+        "Clauses of text": (10_000, "seconds(Prolog, text)", "text = rules(size)"),
         "Facts from Python, and a lookup": (
             100_000,
             "seconds(lambda: (prolog.facts('edge', rows), prove('edge(7, _, _)')))",

@@ -82,7 +82,7 @@ class Database:
     def _record(self, key: Key) -> None:
         if self._journals and key not in self._journals[-1]:
             old = self.predicates.get(key)
-            saved = old and _Saved(old.clauses, old.dynamic, old.tabled, old.table_modes)
+            saved = _Saved(old.clauses, old.dynamic, old.tabled, old.table_modes) if old else None
             self._journals[-1][key] = saved
 
     def redefine(self, key: Key) -> Predicate:

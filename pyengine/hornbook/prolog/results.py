@@ -203,7 +203,7 @@ def cut_signal() -> Result:
 
 
 def cut_barrier(result: Result) -> Result:
-    """Where cut signals stop: the choices that came with one are dropped, and its clause goes on."""
+    """Where a cut signal stops: the choices that came with it go, and its clause goes on."""
     while type(result) is list and result:
         value = result[0]
         if type(value) is not Signal or value.subject is not _CUT:

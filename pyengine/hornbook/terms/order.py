@@ -83,11 +83,12 @@ def _compare_compounds(left: Term, right: Term) -> int:
 
 def identical(left: Term, right: Term) -> bool:
     """`==` for two terms that are not bound variables."""
-    if type(left) is not type(right) or type(left) is Var:
+    kind = type(left)
+    if kind is not type(right) or kind is Var:
         return left is right
-    if type(left) is tuple:
+    if kind is tuple:
         return left is right or (left[0] == right[0] and not _compare_compounds(left, right))
-    return left == right or (left != left and right != right)
+    return bool(left == right or (left != left and right != right))
 
 
 def sort_key(term: Term) -> tuple[Any, ...]:

@@ -88,7 +88,7 @@ def make_list(items: Iterable[Term], tail: Term = NIL) -> Term:
 
 
 def split_list(term: Term) -> tuple[list[Term], Term]:
-    """The dereferenced items and what follows them: `[]` in a proper list, a cell in a cyclic one."""
+    """The dereferenced items and what follows: `[]` in a proper list, a cell in a cyclic one."""
     items: list[Term] = []
     landmark = None
     next_landmark = 1

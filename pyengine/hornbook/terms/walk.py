@@ -81,7 +81,7 @@ def _rebuild(term: Compound, renamed: dict[Var, Term] | None, depth: int) -> Com
     position = 0
     for arg in term:
         if type(arg) is Var:
-            new = arg
+            new: Term = arg
             while type(new) is Var:
                 value = new.ref
                 if value is None:

@@ -108,10 +108,7 @@ def current_predicate(machine: "Machine", term: Term) -> list[Term]:
         if is_compound(plain, ":", 2):
             return [(":", "user", found) for found in current_predicate(machine, plain[2])]
         raise type_error("predicate_indicator", term)
-    if type(plain) is Var:
-        name, arity = plain, plain
-    else:
-        name, arity = strip_module(plain[1]), deref(plain[2])
+    name, arity = map(strip_module, plain[1:] if type(plain) is tuple else (plain, plain))
     if type(name) is str and type(arity) is int:
         exists = (name, arity) in _defined(machine, name) or machine.may_be_builtin((name, arity))
         return [term] if exists else []
@@ -149,7 +146,7 @@ def _properties(found: Predicate | Builtin) -> Iterator[Term]:
 
 @generator("predicate_property(?Head, ?Property)")
 def predicate_property(machine: "Machine", term: Term, wanted: Term) -> list[Term]:
-    """Head's predicate is defined, dynamic, static, built_in, tabled or has number_of_clauses(N)."""
+    """Property is defined, dynamic, static, built_in, tabled or number_of_clauses(N)."""
     head = strip_module(term)
     if type(head) is Var:
         found = [(_general_head(*key), p) for key, p in machine.predicates.items()]

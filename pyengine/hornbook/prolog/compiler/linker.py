@@ -214,7 +214,8 @@ class Linker:
     def _adapter(self, name: Name, found: Predicate | Builtin) -> Procedure:
         """A rule that only calls the predicate, with a table's outputs in fresh variables."""
         args = [new_var() for _ in range(name.arity)]
-        passed, after = list(args), []
+        passed = list(args)
+        after: list[Term] = []
         if isinstance(found, Predicate):
             for position, arg in enumerate(args):
                 if position + 1 in found.table_modes:
@@ -254,7 +255,7 @@ class Linker:
 
 
 def _suits_table(predicate: Predicate, modes: str) -> bool:
-    """Answers that differ in an ignored argument are still different, and moded ones are outputs."""
+    """A table needs every argument, ignored or not, and its moded ones as outputs."""
     return "_" not in modes and all(
         modes[position - 1] == "o" for position in predicate.table_modes
     )

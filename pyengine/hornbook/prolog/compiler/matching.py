@@ -162,7 +162,7 @@ class Matcher:
             self.require(f"{a} is {b} or {self._binding(f'unify({a}, {b})', scope)}", scope)
 
     def has_key(self, local: str, pattern: Term) -> str:
-        """The test that a local, which holds no bound variable, has a pattern's principal functor."""
+        """The test that a dereferenced local has a pattern's principal functor."""
         if type(pattern) is tuple:
             return f"type({local}) is tuple and {has_functor(local, pattern)}"
         equal = f"{local} == {self.literal(pattern)}"

@@ -150,7 +150,7 @@ class Normaliser:
         return {self.renamed[var]: name for name, var in named.items() if var in self.renamed}
 
     def _args(self, goal: Term) -> tuple[Term, ...]:
-        return copy(goal, self.renamed)[1:] if type(goal) is tuple else ()  # type: ignore[no-any-return]
+        return copy(goal, self.renamed)[1:] if type(goal) is tuple else ()
 
     def _wake(self) -> Goals:
         return (_hidden("$wake"),) if self._coroutining else ()

@@ -291,8 +291,8 @@ class _Clauses(Body):
         if len(later) > MOST_RULES:
             return {rival: [] for rival in later}
         switch = self._version.switch
-        opened = switch is not None and type(rule.args[switch]) is tuple
-        parts = [local for local, _ in pairs[: len(rule.args[switch]) - 1]] if opened else []
+        own_key = rule.args[switch] if switch is not None else None
+        parts = [local for local, _ in pairs[: len(own_key) - 1]] if type(own_key) is tuple else []
         own_tests = [] if binds else leading_tests(rule)
         rivals = {}
         for rival in later:

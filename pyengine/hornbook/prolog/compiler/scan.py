@@ -72,7 +72,7 @@ def _look_up_facts(
 
 
 class _Rows:
-    """The outputs of a chain of ground facts. They are listed once the facts have stopped changing."""
+    """The outputs of a chain of ground facts, listed once the facts have stopped changing."""
 
     def __init__(self, predicate: Predicate, modes: str) -> None:
         self._predicate = predicate

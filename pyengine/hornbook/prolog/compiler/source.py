@@ -146,7 +146,7 @@ class Source:
         text = [f"def {self.name}({', '.join(parameters)}):"]
         sites: list[Site | None] = [None, None]
         lines = list(self._reachable())
-        for (indent, line, site), following in zip(lines, [*lines[1:], (0,)], strict=True):
+        for (indent, line, site), following in itertools.pairwise([*lines, (0, "", None)]):
             is_empty_block = line.endswith(":") and following[0] <= indent
             text.append("    " * indent + line + (" pass" if is_empty_block else ""))
             sites.append(site)

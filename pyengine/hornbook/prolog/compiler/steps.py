@@ -352,9 +352,8 @@ class Steps:
         choice = self.matcher.assign(call.result, "choice")
         with source.block(f"while {choice} is not FAIL:"):
             source.line(f"if type({choice}) is not list: {value} = {choice}; {choice} = None")
-            source.line(
-                f"elif type({value} := {choice}[0]) is Signal: {choice} = settle({choice}); continue"
-            )
+            is_signal = f"type({value} := {choice}[0]) is Signal"
+            source.line(f"elif {is_signal}: {choice} = settle({choice}); continue")
             with source.block():
                 retried = Point("", needs_undo=True)  # the choice holds its own mark
                 inner = scope.fork(retried)
