@@ -17,7 +17,7 @@ export const rounded = (number, digits = 4) => String(Number(number.toPrecision(
 
 /** @param {number} seconds */
 export const duration = (seconds) =>
-  seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
+  seconds < 0.9995 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
 
 /** @param {number} bytes */
 export const megabytes = (bytes) => `${rounded(bytes / 1e6, 3)} MB`;

@@ -27,6 +27,10 @@ import { renderReport } from "./reports.js";
 const textBlock = (stream, text) =>
   h("pre", { class: stream === "error" ? "text stderr" : "text" }, String(text));
 
+/** @param {Binding | undefined} binding */
+const cellText = (binding) =>
+  !binding ? "_" : binding.cut ? `${binding.text}… (cut short)` : binding.text;
+
 export class Output {
   element = h("div", { class: "output" });
   /** @type {Item[]} */
@@ -209,7 +213,7 @@ export class Output {
     const names = [...new Set(answers.flatMap(({ bindings }) => bindings.map(({ name }) => name)))];
     const constrained = answers.some(({ residuals }) => residuals.length);
     const rows = answers.map(({ bindings, residuals }) => [
-      ...names.map((name) => bindings.find((binding) => binding.name === name)?.text ?? "_"),
+      ...names.map((name) => cellText(bindings.find((binding) => binding.name === name))),
       ...(constrained ? [residuals.join(", ")] : []),
     ]);
     const columns = constrained ? [...names, "Constraints"] : names;

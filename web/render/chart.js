@@ -29,6 +29,7 @@ const FEW_POINTS = 25;
  * @returns {SVGElement}
  */
 export function drawChart(chart, width) {
+  if (!chart.series.some(({ x }) => x.length)) throw new Error("The chart has no points.");
   const { rotated } = chart;
   const [across, up] = rotated ? ["y", "x"] : ["x", "y"];
   const categories = chart.x.category
@@ -38,7 +39,7 @@ export function drawChart(chart, width) {
   const points = chart.series.map((series) => pointsOf(series, categories, second?.toFirst));
   const heading = headingMarks(chart, width);
   const longest = (categories ?? []).reduce((most, name) => Math.max(most, name.length), 0);
-  const labelWidth = Math.min(longest * CHARACTER_WIDTH + 16, width * 0.4);
+  const labelWidth = Math.min(longest * CHARACTER_WIDTH + 16, rotated ? width * 0.4 : 120);
   const slanted = !rotated && categories !== null && labelWidth * categories.length > width - 40;
 
   const [side, foot] = rotated ? [chart.x, chart.y] : [chart.y, chart.x];
@@ -46,7 +47,7 @@ export function drawChart(chart, width) {
   const marginTop = heading.height + 12 + (rotated ? secondRoom : 0);
   const marginBottom = (slanted ? labelWidth * 0.7 + 16 : 28) + labelRoom(foot);
   const natural =
-    rotated && categories ? Math.min(categories.length * 30, 900) : Math.min(width * 0.42, 240);
+    rotated && categories ? heightOfRows(categories.length) : Math.min(width * 0.42, 240);
   const asked = chart.height && Math.min(Math.max(chart.height - marginBottom, 40), 1200);
 
   const figure = Plot.plot({
@@ -60,7 +61,7 @@ export function drawChart(chart, width) {
     ariaLabel: chart.title ?? `Chart of ${chart.series.map(({ name }) => name).join(", ")}`,
     [across]: {
       ...scale(chart.x, categories ? [0, categories.length - 1] : extent(points.flat(), "x")),
-      ...(categories && categoryScale(categories, labelWidth, rotated ? natural : width)),
+      ...(categories && categoryScale(categories, labelWidth, rotated ? asked || natural : width)),
       ...(rotated && { reverse: true }),
       tickRotate: slanted ? -40 : 0,
     },
@@ -88,6 +89,9 @@ export function drawChart(chart, width) {
   for (const part of figure.querySelectorAll("[aria-label]")) part.removeAttribute("aria-label");
   return /** @type {SVGElement} */ (figure);
 }
+
+/** Rows get thinner as they get more, but keep room for their labels. @param {number} rows */
+const heightOfRows = (rows) => Math.min(rows * 30, Math.max(600, rows * (FONT_SIZE + 5)), 4000);
 
 /** @param {Axis | undefined} axis */
 const labelRoom = (axis) => (axis?.label ? 16 : 0);
