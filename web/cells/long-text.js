@@ -22,12 +22,9 @@ export function allowScrolling(block) {
  * @param {Context} context
  * @param {string} [earlier] What was written before the text that was cut.
  */
-export function cutNotice({ id, length }, show, { name, fetchRest }, earlier = "") {
-  const status = h(
-    "span",
-    { class: "quiet" },
-    `Cut short: there are ${count(earlier.length + length)} characters in all.`,
-  );
+export function cutNotice({ id, length, approximate }, show, { name, fetchRest }, earlier = "") {
+  const size = `${approximate ? "about " : ""}${count(earlier.length + length)}`;
+  const status = h("span", { class: "quiet" }, `Cut short: there are ${size} characters in all.`);
   /** @param {(whole: string) => void} use */
   const withWhole = (use) => () =>
     fetchRest(id).then(use, (error) => (status.textContent = messageOf(error)));
