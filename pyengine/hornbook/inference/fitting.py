@@ -6,7 +6,7 @@ import numpy as np
 
 from .samples import Array, effective_size, relative_weights
 
-_CAUTION = 0.8  # a fitted pull falls short, as the trial may have missed some worlds
+_CAUTION = 0.7  # a fitted pull falls short, as the trial may have missed some worlds
 _INFORMATIVE_SIZE = 25
 
 
@@ -32,7 +32,11 @@ class Trial(NamedTuple):
 def fitted_pulls(trial: Trial, is_real: list[bool], pulls: list[float]) -> list[float]:
     """Better pulls for the trial's sites, which had these."""
     with np.errstate(all="ignore"):
-        rates, noise = _weighted_rates(trial) if trial.is_informative else _regressed_rates(trial)
+        rates, noise = _weighted_rates(trial)
+        if not trial.is_informative:
+            trust = effective_size(trial.weights) / _INFORMATIVE_SIZE
+            regressed, noise = _regressed_rates(trial)
+            rates = np.where(np.isnan(rates), regressed, regressed + trust * (rates - regressed))
         priors = trial.priors.sum(0) / trial.visits.sum(0)
     fitted = []
     for column, (rate, prior) in enumerate(zip(rates.tolist(), priors.tolist(), strict=True)):
@@ -42,7 +46,9 @@ def fitted_pulls(trial: Trial, is_real: list[bool], pulls: list[float]) -> list[
             fitted.append(pulls[column])
         elif is_real[column]:
             fitted.append(min(max(rate, 0.2), 0.8))
-        elif abs(rate - prior) <= 2 * noise[column]:
+        elif (
+            abs(rate - prior) <= 2 * noise[column] and rate < 3 * prior and 1 - rate < 3 - 3 * prior
+        ):
             fitted.append(0.0)
         else:
             fitted.append(_CAUTION * (rate - prior) / (1 - prior if rate > prior else prior))

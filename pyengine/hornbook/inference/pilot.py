@@ -3,7 +3,8 @@
 Real numbers start forced and everything else at its prior. When the evidence fails, one of the
 last outcomes is blamed, and its site leans the other way from then on. Each leaning site is then
 tested by going against it once in a world: if the evidence can still hold, the site is set free,
-and gets a moderate pull fitted to weighted worlds. None of these worlds enters the estimate.
+and gets a moderate pull fitted to weighted worlds. Rare outcomes that were never needed are tried
+in the same way, as they may be explanations too. None of these worlds enters the estimate.
 """
 
 from __future__ import annotations
@@ -34,10 +35,12 @@ _CERTAIN = 1 - 1e-12
 # How many times, on average, a world goes against the leaning sites: against those where that
 # always ended the evidence at once, and against the others. Such worlds cost time, not accuracy.
 _SLIPS_IF_FATAL, _SLIPS_IF_DOUBTFUL = 0.15, 0.6
-_FITTING_ROUNDS = 3
+_FITTING_ROUNDS = 4
 _MOST_SITES = 4000
 _MOST_WORLDS = 3000
 _QUIET_WORLDS = 12
+_RARE = 0.1
+_LEAST_HEDGE = 0.4
 _OVERDRAFT = 15
 # A lean can make a recursion endless. A world is given up when its names add up to this length.
 _LARGEST_WORLD = 400_000
@@ -53,9 +56,19 @@ class _Site:
     is_divided: bool = False  # narrower sites take most of its calls
     outcomes: set[bool] = field(default_factory=set)  # seen in worlds that met the evidence
     visits: int = 0  # the most in one such world
+    prior: float = 0.5  # of a hit, at its last such visit
     tests: float = 0
     doubtful: bool = False  # going against it led on to other explanations
     pull: float = 0.0
+
+    @property
+    def untried(self) -> int:
+        """The way to push for an outcome that worlds meeting the evidence would hardly show."""
+        if self.lean or self.banned or len(self.outcomes) != 1:
+            return -self.lean
+        if True in self.outcomes:
+            return -1 if self.prior > 1 - _RARE else 0
+        return 1 if self.prior < _RARE else 0
 
     def urgency(self) -> float:
         return self.tests / 10 - 1 if self.doubtful else self.tests
@@ -66,12 +79,21 @@ class _Site:
 
     @property
     def contested(self) -> bool:
-        return len(self.outcomes) == 2 and (self.continuous or self.blamed != 0)
+        """Both outcomes can hold, and the prior alone may not show one of them enough."""
+        is_lopsided = self.continuous or not _RARE <= self.prior <= 1 - _RARE
+        return len(self.outcomes) == 2 and (is_lopsided or self.blamed != 0)
 
     @property
     def is_fitted(self) -> bool:
         """A site with many visits is left to its narrower sites, so no recursion is pulled on."""
         return self.contested and (self.continuous or self.visits == 1)
+
+    @property
+    def hedge(self) -> float:
+        """A pull that gives both outcomes a fair chance."""
+        if self.continuous:
+            return 0.5
+        return 0.5 * ((self.prior < _RARE) - (self.prior > 1 - _RARE)) * self.is_fitted
 
 
 class _Visit(NamedTuple):
@@ -186,8 +208,8 @@ class _Pilot:
             self.countdown -= 1
             if self.countdown == 0:
                 self.defied = len(self.visits)
-                return -site.lean * _CERTAIN
-        return site.lean * _CERTAIN if site.lean else 0.5 * site.continuous
+                return site.untried * _CERTAIN
+        return site.lean * _CERTAIN if site.lean else site.hedge
 
     def pulling(self, rule: int, wanted: Term, key: Term) -> float:
         self.asked = self.site(rule, wanted, key)
@@ -202,7 +224,7 @@ class _Pilot:
         quiet = 0
         overdraft = -_OVERDRAFT * work
         while self.runs < _MOST_WORLDS and work > overdraft:
-            leaning = [site for site in self.sites.values() if site.lean and site.visits]
+            leaning = [site for site in self.sites.values() if site.untried and site.visits]
             tests_each = max(1, min(tests, 4 * tests // max(len(leaning), 1)))
             due = [
                 site
@@ -248,8 +270,10 @@ class _Pilot:
         """Learn from a world that met the evidence."""
         self.has_met = True
         names = list(self.values)
-        for site, hit, _, position in self.visits:
+        for site, hit, prior, position in self.visits:
+            self.changes += site is self.tested and hit not in site.outcomes
             site.outcomes.add(hit)
+            site.prior = prior
             if site.continuous and not site.tests:  # read again, it may have another explanation
                 site.doubtful = not self.values.read_again.isdisjoint(
                     names[position : position + 1]
@@ -266,7 +290,7 @@ class _Pilot:
         visits = self.visits
         if self.defied is not None and self.defied < len(visits):
             defied = visits[self.defied]
-            if defied.site is self.tested and defied.hit != (defied.site.lean > 0):
+            if defied.site is self.tested and defied.hit == (defied.site.untried > 0):
                 site = defied.site
                 went_on = self.values.went_on(defied.variables, site.continuous)
                 site.doubtful = went_on or (site.doubtful and site.tests > 0)
@@ -298,10 +322,12 @@ class _Pilot:
                 site.pull = 0.8 if site.continuous else 0.0 if self.has_met else 0.5 * site.blamed
             elif site.lean:
                 slips = _SLIPS_IF_DOUBTFUL if site.doubtful else _SLIPS_IF_FATAL
-                slip = min(slips / visits[site.doubtful], 0.5)
+                # With one or two sites, slipping often is cheap, and finds rarer explanations.
+                number = visits[site.doubtful]
+                slip = min(max(slips / number, 0.5 / number**2), 0.5)
                 site.pull = slip if site.continuous and site.lean < 0 else site.lean * (1 - slip)
             elif site.is_fitted:
-                site.pull = 0.5 if site.continuous else 0.5 * site.blamed
+                site.pull = site.hedge
 
     def fit_contested(self, runs: int, hidden_too: bool) -> None:
         """Pull each so that it hits about as often as it does in the posterior."""
@@ -319,7 +345,9 @@ class _Pilot:
             real = [site.continuous for site in contested]
             pulls = fitted_pulls(trial, real, [site.pull for site in contested])
             for site, pull in zip(contested, pulls, strict=True):
-                site.pull = pull
+                # A rare explanation is never quite given up.
+                least = site.hedge * _LEAST_HEDGE / len(contested)
+                site.pull = least if least and pull / least < 1 else pull
             if trial.is_informative:
                 return
 

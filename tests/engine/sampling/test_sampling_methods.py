@@ -299,3 +299,10 @@ def test_a_cycle_through_negation_that_no_world_closes_is_sampled(method):
     """
     estimate = Loaded(program).estimate(f"mc_{method}_sample(wins(a), \\+ wins(b), 150, X)")
     assert_agrees(estimate, 0.25 / 0.35, 0.5)
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("first", ["a:0.00001.", "a :- x, y. x:0.002. y:0.005."])
+def test_weighting_finds_a_rare_explanation_that_no_failure_points_to(first, worlds):
+    program = Loaded(first + " b:0.01. c:0.01. d:0.5. e :- a. e :- b, c, \\+ d.", worlds=worlds)
+    assert_agrees(program.estimate("mc_lw_sample(a, e, 1000, X)"), 1 / 6, 0.2)
