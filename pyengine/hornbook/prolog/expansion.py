@@ -81,7 +81,8 @@ def expand_matching_rule(rule: Term) -> Term:
     head, *guard = operands(rule[1], ",")
     if type(head) is not tuple:
         return (":-", head, joined([*guard, "!", rule[2]]))
-    call, matches = _most_general(head), []
+    call = _most_general(head)
+    matches: list[Term] = []
     named: set[Var] = set()
     pending = list(zip(call[:0:-1], head[:0:-1], strict=True))
     while pending:

@@ -18,7 +18,7 @@ from ..terms.unify import compact_trail, trail
 from .attributes import attributes
 
 MAX_FRAMES = 3_200_000
-MAX_MEMORY_GROWTH = 2 << 30
+MAX_MEMORY_GROWTH = 1536 << 20
 _HEARTBEAT_SECONDS = 0.05
 _SMALL_TRAIL = 50_000
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000

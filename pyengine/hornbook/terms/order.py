@@ -83,7 +83,7 @@ def _compare_compounds(left: Term, right: Term) -> int:
 
 def identical(left: Term, right: Term) -> bool:
     """`==` for two terms that are not bound variables."""
-    kind = type(left)
+    kind: Any = type(left)
     if kind is not type(right) or kind is Var:
         return left is right
     if kind is tuple:
