@@ -57,7 +57,7 @@ def step(caller: Hashable, clause: Clause, callee: Hashable, goal: Term, sizes: 
 
 
 def _generated(clause: Clause, goal: Term) -> Iterator[Move]:
-    """`nat(N) :- nat(M), N is M + 1` has answers without end, which only Prolog's order can give."""
+    """`nat(N) :- nat(M), N is M + 1` has endless answers, which only Prolog's order can give."""
     goals = operands(clause.body, ",")
     counted = _counted(goals) if len(goals) == 2 else {}
     for position in range(1, min(len(goal), len(clause.head))):

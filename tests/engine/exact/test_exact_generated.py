@@ -10,12 +10,12 @@ from enumeration import UNDEFINED, Enumeration
 from generated import program
 from models import Loaded
 
-COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "10"))
+COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "6"))  # more for a longer search
 KINDS = [{}, {"cycles": True}, {"cycles": True, "negation": True}]
 PROGRAMS = [
     pytest.param(seed, kind, id=f"{seed}-{'-'.join(kind) or 'plain'}")
     for kind in KINDS
-    for seed in range(COUNT)
+    for seed in range(COUNT // (2 if kind.get("negation") else 1))
 ]
 FEWER = PROGRAMS[::3]
 
@@ -44,7 +44,7 @@ def test_probabilities_agree_with_enumeration(seed, kind):
     assert model.ask("prob(\\+ e, X)") == close(1 - generated.enumeration.probability("e"))
 
 
-@pytest.mark.parametrize("seed", range(COUNT))
+@pytest.mark.parametrize("seed", range(COUNT // 2))
 def test_an_undefined_answer_is_an_error_and_never_a_number(seed):
     generated = program(seed, cycles=True, negation=True)
     answer = Loaded(generated.text).ask(

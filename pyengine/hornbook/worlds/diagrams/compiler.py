@@ -53,11 +53,8 @@ def compile_formulas(
     if above is not usual:
         racers[0] = Sweep(network, above, limit, watch, below=False, on_top=on_top)
     below = min([plan(network, by_first_use(met)) for met in [usual_walk, *others]], key=crowding)
-    plain = Sweep(network, below, limit, watch, below=True, on_top=on_top)
-    reserve = [] if on_top else [plain]
-    racers.append(
-        plain if on_top else Sweep(network, below, limit, watch, below=True, layered=True)
-    )
+    layered = not on_top
+    racers.append(Sweep(network, below, limit, watch, below=True, layered=layered, on_top=on_top))
     while racers:
         leader = max(racers, key=attrgetter("progress"))
         for racer in racers.copy():
@@ -67,9 +64,8 @@ def compile_formulas(
                 continue
             except Outgrown:
                 racer.diagrams.seal()
+                racer.diagrams.nodes.clear()
                 racers.remove(racer)
-        if not racers and reserve:
-            racers.append(reserve.pop())
     raise Outgrown
 
 

@@ -112,8 +112,8 @@ class Diagrams:
         return self.make((level, *children))
 
     def entries(self) -> int:
-        """How much is stored: the nodes, or the remembered results if those are more."""
-        return max(len(table) for table in self._tables)
+        """How much is stored, in nodes that each have one remembered result."""
+        return sum(len(table) for table in self._tables) // 2
 
     def seal(self) -> None:
         """Keep only the nodes. The closures refer to each other, and would hold the rest."""
