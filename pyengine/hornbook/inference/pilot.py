@@ -57,7 +57,8 @@ class _Site:
     outcomes: set[bool] = field(default_factory=set)  # seen in worlds that met the evidence
     visits: int = 0  # the most in one such world
     prior: float = 0.5  # of a hit, at its last such visit
-    tests: float = 0
+    tests: float = 0  # a world that did not reach it counts for a fraction
+    is_checked: bool = False  # some world has gone against it
     doubtful: bool = False  # going against it led on to other explanations
     pull: float = 0.0
 
@@ -204,9 +205,13 @@ class _Pilot:
             and max(self.values.size, len(self.visits)) > _LARGEST_WORLD
         ):
             raise _Endless
+        is_overdue = site.visits == 1 and not site.is_checked and site.untried
+        if is_overdue and self.tested and self.defied is None and self.tested.tests:
+            self.tested, self.countdown = site, 1  # a site that few worlds reach: test it now
         if site is self.tested:
             self.countdown -= 1
             if self.countdown == 0:
+                site.is_checked = True
                 self.defied = len(self.visits)
                 return site.untried * _CERTAIN
         return site.lean * _CERTAIN if site.lean else site.hedge
@@ -243,7 +248,7 @@ class _Pilot:
             self.run_and_learn()
             if self.tested:
                 self.tested.tests += (
-                    0.25 if self.defied is None and not self.tested.is_divided else 1
+                    0.1 if self.defied is None and not self.tested.is_divided else 1
                 )
             quiet = 0 if self.changes else quiet + 1
             if self.has_met or not self.changes:
@@ -320,6 +325,8 @@ class _Pilot:
         for site in sites:
             if not site.visits:  # never seen to help, so its lean is a guess
                 site.pull = 0.8 if site.continuous else 0.0 if self.has_met else 0.5 * site.blamed
+            elif site.lean and site.visits == 1 and not (site.is_checked or site.continuous):
+                site.pull = 0.5 * site.lean
             elif site.lean:
                 slips = _SLIPS_IF_DOUBTFUL if site.doubtful else _SLIPS_IF_FATAL
                 # With one or two sites, slipping often is cheap, and finds rarer explanations.

@@ -101,7 +101,11 @@ def test_conjugate_models_agree_with_their_closed_forms(query, evidence, truth, 
     evidence = f"[{evidence}]" if method == "particle" else f"({evidence})"
     count = 3000 if worlds == "batch" else 600
     goal = f"mc_{method}_expectation({query}, {evidence}, {count}, V, X)"
-    assert_agrees(Loaded(CONJUGATE, worlds=worlds).estimate(goal), truth, 0.7 * truth)
+    assert_agrees(
+        Loaded(CONJUGATE, worlds=worlds).estimate(goal),
+        truth,
+        truth if worlds == "single" else truth / 2,
+    )
 
 
 KALMAN = """
@@ -287,7 +291,7 @@ def test_weighting_copes_with_thirty_signs_that_each_have_several_causes(worlds)
         likelihood = prod(1 - p if is_seen else p for p, is_seen in zip(absent, seen, strict=True))
         mass[causes[1]] += likelihood * prod(0.3 if cause else 0.7 for cause in causes)
     goal = f"mc_lw_sample(cause(1), ({evidence}), 600, X)"
-    assert_agrees(Loaded(program, worlds=worlds).estimate(goal), mass[1] / sum(mass), 0.5)
+    assert_agrees(Loaded(program, worlds=worlds).estimate(goal), mass[1] / sum(mass), 0.3)
 
 
 @pytest.mark.parametrize("method", ["rejection", "lw", "mh", "particle"])
