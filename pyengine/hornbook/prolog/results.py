@@ -30,6 +30,9 @@ class Continuation(Protocol):
     @property
     def function(self) -> Callable[..., Result] | None: ...
 
+    @property
+    def sieve(self) -> "Continuation | None": ...
+
     def load(self) -> Callable[..., Result]: ...
 
 
@@ -52,6 +55,7 @@ class Signal:
 # A last call that was put off, so that the Python stack unwinds. Retrying the choice makes it.
 DEFERRED = Signal(None)
 _CUT = object()
+_LIST_ITERATOR = type(iter(FAIL))
 
 
 def exhausted(_: Choice) -> Result:
@@ -87,6 +91,8 @@ def _then_over_values(
 ) -> Result:
     """`then` for the solutions of `solutions_of`, with no choice made for those that fail."""
     value, _, mark, remaining, following = choice
+    if rest.sieve and type(remaining) is _LIST_ITERATOR:
+        remaining = choice[3] = rest.sieve.load()(remaining, environment)
     outcome = run(value, environment)
     if outcome is FAIL:
         value = following
@@ -231,6 +237,8 @@ def incomplete_table_error(signal: Signal, cycle: str | None = None) -> PrologEr
 
 class Native:
     """A continuation written in Python."""
+
+    sieve = None
 
     def __init__(self, function: Callable[[Any, Environment], Result]) -> None:
         self.function = function

@@ -24,6 +24,7 @@ from .goals import (
 from .links import Function, Link
 from .matching import packed
 from .scope import Scope
+from .sieve import compile_sieve, sieve_tests
 from .steps import Steps, is_short
 
 if TYPE_CHECKING:
@@ -239,11 +240,15 @@ class Body(Steps):
             received = (call.outputs, call.from_builtin)
             return compile_goals(linker, hint, owner, names, goals, live, final, received)
 
+        link = Link(hint, 2, build)
         if not goals:
-            return Link(hint, 2, build)
+            return link
+        tests = sieve_tests(goals, live + call.outputs)
+        if tests and call.outputs and not call.from_builtin:
+            link.sieve = Link("sieve", 2, lambda _: compile_sieve(tests, live, call.outputs))
         # Shared, or a long clause would be compiled anew for each way of getting part way through.
         key = (goals, live, call.outputs, id(ending.outputs))
-        return goals[0].derived.setdefault(key, Link(hint, 2, build))  # type: ignore[no-any-return]
+        return goals[0].derived.setdefault(key, link)  # type: ignore[no-any-return]
 
 
 def _same(variables: tuple[Var, ...], terms: tuple[Term, ...]) -> bool:

@@ -24,6 +24,7 @@ class Link:
         self.hint = hint
         self.function: Function | None = None
         self.callers: WeakKeyDictionary[Function, str] = WeakKeyDictionary()
+        self.sieve: Link | None = None  # for a continuation: see `sieve`
         self._arity = arity
         self._build = build
 

@@ -38,6 +38,7 @@ class Matcher:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.names: dict[Var, str] = {}
+        self.expected: dict[str, str] = {}  # the locals that held an int or a str at first
         self._locals: dict[Var, str] = {}
 
     def local_for(self, var: Var) -> str:
@@ -158,8 +159,12 @@ class Matcher:
             self._read_or_write(self.deref(local, scope), pattern, scope)
 
     def _match_values(self, a: str, b: str, scope: Scope) -> None:
-        if a != b:
-            self.require(f"{a} is {b} or {self._binding(f'unify({a}, {b})', scope)}", scope)
+        if a == b:
+            return
+        test = self._binding(f"unify({a}, {b})", scope)
+        if kind := self.expected.get(a) or self.expected.get(b):
+            test = f"(type({a}) is not {kind} or type({b}) is not {kind} or {a} == {b}) and {test}"
+        self.require(f"{a} is {b} or {test}", scope)
 
     def has_key(self, local: str, pattern: Term) -> str:
         """The test that a dereferenced local has a pattern's principal functor."""

@@ -1,9 +1,10 @@
 """The function for a procedure in one mode: its clauses in order, each guarded by its head."""
 
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ...terms.term import Term, Var, deref
+from ...terms.term import Term, Var, deref, new_var
 from ..clauses import principal_key
 from .body import Alternative, Body, Ending, Loop
 from .goals import Procedure, Rule, Test, variables_of
@@ -29,6 +30,8 @@ MOST_RULES = 24  # in one function
 _MOST_RULES_REPEATED = 3
 _MOST_MATCHES = 10
 
+_ANYTHING = new_var()
+
 Pairs = list[tuple[str, Term]]
 
 
@@ -40,6 +43,7 @@ class Version:
     procedure: Procedure
     modes: str
     switch: int | None = None
+    sample: tuple[type, ...] = ()  # the types of the first call's inputs
     retries: dict[tuple[Rule, ...], Link] = field(default_factory=dict)
 
     @property
@@ -65,7 +69,7 @@ def compile_procedure(
     unbound: frozenset[int] = frozenset(),
 ) -> Function:
     """`sample` holds the first call's inputs; `unbound`, the switches that this call failed."""
-    version = Version(linker, procedure, modes)
+    version = Version(linker, procedure, modes, sample=tuple(type(deref(arg)) for arg in sample))
     given = zip(version.inputs, sample, strict=True)
     bound = [p for p, arg in given if p not in unbound and type(deref(arg)) is not Var]
     version.switch = choose_switch(procedure.rules[:MOST_RULES], bound)
@@ -101,6 +105,9 @@ class _Clauses(Body):
             self.matcher.names.update(rule.names)
         self._arguments = {p: self.source.unique(self._argument_name(p)) for p in version.inputs}
         self._parameters = list(self._arguments.values())
+        for local, kind in zip(self._parameters, version.sample, strict=False):
+            if kind is int or kind is str:
+                self.matcher.expected[local] = kind.__name__
         self._loop: Loop | None = None
         self._scope = Scope()
         self._is_compound = False  # whether the switch is known to be one
@@ -198,32 +205,44 @@ class _Clauses(Body):
         for position, local in self._arguments.items():
             if sum(type(self._patterns[rule][position]) is not Var for rule in rules[:4]) > 1:
                 self.matcher.deref(local, scope)
-        for position, rule in enumerate(rules):
-            later = rules[position + 1 :]
-            left_choice = self._rule(rule, later)
-            if position + 1 == MOST_RULES or (left_choice and len(later) > _MOST_RULES_REPEATED):
-                choice = self.matcher.assign(
-                    self._choice(later, "trail[-1]").format(None), "choice"
-                )
-                self.source.line(f"return {choice}[1]({choice})")
-                return
+        self._try_in_turn(rules)
         self.source.line("return FAIL")
+
+    def _try_in_turn(self, rules: tuple[Rule, ...]) -> None:
+        source, switch, position = self.source, self._version.switch, 0
+        for key, neighbours in groupby(rules, lambda rule: principal_key(self._at_switch(rule))):
+            with source.block():
+                for number, rule in enumerate(neighbours):
+                    position += 1
+                    pattern, later = self._at_switch(rule), rules[position:]
+                    if switch is not None and key is not None and not number:
+                        source.open(f"if {self._has_key(self._arguments[switch], pattern)}:")
+                    rivals = tuple(r for r in later if may_unify(pattern, self._at_switch(r)))
+                    left_choice = self._rule(rule, rivals) and key is None
+                    if position == MOST_RULES or (
+                        left_choice and len(later) > _MOST_RULES_REPEATED
+                    ):
+                        break
+                else:
+                    continue
+            choice = self.matcher.assign(self._choice(later, "trail[-1]").format(None), "choice")
+            source.line(f"return {choice}[1]({choice})")
+            return
+
+    def _at_switch(self, rule: Rule) -> Term:
+        switch = self._version.switch
+        return _ANYTHING if switch is None else self._patterns[rule][switch]
 
     def _rule(self, rule: Rule, later: tuple[Rule, ...]) -> bool:
         """Returns whether every call that reaches the rule's end leaves a choice."""
-        switch, source = self._version.switch, self.source
-        pattern = self._patterns[rule][switch] if switch is not None else Var()
-        with source.block():
-            if switch is not None and type(pattern) is not Var:
-                source.open(f"if {self._has_key(self._arguments[switch], pattern)}:")
-                later = tuple(r for r in later if may_unify(pattern, self._patterns[r][switch]))
-            if not later:
-                scope = self._scope.fork()
-                self._match(self._take_variables(self._open_head(rule, scope), scope), scope)
-                self._finish(rule, scope, None)
-                return False
+        if later:
             with self.point(self._scope) as scope:
-                return self._rule_among_others(rule, later, scope) and type(pattern) is Var
+                return self._rule_among_others(rule, later, scope)
+        with self.source.block():
+            scope = self._scope.fork()
+            self._match(self._take_variables(self._open_head(rule, scope), scope), scope)
+            self._finish(rule, scope, None)
+        return False
 
     def _open_head(self, rule: Rule, scope: Scope) -> Pairs:
         """Each local with what it must match. A compound at the switch is taken apart."""
