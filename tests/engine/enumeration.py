@@ -44,7 +44,7 @@ X \\= Y :- \\+ X = Y.
 """
 
 
-class TooManyWorlds(Exception):
+class TooLong(Exception):
     pass
 
 
@@ -123,9 +123,9 @@ def _indicator(goal):
 class Enumeration:
     """A model with one clause a line. `cyclic` names the predicates that are solved bottom up."""
 
-    def __init__(self, text, cyclic=(), most_worlds=100_000):
+    def __init__(self, text, cyclic=(), most_steps=10**8):
         self.cyclic = set(cyclic)
-        self.most_worlds = most_worlds
+        self.steps_left = most_steps
         self.clauses = defaultdict(list)
         for number, line in enumerate((text + _LIBRARY).splitlines()):
             if line.strip() and not line.strip().startswith((":-", "%")):
@@ -168,8 +168,6 @@ class Enumeration:
                 for outcome, share in enumerate([*shares, 1 - sum(shares)]):
                     if share > 1e-12:
                         pending.append(({**self.world, name: outcome}, probability * share))
-            if len(found) > self.most_worlds:
-                raise TooManyWorlds
         return found
 
     def distribution(self, goal, template="true", evidence="true"):
@@ -197,6 +195,9 @@ class Enumeration:
         return self._solve(goal, bindings, [False])
 
     def _solve(self, goal, bindings, cut):
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise TooLong
         goal = _walk(goal, bindings)
         name, arity = key = _indicator(goal)
         if key == (",", 2):

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
-from enumeration import UNDEFINED, Enumeration, TooManyWorlds
+from enumeration import UNDEFINED, Enumeration, TooLong
 
 # Each source of chance, and how it is called with a bound {i} and a fresh or bound {o}.
 _TESTS = {
@@ -164,7 +164,7 @@ def _attempt(rng, cycles, negation):
         writer.lines.append(f"q(X) :- p2({rng.randrange(3)},I), {writer.body(['I'], 'X', 1)}.")
         writer.lines.append(f"e :- {writer.body([], 'Y', 1)}, {writer.test(['Y'], 1)}.")
     text = "\n".join(writer.lines) + "\n"
-    return Generated(text, "q(X)", "e", cyclic, Enumeration(text, cyclic, 40 if cycles else 120))
+    return Generated(text, "q(X)", "e", cyclic, Enumeration(text, cyclic, most_steps=20_000))
 
 
 @cache
@@ -179,11 +179,12 @@ def program(seed, cycles=False, negation=False):
         try:
             chance = generated.enumeration.probability(generated.evidence)
             if chance == UNDEFINED:
+                generated.enumeration.steps_left = 10**8
                 return generated
             if 0.05 < chance < 0.95:
                 answers = generated.enumeration.distribution(generated.goal, "X", "e")
                 if len(answers) > 1 and max(map(len, answers)) < 30:
-                    generated.enumeration.most_worlds = 100_000
+                    generated.enumeration.steps_left = 10**8
                     return generated
-        except TooManyWorlds:
+        except TooLong:
             continue

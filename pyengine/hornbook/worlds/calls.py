@@ -19,7 +19,7 @@ from .merging import Collector
 from .search import DUPLICATES, RETURN, SET, Branch, Frame, Step, each_of
 from .sets import Unbatchable, Varying, Worlds
 from .templates import Template
-from .terms import first_varying, is_constrained, stand_in, unify_in
+from .terms import first_varying, is_constrained, is_small, stand_in, unify_in
 
 if TYPE_CHECKING:
     from .program import Nature, PreparedClause
@@ -48,6 +48,7 @@ class Call(Goal):
         is_users = isinstance(target, Predicate) and target.module is None and module is None
         self.is_recursion = is_users and nature.random and not nature.ends
         self.is_declared_tabled = isinstance(target, Predicate) and target.tabled
+        self.recurs_plainly = False  # from a clause of a predicate that is not random
         self._inner: dict[type[Call], Call] = {}
 
     def inner(self, kind: type[Call]) -> Call:
@@ -62,7 +63,7 @@ class Call(Goal):
         if not nature.random:
             if nature.impure:
                 sets.side_effect(goal)
-            if sets.symbolic or not _may_vary(goal):
+            if sets.symbolic or not self._may_vary(goal):
                 return run_compiled(solver, self, goal, self.module, frame, worlds)
         if frame.after.next_call and self.following is RETURN and self.is_recursion:
             bind(frame.after.next_call, goal)
@@ -77,6 +78,14 @@ class Call(Goal):
         body = self.inner(_Unmerged)
         point = Collector(solver, goal, body, self.following, frame, worlds, observed, ends)
         return point.start([goal], self.site)
+
+    def _may_vary(self, goal: Term) -> bool:
+        # Its caller had something that varies. To search a long list at each turn is quadratic.
+        if self.recurs_plainly and not is_small(goal):
+            return True
+        is_varying = first_varying(goal) is not None
+        # A constraint on a variable may hold varying numbers too.
+        return is_varying or (bool(attributes) and is_constrained(variables(goal)))
 
     def _is_tabled(self, solver: Solver, goal: Term, frame: Frame) -> bool:
         target = self.target
@@ -158,11 +167,6 @@ class _Untabled(Call):
 
 def _is_flat(goal: Term) -> bool:
     return type(goal) is str or all(type(deref(part)) in (str, int) for part in goal)
-
-
-def _may_vary(goal: Term) -> bool:
-    """A constraint on a variable may hold varying numbers too."""
-    return first_varying(goal) is not None or (bool(attributes) and is_constrained(variables(goal)))
 
 
 def _matches(

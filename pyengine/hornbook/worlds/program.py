@@ -64,6 +64,7 @@ class PreparedClause:
         self.unified = [(position, layout.template(argument)) for position, argument in others]
         self.guards = _guards(clause, predicate.arity)
         body = _Body(program, layout, predicate.module)
+        body.is_plain = not program.analysis.of_predicate(predicate).random
         if predicate.module is None:
             body.source = (clause, predicate.key)
         self.body = body.chain(clause.body, RETURN)
@@ -249,6 +250,7 @@ class _Body:
         self.program = program
         self.layout = layout
         self.module = module
+        self.is_plain = False
         self.source: tuple[Clause, tuple[str, int]] | None = None
 
     def chain(self, body: Term, following: Step) -> Step:
@@ -281,7 +283,9 @@ class _Body:
             if step is not None:
                 return step
         nature = self.program.nature_of_call(goal, target, self.module)
-        return Call(template(goal), target, self.module, nature, following)
+        call = Call(template(goal), target, self.module, nature, following)
+        call.recurs_plainly = self.is_plain and isinstance(target, Predicate) and not nature.ends
+        return call
 
     def _branches(self, goal: Term, following: Step) -> Step:
         tried = []
@@ -318,6 +322,8 @@ class _Body:
             case ("findall", 3 | 4):
                 terms = template(("findall", goal[1], *(*goal[3:], NIL)[:2]))
                 return FindAll(terms, self.chain(goal[2], RETURN), following)
+            case ("running_summary", 3) if self.module == "aggregate":
+                return self.chain(("listed_summary", *goal[1:]), following)
             case ("catch", 3):
                 body, recovery = self.chain(goal[1], RETURN), self.chain(goal[3], RETURN)
                 return Catch(body, template(goal[2]), recovery, following)

@@ -8,6 +8,8 @@ from ..terms.unify import Mark, push, trail, unify
 from ..terms.walk import STEPS_BEFORE_CYCLE_CHECK, require_acyclic, variant_key
 from .sets import LARGEST_VARYING, Varying, Worlds
 
+_SMALL_TERM = 60
+
 
 def unify_in(left: Term, right: Term, worlds: Worlds, bind: bool = True) -> Worlds:
     """The part of `worlds` in which two terms unify, or without `bind` are identical.
@@ -68,6 +70,16 @@ def first_varying(term: Term) -> Varying | None:
         elif kind is not str and kind is not int and isinstance(term, Varying):
             return term
     return None
+
+
+def is_small(term: Term) -> bool:
+    parts = [term]
+    for part in parts:
+        if type(part := deref(part)) is tuple:
+            parts += part[1:]
+            if len(parts) > _SMALL_TERM:
+                return False
+    return True
 
 
 def is_constrained(variables: list[Var] | dict[Var, int]) -> bool:

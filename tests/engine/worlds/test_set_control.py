@@ -4,7 +4,9 @@ import pytest
 from batches import answers_by_world, assert_as_enumerated, assert_frequencies, batch_of, term
 
 from hornbook.terms.errors import PrologError
+from hornbook.worlds import calls
 from hornbook.worlds.sets import Unbatchable
+from hornbook.worlds.terms import first_varying
 
 CHOICES = """
 a:0.5.
@@ -79,6 +81,15 @@ def test_recursion_is_as_deep_as_memory_allows():
     text = "a:0.5.\ndown(0,0) :- a.\ndown(N,X) :- N > 0, M is N-1, down(M,Y), X is Y+1."
     answers = answers_by_world(batch_of(text, 200), "down(8000,X)", take="first")
     assert_frequencies(answers, {(8000,): 0.5, (): 0.5})
+
+
+def test_a_long_list_is_not_searched_for_varying_values_at_every_turn(monkeypatch):
+    searches = []
+    monkeypatch.setattr(calls, "first_varying", lambda t: searches.append(t) or first_varying(t))
+    text = CHOICES + "add([],K,K).\nadd([_|T],K,N) :- add(T,K,M), N is M+1."
+    answers = answers_by_world(batch_of(text), "c(K), numlist(1,1000,L), add(L,K,X)", take="first")
+    assert set(answers) == {(1000,), (1001,), (1002,), ()}
+    assert len(searches) < 100
 
 
 def test_an_uncaught_error_has_the_users_line_and_one_worlds_values():
