@@ -38,6 +38,7 @@ class _Partial(NamedTuple):
     goals: Linked
     choices: Linked
     variables: int  # a bit for each that has its outcome
+    outcomes: int  # a bit for each choice
     proved: int  # a bit for each goal
 
 
@@ -70,10 +71,11 @@ class Search:
                 if (rank := max(floor, round(partial.cost + partial.estimate, 9))) < inf:
                     heapq.heappush(queue, (rank, next(ticks), root, partial))
 
-        empty = _Partial(0.0, 0.0, None, None, 0, 0)
+        empty = _Partial(0.0, 0.0, None, None, 0, 0, 0)
         for root, gate in reversed(list(enumerate(self._network.roots))):
             push(0.0, root, [self._with_goals(empty, [gate], True, frozenset())])
-        earlier: list[tuple[int, set[Choice]]] = []
+        earlier: list[list[int]] = [[] for _ in self._network.roots]
+        seen: dict[tuple[int, int, int], Linked] = {}
         steps = 0
         while queue:
             rank, _, root, partial = heapq.heappop(queue)
@@ -82,14 +84,17 @@ class Search:
                 raise Outgrown
             if steps % _STEPS_BETWEEN_REPORTS == 0:
                 self._sets.show_progress("Searching", len(queue), None, "partial proofs")
+            outcomes = partial.outcomes
+            # Proofs that differ only in how they came to the same choices are one explanation.
+            state = (root, id(partial.goals), outcomes)
+            if state in seen or any(known & outcomes == known for known in earlier[root]):
+                continue
+            seen[state] = partial.goals  # kept, so that its id is not used again
             if partial.goals is not None:
                 push(rank, root, self._advance(partial))
-                continue
-            choices = _unlinked(partial.choices)
-            found = set(choices)
-            if not any(root == other and known <= found for other, known in earlier):
-                earlier.append((root, found))
-                yield root, choices
+            else:
+                earlier[root].append(outcomes)
+                yield root, _unlinked(partial.choices)
 
     def _options(self, gate: int, holds: bool) -> list[tuple[int, float]]:
         _, variable, outcome = self._sets.gates[gate]
@@ -158,13 +163,13 @@ class Search:
     def _choose(self, partial: _Partial, gate: int, holds: bool) -> list[_Partial]:
         variable = self._sets.gates[gate][1]
         if partial.variables >> variable & 1:
-            return [partial] if bool(partial.proved & self._bit(gate, True)) == holds else []
+            return [partial] if bool(partial.outcomes & self._bit(gate, True)) == holds else []
         return [
             partial._replace(
                 cost=partial.cost + cost,
                 choices=((variable, outcome), partial.choices),
                 variables=partial.variables | 1 << variable,
-                proved=partial.proved | self._bit(self._sets.literals[variable][outcome], True),
+                outcomes=partial.outcomes | self._bit(self._sets.literals[variable][outcome], True),
             )
             for outcome, cost in self._options(gate, holds)
         ]

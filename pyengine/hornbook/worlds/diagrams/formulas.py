@@ -75,41 +75,17 @@ class Formulas:
             return b if a else FALSE
         if b < 2 or a == b:
             return a if b else FALSE
-        gate = (AND, a, b)
-        number = self._numbers.get(gate)
-        if number is None:
-            witnesses = self._witnesses[a] & self._witnesses[b]
-            if witnesses:
-                number = self._add(gate, witnesses)
-            else:
-                number = self._add_unless_contradictory(gate)
-            self._numbers[gate] = number
-        return number
+        return self._gate((AND, a, b), self._witnesses[a] & self._witnesses[b])
 
     def either(self, a: int, b: int) -> int:
         if a < 2:
             return TRUE if a else b
         if b < 2 or a == b:
             return TRUE if b == TRUE else a
-        gate = (OR, a, b)
-        number = self._numbers.get(gate)
-        if number is None:
-            number = self._numbers[gate] = self._add(gate, self._witnesses[a] | self._witnesses[b])
-        return number
+        return self._gate((OR, a, b), self._witnesses[a] | self._witnesses[b])
 
     def negate(self, a: int) -> int:
-        if a < 2:
-            return 1 - a
-        gate = (NOT, a, a)
-        number = self._numbers.get(gate)
-        if number is None:
-            witnesses = _ALL_WITNESSES ^ self._witnesses[a]
-            if witnesses:
-                number = self._add(gate, witnesses)
-            else:
-                number = self._add_unless_contradictory(gate)
-            self._numbers[gate] = number
-        return number
+        return 1 - a if a < 2 else self._gate((NOT, a, a), _ALL_WITNESSES ^ self._witnesses[a])
 
     def without(self, a: int, b: int) -> int:
         if a > TRUE:
@@ -134,6 +110,16 @@ class Formulas:
                 result = formula
             self._assuming[context, formula] = result
         return result
+
+    def _gate(self, gate: Gate, witnesses: int) -> int:
+        number = self._numbers.get(gate)
+        if number is None:
+            if witnesses or gate[0] == OR:
+                number = self._add(gate, witnesses)
+            else:
+                number = self._add_unless_contradictory(gate)
+            self._numbers[gate] = number
+        return number
 
     def _add(self, gate: Gate, witnesses: int) -> int:
         self.gates.append(gate)
