@@ -60,7 +60,7 @@ def run_query(
     signal.signal(signal.SIGPROF, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_PROF, limit)
     try:
-        display = Display(items.append, pictures=True)
+        display = Display(items.append, pictures=goal is None)
         status = session.run(cells, cell.name, display, seed=1, goal=goal).status
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

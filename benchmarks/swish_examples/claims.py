@@ -93,7 +93,8 @@ def _distributions(query: str, answer: Item, question: Question, size: float) ->
     if len(goals) != 1 or len(drawn) != 1:
         return []
     name, names = goals[0][0], names_of(parsed)
-    shown = {binding["name"]: binding["text"] for binding in answer["bindings"]}
+    # The page is sent only the start of a long list, with a way to get the whole.
+    shown = {b["name"]: b["text"] for b in answer["bindings"] if "whole" not in b}
     results = [shown.get(names.get(arg, "")) for arg in goals[0][-2:] if type(arg) is not tuple]
     text = next((text for text in reversed(results) if text and text.startswith("[")), None)
     if text is None:

@@ -74,7 +74,7 @@ class Parsed(Origin):
 
         A goal that a translation has rebuilt is found by its name.
         """
-        pieces = split_pieces(self.text)
+        pieces = split_pieces(self.text + "\n")  # a full stop is one only before layout
         tokens = list(map(Tokens().__getitem__, pieces))
         spots = self._spots(tokens) if type(goal) is tuple else []
         index = next((index for term, index in spots if term is goal), None)
@@ -92,7 +92,7 @@ class Parsed(Origin):
         *above, _ = self.text.split("\n", place.line - self.place.line)
         first_column = 1 if above else self.place.column
         offset = sum(map(len, above)) + len(above) + place.column - first_column
-        pieces = split_pieces(self.text)
+        pieces = split_pieces(self.text + "\n")  # a full stop is one only before layout
         wanted = bisect_right(list(accumulate(map(len, pieces))), offset)
         spots = self._spots(list(map(Tokens().__getitem__, pieces)))
         return next((term for term, index in spots if index == wanted), None)

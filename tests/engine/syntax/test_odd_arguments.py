@@ -19,7 +19,7 @@ ARGUMENTS = r"""
     write a/1 _/_ a//b (a-->b) (_:-_) (a,_) m:_ library(_) get(_) get(a/_) put(a) put(1.5,2)
     upper(_) digit(a) to_lower(-1) "~w" "~a" "~s" "~c" "~2f" "~e" "~d" "~*c" "~99999999999t" "~W"
     "~" "~`" "~@" "~99r" "0'" "f(" xfx 700 error(_,_) format(_,_) [nl,_] '\0\' '$VAR'(_)
-""".split()
+"""
 
 
 @pytest.mark.parametrize("module", MODULES.split())
@@ -33,7 +33,7 @@ def test_odd_arguments_give_an_answer_or_a_prolog_error(module, tmp_path, monkey
         machine = Machine()
         machine.output = lambda text: None
         for _ in range(60 if arity else 1):
-            texts = rng.choices(ARGUMENTS, k=arity)
+            texts = rng.choices(ARGUMENTS.split(), k=arity)
             goal = (name, *[read_term(text).term for text in texts]) if arity else name
             try:
                 machine.once(goal)
