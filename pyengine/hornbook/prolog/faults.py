@@ -1,13 +1,17 @@
 """Turning an exception that leaves compiled code into a Prolog error that knows its place."""
 
+from collections import deque
+from types import TracebackType
+
 from ..terms.errors import PrologError
 from ..terms.term import Var, deref, is_compound, new_var
 from ..terms.walk import copy
 from .compiler.goals import Site
 from .compiler.source import SITES
-from .watchdog import depth_error, memory_error
+from .watchdog import Exhaustion
 
 CATCHABLE = (PrologError, RecursionError, MemoryError)
+_FRAMES_AT_EACH_END = 100
 
 
 class Thrown(PrologError):
@@ -20,27 +24,43 @@ def is_halt(error: PrologError) -> bool:
 
 def as_prolog_error(exception: BaseException) -> PrologError:
     """The error, with a term that outlives backtracking and without its Python frames."""
-    innermost: Site | None = None
-    users: Site | None = None
-    traceback, exception.__traceback__ = exception.__traceback__, None
-    while traceback is not None:
-        sites = traceback.tb_frame.f_globals.get(SITES)
-        if sites and (site := sites[traceback.tb_lineno or 0]):
-            innermost = site
-            if site.origin is not None:
-                users = site
-        traceback = traceback.tb_next
+    sites = _sites(exception)
+    exception.__traceback__ = None
     if isinstance(exception, PrologError):
         error = exception
     else:
-        error = depth_error() if isinstance(exception, RecursionError) else memory_error()
-    if users is not None and users.origin is not None and error.place is None:
-        error.place = users.origin.place_of(users.goal)
-    blamed = users or innermost
+        error = Exhaustion("stack_depth" if isinstance(exception, RecursionError) else "memory")
+    users = [site for site in sites if site.origin is not None]
+    blamed = (users or sites or [None])[-1]
+    if isinstance(error, Exhaustion) and blamed:
+        # The recursion is to blame, and not whatever it happened to call last.
+        blamed = max(reversed(users or sites), key=lambda site: sum(site is s for s in sites))
+    if blamed and blamed.origin is not None and error.place is None:
+        error.place = blamed.origin.place_of(blamed.goal)
     error.predicate = error.predicate or (blamed.predicate if blamed else None)
+    if isinstance(error, Exhaustion):
+        error.explain()
     if not isinstance(error, Thrown):
-        _name_culprit(error, innermost)
+        _name_culprit(error, sites[-1] if sites else None)
     return error
+
+
+def _sites(exception: BaseException) -> list[Site]:
+    """The goals that were running, outermost first; of a deep stack, only its two ends."""
+    outer: list[TracebackType] = []
+    inner: deque[TracebackType] = deque(maxlen=_FRAMES_AT_EACH_END)
+    traceback = exception.__traceback__
+    while traceback is not None and len(outer) < _FRAMES_AT_EACH_END:
+        outer.append(traceback)
+        traceback = traceback.tb_next
+    while traceback is not None:
+        inner.append(traceback)
+        traceback = traceback.tb_next
+    return [
+        site
+        for entry in (*outer, *inner)
+        if (lines := entry.tb_frame.f_globals.get(SITES)) and (site := lines[entry.tb_lineno or 0])
+    ]
 
 
 def _name_culprit(error: PrologError, site: Site | None) -> None:

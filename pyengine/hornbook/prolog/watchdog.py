@@ -30,14 +30,22 @@ class Interruption(PrologError):
     """An error that a limit raised, which no goal is to blame for."""
 
 
-def memory_error() -> PrologError:
-    message = "The query ran out of memory. Does a recursion build a term that never ends?"
-    return Interruption(resource_error("memory", message).term)
+class Exhaustion(Interruption):
+    """Out of memory or of stack. The message gains the predicate once that is known."""
+
+    def __init__(self, resource: str) -> None:
+        super().__init__(resource_error(resource).term)
+        self.resource = resource
+
+    def explain(self) -> None:
+        where = f" in {self.predicate[0]}/{self.predicate[1]}" if self.predicate else ""
+        self.term = resource_error(self.resource, _ADVICE[self.resource].format(where)).term
 
 
-def depth_error() -> PrologError:
-    message = "The recursion is too deep. Does it lack a base case, or is it left recursive?"
-    return Interruption(resource_error("stack_depth", message).term)
+_ADVICE = {
+    "memory": "The query ran out of memory{}. Does it build a term that never ends?",
+    "stack_depth": "The recursion is too deep{}. Does it lack a base case, or recur on the left?",
+}
 
 
 def _resident_bytes() -> int:
@@ -73,7 +81,7 @@ class _Watchdog:
         if used > self.memory_limit:
             # A WebAssembly heap never shrinks, so only further growth is a fault.
             self.memory_limit = used + (64 << 20)
-            raise memory_error()
+            raise Exhaustion("memory")
         now = time.monotonic()
         for position, deadline in enumerate(self.deadlines):
             if now > deadline:

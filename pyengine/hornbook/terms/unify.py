@@ -6,6 +6,9 @@ program, and a paused query can carry its entries away, while every mark stays v
 
 import sys
 from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 from typing import Any, TypeAlias
 
 from .term import Compound, Term, Var, deref, new_var
@@ -43,6 +46,11 @@ def undo(mark: Mark) -> None:
     while (entry := trail[-1]) is not mark:
         entry.ref = None  # before the pop, so that an interrupt loses no binding
         trail.pop()
+
+
+def entries_since(mark: Mark) -> list[Any]:
+    """Newest first. It is read in one step, so that no compaction can come between."""
+    return list(takewhile(partial(is_not, mark), reversed(trail)))
 
 
 def bind(var: Var, value: Term) -> None:

@@ -109,3 +109,15 @@ def test_a_users_definition_does_not_change_the_library(session):
 def test_a_very_long_clause_compiles(session, body):
     prolog = session(f"step(X, Y) :- Y is X + 1. step(X, X). p(X0, X300) :- {body}. p(_, no).")
     assert prolog.answers("once(p(0, X))") == ["300"]
+
+
+def test_a_lambda_sees_its_captured_variable_change_after_it_is_compiled(session):
+    goal = """F = [A, B]>>(var(K) -> B = A ; B is A * K), numlist(1, 200, L),
+        ( true ; K = 2 ; K = 3 ), maplist(F, L, M), sum_list(M, X)"""
+    assert session().answers(goal) == ["20100", "40200", "60300"]
+
+
+@pytest.mark.parametrize("body", ["(var(_) ; !, fail)", "(!, fail ; true), true, fail"])
+def test_a_cut_before_fail_inside_a_branch(session, body):
+    answers = session(f"p(1) :- t(_), {body}. p(2). t(1). t(2).").answers("p(X)")
+    assert answers == (["1"] if body.startswith("(var") else [])

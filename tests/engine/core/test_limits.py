@@ -5,6 +5,7 @@ import pytest
 from hornbook.prolog import watchdog
 from hornbook.prolog.registry import Builtin
 from hornbook.terms import unify
+from hornbook.terms.errors import PrologError
 
 LOOPS = {
     "self": "go(0) :- !, probe. go(N) :- M is N - 1, go(M).",
@@ -58,6 +59,8 @@ def test_runaway_recursion_is_an_error_that_names_the_predicate(session, monkeyp
     prolog = session("down(N) :- down(M), N is M + 1.")
     goal = "catch(down(_), error(resource_error(_), context(X, _)), true)"
     assert prolog.answers(goal) == ["down/1"]
+    with pytest.raises(PrologError, match="too deep in down/1"):
+        prolog.answers("down(_)")
 
 
 def test_runaway_memory_is_an_error_that_names_the_predicate(session, monkeypatch):

@@ -76,3 +76,10 @@ def test_negating_an_open_table_names_the_cycle(session):
 def test_an_exception_leaves_no_partial_table(session):
     prolog = session(":- table p/1. :- dynamic ok/0. p(1). p(2) :- ( ok -> true ; throw(no) ).")
     assert prolog.answers("catch(p(_), no, assertz(ok)), p(X)") == ["1", "2"]
+
+
+def test_a_catch_still_holds_when_its_goal_resumes_with_a_new_answer(session):
+    prolog = session(
+        ":- table p/1. p(X) :- catch((p(Y), Y == 0, X is 1 / Y), _, X = caught). p(0)."
+    )
+    assert prolog.answers("p(X)") == ["0", "caught"]

@@ -11,11 +11,25 @@ from ...terms.unify import Mark, bind, mark, undo, unify
 from ...terms.walk import copy
 from ..faults import CATCHABLE, Thrown, as_prolog_error, is_halt
 from ..registry import BUILTINS, Builtin, builtin, control, wrong_type
-from ..results import FAIL, Choice, Result, cut_signal, first, settle
+from ..results import (
+    FAIL,
+    Choice,
+    Environment,
+    Frames,
+    Native,
+    Result,
+    Signal,
+    cut_signal,
+    first,
+    resume,
+    settle,
+)
 from ..watchdog import time_limit
 
 if TYPE_CHECKING:
     from ..machine import Machine
+
+_Handler = tuple["Machine", Mark, Term, Term]  # with the catcher and the recovery
 
 
 def declare_compiled(line: str, doc: str) -> None:
@@ -108,15 +122,15 @@ def catch(machine: "Machine", goal: Term, catcher: Term, recovery: Term) -> Resu
     return _protected(machine.call_whole, goal, (machine, mark(), catcher, recovery))
 
 
-def _protected(
-    step: Callable[[Term], Result], argument: Term, handler: tuple["Machine", Mark, Term, Term]
-) -> Result:
+def _protected(step: Callable[[Term], Result], argument: Term, handler: _Handler) -> Result:
     try:
         result = step(argument)
     except CATCHABLE as exception:
         error = as_prolog_error(exception)
     else:
         if type(result) is list and result:
+            if type(result[0]) is Signal and result[0].frames:
+                _protect_frames(result[0].frames, handler)
             return [result[0], _retry_protected, result, handler]
         return result
     machine, start, catcher, recovery = handler
@@ -125,6 +139,18 @@ def _protected(
         undo(start)
         raise error
     return machine.call(recovery)
+
+
+def _protect_frames(frames: Frames, handler: _Handler) -> None:
+    """What is left of a goal that waits for a table must still run inside its catch/3."""
+    machine, _, catcher, recovery = handler
+    rests = [rest for rest, _ in frames]
+
+    def run(answer: Term, held: Environment) -> Result:
+        inner = list(zip(rests, held[3:], strict=True))
+        return _protected(lambda a: resume(a, inner), answer, (machine, mark(), held[1], held[2]))
+
+    frames[:] = [(Native(run), ("", catcher, recovery, *[held for _, held in frames]))]
 
 
 def _retry_protected(choice: Choice) -> Result:

@@ -19,7 +19,7 @@ from ...terms.term import (
     new_var,
     split_list,
 )
-from ...terms.unify import bind, mark, trail, undo, unify
+from ...terms.unify import bind, entries_since, mark, undo, unify
 from ...terms.walk import copy, is_cyclic, is_ground, require_acyclic, variables, variant_key
 from ..registry import builtin, generator, kind, wrong_type
 
@@ -225,8 +225,9 @@ def subsumes_term(general: Term, specific: Term) -> bool:
 
 def unifier(left: Term, right: Term) -> list[tuple[Var, Term]] | None:
     """The bindings that would unify two terms, oldest first, or None if there are none."""
-    start, first = mark(), len(trail)
-    bindings = [(var, var.ref) for var in trail[first:]] if unify(left, right) else None
+    start = mark()
+    unifies = unify(left, right)
+    bindings = [(var, var.ref) for var in reversed(entries_since(start))] if unifies else None
     undo(start)
     return bindings
 
@@ -338,10 +339,10 @@ def instantiate_lambda(lambda_: Compound, given: list[Term]) -> tuple[Term, Term
 @builtin("unify_with_occurs_check(?Left, ?Right)", pure=True)
 def unify_with_occurs_check(left: Term, right: Term) -> bool:
     """Unify Left and Right, unless that would make a term that contains itself."""
-    first = len(trail)
+    start = mark()
     if not unify(left, right):
         return False
-    return not any(_reaches_itself(var) for var in trail[first:]) if is_cyclic(left) else True
+    return not (is_cyclic(left) and any(map(_reaches_itself, entries_since(start))))
 
 
 def _reaches_itself(var: Var) -> bool:

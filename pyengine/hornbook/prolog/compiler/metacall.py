@@ -11,6 +11,7 @@ from ..core import CONTROL_CONSTRUCTS
 from ..registry import Builtin
 from ..results import Result
 from .body import Ending, compile_goals
+from .lambdas import Lambdas
 from .links import Function, Link
 from .normalise import GOAL_ARGUMENTS, make_procedure
 from .procedure import compile_procedure
@@ -55,10 +56,12 @@ class MetaCalls:
         self._entries: dict[str, dict[Hashable, Function]] = {}
         self._finders: dict[str, Callable[[Term], Function]] = {}
         self._shapes: dict[Hashable, Function] = {}
+        self._lambdas: dict[str, Lambdas] = {}
         self._find = self.finder("")
 
     def clear(self) -> None:
         self._shapes.clear()
+        self._lambdas.clear()
         for entries in self._entries.values():
             entries.clear()
 
@@ -78,12 +81,26 @@ class MetaCalls:
                 key: Hashable = goal
             elif type(goal) is tuple and goal[0] != ":":
                 key = (goal[0], len(goal))
+                if goal[0] == ">>" and (compiled := self._compiled_lambda(goal, modes)):
+                    return compiled
             else:
                 key = _key(goal)
             return entries.get(key) or self._enter(goal, key, modes)
 
         self._finders[modes] = find
         return find
+
+    def _compiled_lambda(self, goal: Term, modes: str) -> Function | None:
+        linker = self._linker
+        if (
+            len(goal) != 3
+            or linker.coroutining
+            or (">>", 2 + len(modes)) in linker.machine.predicates
+        ):
+            return None
+        if modes not in self._lambdas:
+            self._lambdas[modes] = Lambdas(linker, modes)
+        return self._lambdas[modes].find(goal)
 
     def _enter(self, goal: Term, key: Hashable, modes: str) -> Function:
         entries = self._entries[modes]
