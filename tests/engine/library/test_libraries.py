@@ -136,7 +136,8 @@ def test_every_library_export_is_defined_and_documented():
     for (name, arity), module in libraries.exports().items():
         assert libraries.exported((name, arity)), f"{module}:{name}/{arity}"
         text = libraries.files()[module].read_text(encoding="utf-8")
-        assert re.search(rf"^%! +'?{re.escape(name)}", text, re.MULTILINE), f"{module}:{name}"
+        documented = re.search(rf"^%! +'?{re.escape(name)}", text, re.MULTILINE)
+        assert documented or name.startswith("$"), f"{module}:{name}"
 
 
 def test_time_reports_at_each_answer_on_failure_and_on_an_error(session):

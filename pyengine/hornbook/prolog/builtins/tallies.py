@@ -12,6 +12,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.count = 0
+        self.value: Term = 0
         self.kept: list[Term] = []
         self.seen: set[Hashable] = set()
 
@@ -25,6 +26,17 @@ def new_tally() -> Tally:
 def count(tally: Tally) -> int:
     tally.count += 1
     return tally.count
+
+
+@builtin("$tally_value(+Tally, -Value)")
+def value(tally: Tally) -> Term:
+    return tally.value
+
+
+@builtin("$tally_set(+Tally, +Value)")
+def set_value(tally: Tally, term: Term) -> bool:
+    tally.value = term if type(term) is int or type(term) is float else copy(term)
+    return True
 
 
 @builtin("$tally_keep(+Tally, +Term, -Kept)")

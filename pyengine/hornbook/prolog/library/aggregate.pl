@@ -6,10 +6,57 @@
 %!  aggregate_all(+Summary, :Goal, -Result)
 %   Summarise every answer of Goal. Summary is `count`, `sum(X)`, `max(X)`, `min(X)`,
 %   `max(X, Witness)`, `min(X, Witness)`, `bag(X)`, `set(X)`, or a compound of these.
+%   A count, sum, maximum or minimum alone keeps no list of the answers.
 aggregate_all(Summary, Goal, Result) :-
+    nonvar(Summary),
+    initial(Summary, _),
+    !,
+    running_summary(Summary, Goal, Result).
+aggregate_all(Summary, Goal, Result) :-
+    listed_summary(Summary, Goal, Result).
+
+listed_summary(Summary, Goal, Result) :-
     template(Summary, Template),
     findall(Template, Goal, Values),
     summary(Summary, Values, Result).
+
+% In constant memory. A tally holds one world's value, so the solver over sets of worlds calls
+% listed_summary/3 in place of this.
+running_summary(Summary, Goal, Result) :-
+    initial(Summary, Initial),
+    '$tally'(Tally),
+    '$tally_set'(Tally, Initial),
+    forall(Goal, add_answer(Summary, Tally)),
+    '$tally_value'(Tally, Value),
+    Value \== none,
+    Result = Value.
+
+initial(count, 0).
+initial(count(_), 0).
+initial(sum(_), 0).
+initial(max(_), none).
+initial(min(_), none).
+initial(max(_, _), none).
+initial(min(_, _), none).
+
+add_answer(Summary, Tally) :-
+    '$tally_value'(Tally, Before),
+    (   changed(Summary, Before, After)
+    ->  '$tally_set'(Tally, After)
+    ;   true
+    ).
+
+changed(count, Before, After) :- After is Before + 1.
+changed(count(_), Before, After) :- After is Before + 1.
+changed(sum(X), Before, After) :- After is Before + X.
+changed(max(X), Before, After) :- ( Before == none -> After is X ; After is max(Before, X) ).
+changed(min(X), Before, After) :- ( Before == none -> After is X ; After is min(Before, X) ).
+changed(max(X, Witness), Before, max(Value, Witness)) :-
+    Value is X,
+    ( Before = max(Best, _) -> Value > Best ; true ).
+changed(min(X, Witness), Before, min(Value, Witness)) :-
+    Value is X,
+    ( Before = min(Best, _) -> Value < Best ; true ).
 
 %!  aggregate_all(+Summary, ?Distinct, :Goal, -Result)
 %   As aggregate_all/3, counting answers that agree on Distinct once.
