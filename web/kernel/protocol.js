@@ -46,7 +46,7 @@
  */
 
 /**
- * The result is `{sees, predicates}`: the cells that this one sees, and what they define.
+ * The result is `{predicates}`: what is defined by the cells that this one sees.
  * @typedef {{type: "scope", cells: Cell[], cell: string}} ScopeRequest
  */
 
@@ -61,12 +61,7 @@
  * @typedef {{type: "rest", id: number}} RestRequest
  */
 
-/**
- * Forget Python's variables, facts and predicates, as when another notebook opens.
- * @typedef {{type: "reset"}} ResetRequest
- */
-
-/** @typedef {RunRequest | CheckRequest | ScopeRequest | ReferenceRequest | RestRequest | ResetRequest} RequestBody */
+/** @typedef {RunRequest | CheckRequest | ScopeRequest | ReferenceRequest | RestRequest} RequestBody */
 /** @typedef {RequestBody & {run: number}} Request */
 
 // ---- Events ----
@@ -84,7 +79,6 @@
  * @property {number} seconds
  * @property {boolean} [more] The query may have further answers.
  * @property {number} [seed] The seed that was used.
- * @property {string[]} [sees] The program and data cells that the run depended on.
  * @property {Result} [result] The reply to a request other than `run`.
  */
 
@@ -93,7 +87,6 @@
 /**
  * @typedef {object} Result
  * @property {Diagnostic[]} [diagnostics]
- * @property {string[]} [sees]
  * @property {PredicateHelp[]} [predicates]
  * @property {string} [text]
  */

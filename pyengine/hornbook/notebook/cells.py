@@ -17,6 +17,7 @@ class Cell(NamedTuple):
     decimal: str | None = None
     header: bool | None = None
     chunk: int = 1
+    start: Place | None = None  # where the text begins, if it is a part of a file
 
 
 class Notebook(NamedTuple):

@@ -60,7 +60,9 @@ def read_program(text: str, name: str) -> Notebook:
     cells = [Cell(name, "program", text, background=True)]
     for comment in _EXAMPLES.finditer(text):
         for query in _QUERY.finditer(comment[1]):
-            cells.append(Cell(f"q{len(cells)}", "query", query[1].strip()))
+            at = comment.start(1) + query.start(1)
+            start = Place(name, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
+            cells.append(Cell(f"q{len(cells)}", "query", query[1].rstrip(), start=start))
     return Notebook(cells)
 
 

@@ -22,8 +22,7 @@ class Kernel:
         self, emit: Callable[[str], None], executor: Executor | None = None, workers: int = 1
     ) -> None:
         self._emit = emit
-        self._pool = (executor, workers)
-        self._session = Session(*self._pool)
+        self._session = Session(executor, workers)
         self._remainders = Remainders()
 
     def handle(self, request_json: str) -> None:
@@ -59,8 +58,7 @@ class Kernel:
         seed = fresh_seed() if request.get("seed") is None else int(request["seed"])
         limit, skip = max(int(request.get("limit") or 1), 1), int(request.get("skip") or 0)
         outcome = self._session.run(cells, name, display, seed, limit, skip, request.get("goal"))
-        sees = [cell.name for cell in scope(cells, position_of(cells, name))]
-        return {**outcome._asdict(), "seed": seed, "sees": sees}
+        return {**outcome._asdict(), "seed": seed}
 
     def _look_up(self, request: Item) -> Item:
         match request.get("type"):
@@ -70,18 +68,13 @@ class Kernel:
                 seen = scope(cells, position)
                 if kind == "check":
                     return {"diagnostics": list(map(diagnostic_item, check(cells[position], seen)))}
-                return {"sees": [cell.name for cell in seen], "predicates": own_predicates(seen)}
+                return {"predicates": own_predicates(seen)}
             case "reference":
                 return {"predicates": reference()}
             case "rest":
                 if (text := self._remainders.get(request["id"])) is None:
                     raise HornbookError("The rest of this output is gone. Run the cell again.")
                 return {"text": text}
-            case "reset":
-                self._session.close()
-                self._session = Session(*self._pool)
-                self._remainders = Remainders()
-                return {}
             case unknown:
                 raise HornbookError(f"The kernel does not know the request {unknown!r}.")
 

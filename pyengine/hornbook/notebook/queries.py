@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from ..prolog.declarations import indicators_in
 from ..prolog.messages import describe
 from ..terms.errors import PrologError
-from ..terms.place import Origin
+from ..terms.place import Origin, Place
 from ..terms.term import Term, Var, deref, is_compound
 from .cells import Cell, HornbookError
 from .display.actions import actions_for
@@ -38,7 +38,9 @@ class OpenQuery:
         self._left_out = 0
         machine = program.machine
         with self._explaining():
-            parsed = program.loader.read_query(cell.text, cell.name)
+            source, line, column = cell.start or Place(cell.name, 1, 1)
+            margin = "\n" * (line - 1) + " " * (column - 1)  # so that places are the file's
+            parsed = program.loader.read_query(margin + cell.text, source)
         self._origin = parsed.origin
         variables = parsed.origin.variable_names
         if unknown := sorted(set(inputs or ()) - set(variables)):

@@ -96,7 +96,7 @@ class Session:
         inputs: Mapping[str, Term] | None = None,
     ) -> OpenQuery:
         program.seed(seed)
-        if self._executor and not program.machine.defined:  # Python functions do not travel
+        if self._executor:
             program.machine.state(Workers).use(self._executor, self._workers)
         return OpenQuery(program, cell, notebook, inputs)
 

@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+from functools import partialmethod
 
 import pytest
 from fronts import ROOT, hornbook, json_lines
 
 from hornbook.cli import main
+from hornbook.inference.workers import Workers
 
 PROGRAM = """\
 heads:0.25.
@@ -117,9 +119,39 @@ def test_an_estimate_is_repeatable_and_its_error_travels_beside_it(write):
     assert (line["reports"][0]["samples"], f"P = {line['answers'][0]['P']}\n") == (1000, first.out)
 
 
-def test_the_digits_do_not_depend_on_the_number_of_jobs(write):
-    arguments = write("a.pl", PROGRAM), "-g", "mc_sample(heads, 50000, P)", "--seed", 1
-    assert hornbook(*arguments, "--jobs", 2).out == hornbook(*arguments).out
+@pytest.fixture
+def eager_workers(monkeypatch):
+    """Any run is long enough to go to the workers, however fast the machine is."""
+    monkeypatch.setattr(Workers, "use", partialmethod(Workers.use, worthwhile_seconds=0))
+
+
+def test_the_digits_do_not_depend_on_the_number_of_jobs(write, eager_workers):
+    arguments = write("a.pl", PROGRAM), "-g", "mc_sample(heads, 3000000, P)", "--seed", 1
+    shared, alone = hornbook(*arguments, "--jobs", 2), hornbook(*arguments)
+    assert shared.out == alone.out
+    assert ("2 workers" in shared.err, "workers" in alone.err) == (True, False)
+
+
+def test_a_program_with_a_python_predicate_says_that_it_ran_on_one_worker(write, eager_workers):
+    notebook = swinb(
+        ("python", "@prolog.predicate(pure=True)\ndef bias():\n    return 0.25"),
+        ("program", "heads:P :- bias(P)."),
+        ("query", "mc_sample(heads, 3000000, P)"),
+    )
+    result = hornbook(write("a.swinb", notebook), "--jobs", 2)
+    assert result.status == 0
+    assert re.search("Python predicates.* one worker", result.err)
+    assert "2 workers" not in result.err
+
+
+def test_an_error_in_a_files_examples_gives_its_place_in_the_file(write):
+    text = "a.\n/** <examples>\n?- a.\n  ?- a,\n     nowhere.\n?-  X = (1 2).\n*/\n"
+    result = hornbook(write("a.pl", text), "--json")
+    assert re.findall(r"Error in (.*?):", result.err) == [
+        "a.pl, line 5, column 6",
+        "a.pl, line 6, column 12",
+    ]
+    assert [line["cell"] for line in json_lines(result)] == ["q1", "q2", "q3"]
 
 
 def test_a_problog_file_prints_each_ground_query(write):

@@ -22,6 +22,7 @@ def line(name, cell):
 def test_a_notebook_runs_without_an_error_or_a_warning(name):
     result = run(name)
     assert (result.status, "Warning" in result.err) == (0, False), result.err
+    assert "np." not in result.err  # a NumPy scalar, printed with its type
     reports = [report for line in json_lines(result) for report in line["reports"]]
     assert not [each for each in reports if each.get("warnings") or each["type"] == "warning"]
 

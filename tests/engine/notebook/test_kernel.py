@@ -16,9 +16,7 @@ def test_a_query_sees_background_cells_and_the_nearest_program_above():
         background("not_yet", "n(not_yet).", below=True),
         query("q2", "findall(X, n(X), L)."),
     )
-    first = page.run("q1")
-    assert first.answers == [{"L": "[top,near,later]"}]
-    assert first.done["sees"] == ["top", "near", "later"]
+    assert page.run("q1").answers == [{"L": "[top,near,later]"}]
     assert page.run("q2").answers == [{"L": "[top,later,not_yet]"}]
 
 
@@ -230,12 +228,3 @@ def test_a_problog_program_shows_a_table():
 @pytest.mark.parametrize("request_", [{"type": "dance"}, {"type": "run", "cell": "nowhere"}])
 def test_a_bad_request_still_ends_with_done(request_):
     assert Page().request(**request_).status == "error"
-
-
-def test_reset_forgets_what_python_made():
-    page = Page(
-        python("py1", "x = 1; prolog.facts('n', [1])"), python("py2", "x"), query("q", "n(_)")
-    )
-    page.run("py1")
-    page.request(type="reset")
-    assert (page.run("py2").status, page.run("q").status) == ("error", "error")

@@ -32,7 +32,8 @@ def prepared(report: Item) -> Item:
 
 
 def estimate_summary(estimate: Item) -> str:
-    parts = [_value_and_interval(estimate), f"{estimate['samples']:,} samples"]
+    samples = estimate["samples"]
+    parts = [_value_and_interval(estimate), f"{samples:,} sample{'' if samples == 1 else 's'}"]
     for key, wording in (
         ("failed", "{:,} failed"),
         ("tries", "{:,} tries"),
