@@ -241,17 +241,19 @@ def lists_of(solver: Solver, answers: Outcomes, worlds: Worlds, tail: Term) -> O
 
 
 class Catch(Goal):
-    def __init__(self, body: Step, catcher: Template, recovery: Step, following: Step) -> None:
+    def __init__(
+        self, body: Step, catcher: Template, recovery: Step, nature: Nature, following: Step
+    ) -> None:
         super().__init__(following)
-        self.body, self.catcher, self.recovery = body, catcher, recovery
+        self.body, self.catcher, self.recovery, self.nature = body, catcher, recovery, nature
 
     def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        observed = self.observed(solver, frame)
+        # An error cuts off the answers after it, so their order shows. In a cycle they have none.
+        if not (frame.table and self.nature.reaches_tables):
+            observed = max(observed, ORDER)
         point = _Handler(solver, self, frame, worlds)
-        return (
-            self.body,
-            point.inner_frame(frame.slots, frame, self.observed(solver, frame)),
-            worlds,
-        )
+        return self.body, point.inner_frame(frame.slots, frame, observed), worlds
 
 
 class _Handler(Point):

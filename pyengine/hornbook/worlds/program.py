@@ -156,7 +156,7 @@ class Program:
                         recursions += 1
                     else:
                         before.append(goal)
-                if recursions > 1:
+                if recursions > 1 and not nature.repeats:
                     self._forks[predicate] = self.nature_of_goal(conjunction(before), None)
         return self._forks[predicate]
 
@@ -326,5 +326,6 @@ class _Body:
                 return self.chain(("listed_summary", *goal[1:]), following)
             case ("catch", 3):
                 body, recovery = self.chain(goal[1], RETURN), self.chain(goal[3], RETURN)
-                return Catch(body, template(goal[2]), recovery, following)
+                nature = self.program.nature_of_goal(goal[1], self.module)
+                return Catch(body, template(goal[2]), recovery, nature, following)
         return None

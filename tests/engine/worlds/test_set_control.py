@@ -7,6 +7,7 @@ from hornbook.terms.errors import PrologError
 from hornbook.worlds import calls
 from hornbook.worlds.sets import Unbatchable
 from hornbook.worlds.terms import first_varying
+from models import Loaded
 
 CHOICES = """
 a:0.5.
@@ -98,6 +99,11 @@ def test_an_uncaught_error_has_the_users_line_and_one_worlds_values():
         batch_of(text).holds(term("p"))
     assert raised.value.place.line == 4
     assert "f(1)" in str(raised.value)
+
+
+def test_exact_inference_catches_the_error_that_prolog_would_meet_first():
+    text = CHOICES + "r(1) :- a.\nr(2).\nr(1).\np(X) :- catch((r(Y), throw(t(Y))), t(X), true)."
+    assert Loaded(text).ask("prob((p(Y), Y == 1),X)") == pytest.approx(0.5)
 
 
 def test_a_side_effect_is_refused_rather_than_done_once_for_all_worlds():
