@@ -9,7 +9,7 @@ export default defineConfig({
   outputDir: `test-results/${(process.env.HORNBOOK_TEST_RUN ??= String(process.pid))}`,
   timeout: 120_000,
   expect: { timeout: 30_000 },
-  workers: process.env.CI ? 2 : 1,
+  workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   use: { baseURL: process.env.HORNBOOK_URL, launchOptions: chromiumOptions },

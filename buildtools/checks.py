@@ -21,7 +21,7 @@ def test() -> None:
     tools.install_for_testing()
     run(tools.PYTHON, "-m", "pytest", "--quiet", "--numprocesses", "auto", quiet=False)
     install_chromium_if_missing()
-    run(*_PLAYWRIGHT, "test", quiet=False, PYTHON=str(tools.PYTHON))
+    run(*_PLAYWRIGHT, "test", "--workers", "2", quiet=False, PYTHON=str(tools.PYTHON))
 
 
 def install_chromium_if_missing() -> None:

@@ -42,6 +42,7 @@ export class KernelClient {
   #pool;
   #sandbox;
   #started = false;
+  #warm = false;
   #ranPython = false;
   #runs = 0;
   /** @type {Job[]} */
@@ -109,7 +110,7 @@ export class KernelClient {
   }
 
   #start() {
-    const sandbox = new Sandbox({
+    return new Sandbox({
       entry: ENTRY,
       settings: { workers: this.#pool.size },
       services: {
@@ -120,15 +121,12 @@ export class KernelClient {
       onReady: () => {
         this.#started = true;
         this.#advance();
-        // A waiting request loads what it needs by itself, and should not queue behind the rest.
-        if (!this.#job) sandbox.call("warm_up").catch(() => {});
       },
       onDeath: (cause) => {
         if (!this.#started) return this.#fail(`The engine could not be loaded: ${cause}`);
         this.#replace(`The kernel died and was restarted: ${cause}. Run the Python cells again.`);
       },
     });
-    return sandbox;
   }
 
   /** @param {string} reason @param {Status} [status] */
@@ -138,7 +136,7 @@ export class KernelClient {
     this.#downloads.abort();
     this.#job?.settle({ state: "lost", reason });
     this.#job = null;
-    this.#started = this.#ranPython = false;
+    this.#started = this.#warm = this.#ranPython = false;
     this.#sandbox = this.#start();
     this.#setStatus(status, status === "restarting" ? reason : undefined);
   }
@@ -166,7 +164,7 @@ export class KernelClient {
     const job = (this.#job = this.#queue.shift() ?? null);
     // Checks as one types are too short and too frequent to show as work.
     this.#setStatus(job?.request.type === "run" ? "busy" : "ready");
-    if (!job) return;
+    if (!job) return this.#warmUp();
     const outcome = await this.#serve(job, this.#sandbox);
     if (this.#job !== job) return;
     this.#job = null;
@@ -174,6 +172,12 @@ export class KernelClient {
     this.#downloads.forgetRefusals();
     job.settle(outcome);
     this.#advance();
+  }
+
+  /** The first idle moment goes to the imports that a first query would otherwise wait for. */
+  #warmUp() {
+    if (!this.#warm) this.#sandbox.call("warm_up").catch(() => {});
+    this.#warm = true;
   }
 
   /**

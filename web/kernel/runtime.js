@@ -19,11 +19,12 @@ let loading;
 
 /** The worker's source and the start-up files, fetched once and shared by all sandboxes. */
 export function loadRuntime() {
-  loading ??= fetchRuntime().catch((error) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
+  return (loading ??= fetchRuntime());
+}
+
+/** A start has failed, perhaps on a damaged file, so the next should fetch them again. */
+export function discardRuntime() {
+  loading = undefined;
 }
 
 async function fetchRuntime() {

@@ -6,7 +6,7 @@
  */
 
 import { FRAME_HTML } from "./frame.js";
-import { loadRuntime, manifest } from "./runtime.js";
+import { discardRuntime, loadRuntime, manifest } from "./runtime.js";
 
 /** @typedef {string | Uint8Array | undefined} Payload */
 
@@ -116,6 +116,7 @@ export class Sandbox {
   /** @param {string} cause */
   #die(cause) {
     if (this.#closed) return;
+    if (!this.#ready) discardRuntime();
     this.close(cause);
     this.#options.onDeath(cause);
   }

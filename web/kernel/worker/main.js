@@ -4,10 +4,9 @@
  */
 
 import { Packages } from "./packages.js";
+import { startPyodide } from "./pyodide.js";
 import { Signals } from "./signals.js";
 import { installStackGuard } from "./stack-guard.js";
-
-/** @import { PyodideAPI } from "pyodide" */
 
 /**
  * @typedef {object} Boot
@@ -118,27 +117,6 @@ class Server {
       this.#send("raise", id, lastLine(error));
     }
   }
-}
-
-/**
- * @param {Record<string, Blob>} files
- * @param {string} distribution
- * @returns {Promise<PyodideAPI>}
- */
-async function startPyodide(files, distribution) {
-  const [loader, runtime] = await Promise.all(
-    ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => {
-      const url = URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" }));
-      return import(/* @vite-ignore */ url);
-    }),
-  );
-  return loader.loadPyodide({
-    indexURL: distribution,
-    packageBaseUrl: distribution,
-    createPyodideModule: runtime.default,
-    packages: ["numpy", "hornbook"],
-    env: { MPLBACKEND: "agg" },
-  });
 }
 
 /** Python's bytes as a Uint8Array; anything else that crosses is already plain. @param {any} value */
