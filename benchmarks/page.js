@@ -1,0 +1,186 @@
+/**
+ * Usage: node benchmarks/page.js [ROUNDS]
+ *
+ * Times the page in Chromium on loopback: start-up, transfer, Stop, restart and typing.
+ */
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { createServer, connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "@playwright/test";
+import { chromiumOptions } from "../buildtools/browsers.js";
+import { App, markdown, program, python, query } from "../tests/e2e/page/page.js";
+
+const ROUNDS = Number(process.argv[2] ?? 3);
+
+/** Label, unit and target of each figure. */
+const FIGURES = {
+  editable: ["The notebook can be edited, first visit", "ms", 500],
+  cold: ["First answer, first visit", "ms", 4000],
+  warm: ["First answer, next visit", "ms", 2500],
+  transfer: ["Transfer up to the first answer", "MB", 14],
+  offline: ["Transfer with all that offline use needs", "MB"],
+  stopProlog: ["Stop, in Prolog", "ms", 300],
+  stopSampling: ["Stop, while sampling", "ms", 300],
+  stopPython: ["Stop, in Python", "ms", 300],
+  restart: ["From a crash to the next answer", "ms"],
+  open: ["Opening 300 cells", "ms"],
+  typing: ["Key to next frame among 300 cells, median", "ms"],
+  typingSlow: ["The same, 95th percentile", "ms"],
+};
+
+const samples = Object.fromEntries(Object.keys(FIGURES).map((name) => [name, []]));
+const quantile = (values, q) => values.toSorted((a, b) => a - b)[Math.floor(q * values.length)];
+
+/** Runs in the page: `when(selector)` is the time at which it first matches, to the millisecond. */
+function installStopwatch() {
+  globalThis.when = (selector) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(look);
+      function look() {
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        resolve(performance.now());
+      }
+      observer.observe(document, { subtree: true, childList: true, attributes: true });
+      look();
+    });
+  globalThis.press = (name) => {
+    const named = (button) => (button.ariaLabel ?? button.textContent.trim()) === name;
+    [...document.querySelectorAll("button")].find(named).click();
+    return performance.now();
+  };
+  globalThis.startUp = globalThis.when(".cm-content").then(async (editable) => {
+    globalThis.press("Run all");
+    return { editable, answer: await globalThis.when("[data-kind=query][data-state=done]") };
+  });
+}
+
+/** Counts the bytes on the wire, which also sees what workers and service workers fetch. */
+async function countingRelay(target) {
+  const relay = createServer({ noDelay: true }, (client) => {
+    const server = connect({ host: target.hostname, port: Number(target.port), noDelay: true });
+    server.on("data", (bytes) => (relay.megabytes += bytes.length / 1e6));
+    for (const socket of [client, server]) socket.on("error", () => {}).unref();
+    client.pipe(server).pipe(client);
+  });
+  await once(relay.listen(0, "127.0.0.1").unref(), "listening");
+  return Object.assign(relay, { megabytes: 0, url: `http://127.0.0.1:${relay.address().port}/` });
+}
+
+async function visit(context, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  return { page, ...(await page.evaluate(() => globalThis.startUp)) };
+}
+
+async function timeStartUp(context, relay) {
+  relay.megabytes = 0;
+  const first = await visit(context, relay.url);
+  samples.editable.push(first.editable);
+  samples.cold.push(first.answer);
+  samples.transfer.push(relay.megabytes);
+  await first.page.waitForFunction(() => navigator.serviceWorker.controller);
+  samples.offline.push(relay.megabytes);
+  await first.page.close();
+  const next = await visit(context, relay.url);
+  samples.warm.push(next.answer);
+  await next.page.locator("html:not([data-busy])").waitFor();
+  return new App(next.page);
+}
+
+async function timeStopAndRestart(app) {
+  await app.open(
+    program("height(X) : gaussian(X, 0, 1)."),
+    query("repeat, fail."),
+    query("mc_expectation(height(X), 10000000000, X, _)."),
+    query("X = 1."),
+    python("while True: pass"),
+    python("t = ()\nfor _ in range(10**5): t = (t,)\nhash(t)"),
+  );
+  for (const [figure, name] of Object.entries({
+    stopProlog: "q1",
+    stopPython: "py1",
+    stopSampling: "q2",
+  })) {
+    await app.run(name);
+    await app.page.waitForTimeout(700 + 100 * Math.random());
+    const stop = async (selector) => -globalThis.press("Stop") + (await globalThis.when(selector));
+    samples[figure].push(
+      await app.page.evaluate(stop, `[data-name=${name}]:not([data-state=running])`),
+    );
+  }
+  const restart = app.page.evaluate(async () => {
+    const crashed = await globalThis.when("[data-name=py2][data-state=error]");
+    return (await globalThis.when("[data-name=q3][data-state=done]")) - crashed;
+  });
+  await app.run("py2");
+  await app.run("q3");
+  samples.restart.push(await restart);
+}
+
+async function timeTyping(app) {
+  const section = (_, i) => [
+    markdown(`## Part ${i}\n\nSome *prose* about =step${i}/2=.`),
+    program(`step${i}(X, Y) : 0.5 :-\n    member(X, [a, b, c]),\n    Y = f(X).`, ""),
+    query(`prob(step${i}(a, _), P).`),
+  ];
+  const start = performance.now();
+  await app.open(...Array.from({ length: 100 }, section).flat());
+  await app.page.locator(".cm-content").first().waitFor();
+  samples.open.push(performance.now() - start);
+  await app.cell("p50").scrollIntoViewIfNeeded();
+  await app.type("p50", "\n");
+  await app.page.evaluate(() => {
+    globalThis.delays = [];
+    const painted = (event) => () => globalThis.delays.push(performance.now() - event.timeStamp);
+    addEventListener("keydown", (e) => requestAnimationFrame(() => setTimeout(painted(e))), true);
+  });
+  await app.page.keyboard.type("another(X, Y) :- step1(X, Z), step2(Z, Y), X \\== Y.", {
+    delay: 60,
+  });
+  const delays = await app.page.evaluate(() => globalThis.delays);
+  samples.typing.push(quantile(delays, 0.5));
+  samples.typingSlow.push(quantile(delays, 0.95));
+}
+
+/** Each round is a new user, with a profile on disk as a real one has. */
+async function round(relay) {
+  const profile = await mkdtemp(join(tmpdir(), "hornbook-profile-"));
+  const context = await chromium.launchPersistentContext(profile, chromiumOptions);
+  try {
+    await context.addInitScript(`if (self === top) (${installStopwatch})()`);
+    const app = await timeStartUp(context, relay);
+    await timeStopAndRestart(app);
+    await timeTyping(app);
+  } finally {
+    await context.close();
+    await rm(profile, { recursive: true });
+  }
+}
+
+const build = fileURLToPath(new URL("../build.py", import.meta.url));
+const server = spawn(process.env.PYTHON ?? "python3", [build, "serve", "--port", "0"], {
+  stdio: ["ignore", "pipe", "inherit"],
+});
+try {
+  const url = new URL(String(await once(server.stdout, "data")).match(/http\S+/)[0]);
+  // The server compresses each file on its first request; a real host has done so beforehand.
+  const release = await (await fetch(`${url}service-worker.js`)).text();
+  const { files } = JSON.parse(release.match(/\{.*\}/)[0]);
+  for (const path of Object.keys(files)) await (await fetch(url + path)).arrayBuffer();
+  const relay = await countingRelay(url);
+  for (let i = 0; i < ROUNDS; i++) await round(relay);
+} finally {
+  server.kill();
+}
+
+console.log(`| Median of ${ROUNDS} | Measured | Target |\n|---|--:|--:|`);
+for (const [name, [label, unit, target]] of Object.entries(FIGURES)) {
+  const value = quantile(samples[name], 0.5).toFixed(unit === "MB" ? 1 : 0);
+  console.log(`| ${label} | ${value} ${unit} | ${target ? `under ${target} ${unit}` : ""} |`);
+}
