@@ -96,3 +96,10 @@ def test_stop_in_mid_compilation_leaves_the_program_as_it_was():
     model.machine.reporter = model.reports.append
     assert model.ask("prob(a, X)") == 0.5
     assert model.reports[-1]["type"] == "probability"
+
+
+def test_a_model_in_several_cells_has_its_lines_named_with_their_cells():
+    model = Loaded("a:0.5.")
+    model.loader.load([Source("other", "b:0.5 :- a.")])
+    message = model.error("prob(a, (b, \\+ a), _)").message
+    assert "b (other, line 1) and \\+a (model, line 1)" in message

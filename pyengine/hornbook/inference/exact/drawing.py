@@ -11,7 +11,7 @@ from ...worlds.diagrams.choices import RandomVariable, SymbolicSets
 from ...worlds.diagrams.compiler import Compiled
 from ...worlds.diagrams.diagram import FALSE, TRUE, reachable
 from .abduction import best_assumptions
-from .grounding import grounding, show
+from .grounding import grounding, show, show_line
 from .likeliest import Optimum, likeliest_outcomes
 from .wording import instance
 
@@ -46,7 +46,7 @@ def dot(sets: SymbolicSets, compiled: Compiled, boxed: Collection[int] = ()) -> 
         index = compiled.variables[level]
         variable = sets.variables[index]
         place = variable.rule.place
-        title = _quoted(f"X{index}" + (f"\nline {place.line}" if place else ""))
+        title = _quoted(f"X{index}" + (f"\n{show_line(sets.machine, place)}" if place else ""))
         lines.append(
             f"n{number} [shape={'diamond' if index in boxed else 'ellipse'}, label={title}]"
         )

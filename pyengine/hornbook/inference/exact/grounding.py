@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ...model.actions import intervened
-from ...model.rules import Kind, place_of_definition
+from ...model.rules import Kind, Model, place_of_definition
+from ...prolog.messages import show_place
 from ...prolog.registry import wrong_type
 from ...terms.errors import PrologError, explained
+from ...terms.place import Place
 from ...terms.term import Term, Var, conjunction, deref, make_list, operands
 from ...terms.walk import copy, is_ground, variables
 from ...terms.writer import format_term
@@ -73,7 +75,7 @@ class Grounding:
     def _line_of(self, literal: Term) -> str:
         atom = deref(literal[1]) if type(literal) is tuple and literal[0] == "\\+" else literal
         place = place_of_definition(self.machine, atom)
-        return f" (line {place.line})" if place else ""
+        return f" ({show_line(self.machine, place)})" if place else ""
 
 
 @contextmanager
@@ -123,6 +125,13 @@ def show(machine: "Machine", term: Term, names: dict[Var, str] | None = None) ->
     return format_term(
         term, machine.operators, quoted=True, priority=999, names=names, max_length=_LONGEST_SHOWN
     )
+
+
+def show_line(machine: "Machine", place: Place) -> str:
+    """A line, with its cell unless the whole model is there."""
+    rules = machine.state(Model).rules
+    is_alone = all(rule.place is None or rule.place.cell == place.cell for rule in rules)
+    return show_place(place, place if is_alone else None)
 
 
 def _sampling_query(machine: "Machine", query: Term, evidence: Term) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...model.graphs import components
+from ...prolog.messages import show_place
 from ...terms.errors import PrologError, explained
 from ...terms.term import make_list
 from ...terms.writer import format_term
@@ -195,7 +196,7 @@ def _negation_cycle_error(formulas: Formulas, undefined: list[int]) -> PrologErr
         if equation := formulas.equations.get(number):
             shown = format_term(equation.answer, quoted=True)
             if negated or shown != last_shown:
-                line = f" (line {equation.place.line})" if equation.place else ""
+                line = f" ({show_place(equation.place, first.place)})" if equation.place else ""
                 links.append(("\\+ " if negated else "") + shown + line)
                 answers.append(equation.answer)
             last_shown, negated = shown, False
