@@ -50,8 +50,9 @@ def main(jobs: int = 2, seconds: int = 10) -> None:
         model.write_text(MODEL, encoding="utf-8")
         for name, goal in QUERIES.items():
             count = 5000
-            while (taken := run(model, goal.format(count), 1)[1]) < seconds / 8:
-                count *= 4
+            overhead = run(model, goal.format(count), 1)[1]
+            while (taken := run(model, goal.format(count), 1)[1] - overhead) < seconds / 8:
+                count *= 6
             count = int(count * seconds / taken)
             (alone, _, expected), (shared, _, found) = (
                 run(model, goal.format(count), workers) for workers in (1, jobs)

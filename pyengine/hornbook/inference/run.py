@@ -12,7 +12,7 @@ from ..model.actions import intervened
 from ..model.rules import Model
 from ..prolog.randomness import Randomness
 from ..terms.errors import explained
-from ..terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items
+from ..terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items, new_var
 from ..terms.walk import copy
 from ..worlds.sets import Unbatchable
 from . import particles
@@ -100,11 +100,10 @@ def sampled(machine: Machine, question: Question) -> tuple[Question, Summary]:
         question = replace(question, count=machine.state(Model).settings["max_samples"])
     run = _Run(machine, question)
     with intervened(machine, question.evidence) as observed, run.sampling():
-        # Copies, so that nothing bound or constrained outside has to be looked through again.
-        _, query, argument = copy(("-", question.query, question.argument))
+        query, argument = _detached(machine, question.query, question.argument)
         if question.take is Take.TRUTH or question.take is Take.FIRST:
             query = without_needless_retries(machine, query)
-        evidence = without_needless_retries(machine, copy(observed))
+        evidence = without_needless_retries(machine, _detached(machine, observed, "true")[0])
         question = replace(question, query=query, argument=argument, evidence=evidence)
         try:
             _run_chunks(run, question, until_narrow, may_batch=True)
@@ -113,6 +112,16 @@ def sampled(machine: Machine, question: Question) -> tuple[Question, Summary]:
             _run_chunks(run, question, until_narrow, may_batch=False)
     run.report(run.finished)
     return run.asked, run.finished
+
+
+def _detached(machine: Machine, goal: Term, argument: Term) -> tuple[Term, Term]:
+    """Copies that can go to any worker: constraints on their variables become part of the goal."""
+    both, copied, constraints = ("-", goal, argument), new_var(), new_var()
+    if machine.linker.coroutining and machine.once(("copy_term", both, copied, constraints)):
+        _, goal, argument = deref(copied)
+        goal = conjunction([*list_items(constraints), goal])
+    _, goal, argument = copy(("-", goal, argument))
+    return goal, argument
 
 
 def _run_chunks(run: _Run, question: Question, until_narrow: bool, may_batch: bool) -> None:
@@ -124,6 +133,9 @@ def _run_chunks(run: _Run, question: Question, until_narrow: bool, may_batch: bo
     workers = machine.state(Workers)
     if run.is_nested:
         workers = Workers()
+    elif workers.executor and machine.defined:
+        workers = Workers()
+        run.notes.append("The program has Python predicates, so it ran on one worker.")
     elif workers.executor and has_side_effects(machine, question):
         workers = Workers()
         run.notes.append("The program has side effects, so it ran on one worker.")

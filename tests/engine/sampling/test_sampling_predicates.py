@@ -125,6 +125,12 @@ def test_outside_any_sampler_a_query_runs_in_one_world():
     assert len(set(Loaded(SHOP).ask(goal))) == 1
 
 
+@BOTH_WAYS
+def test_a_constraint_posted_before_the_query_holds_in_every_world(worlds):
+    goal = "dif(G, jam), mc_sample(stocked(G), 1000, X)"
+    assert Loaded(SHOP, worlds=worlds).ask(goal) == pytest.approx(0.4, abs=5 * 0.5 / 1000**0.5)
+
+
 def test_side_effects_happen_once_for_each_sample():
     program = Loaded("a:0.5.")
     program.ask("mc_sample((write(x), a), 300, _)")
