@@ -31,7 +31,7 @@ def as_prolog_error(exception: BaseException) -> PrologError:
     else:
         error = Exhaustion("stack_depth" if isinstance(exception, RecursionError) else "memory")
     users = [site for site in sites if site.origin is not None]
-    blamed = (users or sites or [None])[-1]
+    blamed = (users or sites)[-1] if sites else None
     if isinstance(error, Exhaustion) and blamed:
         # The recursion is to blame, and not whatever it happened to call last.
         blamed = max(reversed(users or sites), key=lambda site: sum(site is s for s in sites))

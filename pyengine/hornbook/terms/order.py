@@ -93,12 +93,12 @@ def identical(left: Term, right: Term) -> bool:
 
 def sort_key(term: Term) -> tuple[Any, ...]:
     """A flat, hashable key that Python sorts in the standard order."""
-    part = deref(term)
+    part: Term = deref(term)
     if type(part) is not tuple:
         return _rank(part)
     key: list[Any] = []
     steps = 0
-    pending = [part]
+    pending: list[Term] = [part]
     while pending:
         part = pending.pop()
         if type(part) is Var:
