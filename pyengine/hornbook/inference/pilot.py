@@ -329,9 +329,10 @@ class _Pilot:
                 site.pull = 0.5 * site.lean
             elif site.lean:
                 slips = _SLIPS_IF_DOUBTFUL if site.doubtful else _SLIPS_IF_FATAL
-                # With one or two sites, slipping often is cheap, and finds rarer explanations.
+                # With a choice or two, slipping often is cheap, and finds rarer explanations.
                 number = visits[site.doubtful]
-                slip = min(max(slips / number, 0.5 / number**2), 0.5)
+                often = 0.0 if site.continuous else 0.5 / number**2
+                slip = min(max(slips / number, often), 0.5)
                 site.pull = slip if site.continuous and site.lean < 0 else site.lean * (1 - slip)
             elif site.is_fitted:
                 site.pull = site.hedge
