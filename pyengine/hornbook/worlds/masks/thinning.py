@@ -10,9 +10,10 @@ import numpy as np
 from ..sets import Crowded, Worlds
 from .space import Space
 
-_STEP_COST = 10  # of a step for a set, in steps of compiled code
+_STEP_COST = 20  # of a step for a set, in steps of compiled code
 _FIXED_COST = 30  # of handing a world over
-_START_COST = 5000  # of compiling the program, which the first world handed over must wait for
+_START_COST = 8000  # of compiling the program, which the first world handed over must wait for
+_WORST_SHARE = 0.25  # of debt to the cost of running every world singly so far
 _MOST_BYTES = 250 << 20
 _FEWEST_WORLDS = 256
 
@@ -41,6 +42,8 @@ class Thinning:
         self._total_debt += self.PERIOD * (_STEP_COST - count)
         if self._total_debt < _START_COST:
             return 0
+        if self._total_debt > self.world_steps * _WORST_SHARE:  # thin sets are the rule here
+            return worlds
         members = space.members(worlds)
         self._debts[members.rows] += self.PERIOD * (_STEP_COST / count - 1)
         restart_cost = _FIXED_COST + 2 * self.world_steps / space.size
