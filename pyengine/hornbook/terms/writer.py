@@ -14,6 +14,7 @@ from .term import CONS, DICT, NIL, Compound, String, Term, Var, deref, make_list
 from .walk import is_cyclic
 
 _STEPS_BEFORE_CYCLE_CHECK = 200
+_LONGEST_RUN = 500
 ELLIPSIS = "..."
 
 _quote_atom = lru_cache(maxsize=4096)(quote_atom)
@@ -229,11 +230,26 @@ class _Writer:
             return "]"
         if 0 < self.max_depth <= depth:
             return f"|{ELLIPSIS}]"
-        if type(rest) is tuple and rest[0] == CONS and len(rest) == 3:
-            self.stack += ((_REST_OF_LIST, (rest[2], depth + 1)), (rest[1], 999, depth + 1))
-            return ", " if self.spacing else ","
-        self.stack += ("]", (rest, 999, depth))
-        return "|"
+        if type(rest) is not tuple or rest[0] != CONS or len(rest) != 3:
+            self.stack += ("]", (rest, 999, depth))
+            return "|"
+        # Long lists are mostly of numbers or atoms, and a run of those needs no stack.
+        texts = [""]
+        for _ in range(0 if self.max_depth or self.portray else _LONGEST_RUN):
+            item, after = rest[1], rest[2]
+            if type(item) is Var or type(after) is Var:
+                item, after = deref(item), deref(after)
+            if type(after) is not tuple or after[0] != CONS or len(after) != 3:
+                break
+            if type(item) is int or type(item) is float:
+                texts.append(number_text(item))
+            elif type(item) is str:
+                texts.append(self._atom(item))
+            else:
+                break
+            rest = after
+        self.stack += ((_REST_OF_LIST, (rest[2], depth + 1)), (rest[1], 999, depth + 1))
+        return (", " if self.spacing else ",").join([*texts, ""])
 
     def _begin_dict(self, term: Compound, depth: int) -> str:
         self.stack.append("}")
