@@ -29,6 +29,7 @@ import { Sandbox } from "./sandbox.js";
 
 const ENTRY = "from hornbook_web.notebook import Service";
 const EVENT_TYPES = ["output", "progress", "done"];
+const OTHER_NOTEBOOK = "Another notebook was opened.";
 const STOP_IGNORED =
   "The cell did not respond to Stop, so the kernel was restarted. Run the Python cells again.";
 const STOP_PATIENCE_MS = 3000;
@@ -44,6 +45,8 @@ export class KernelClient {
   #started = false;
   #warm = false;
   #ranPython = false;
+  #knowsCells = false;
+  #knowsEarlierNotebook = false;
   #runs = 0;
   /** @type {Job[]} */
   #queue = [];
@@ -100,13 +103,14 @@ export class KernelClient {
   }
 
   /**
-   * Leaves nothing of one notebook for the next. A Python cell can change anything in its
-   * interpreter, so only a new interpreter will do after one has run.
+   * Keeps one notebook from the next. A Python cell can change or read anything in its interpreter,
+   * so a notebook that has one shares an interpreter neither with later notebooks nor earlier ones.
    */
   forget() {
     this.#downloads.forgetConsent();
     this.stop();
-    if (this.#ranPython) this.#replace("Another notebook was opened.", "loading");
+    this.#knowsEarlierNotebook = this.#knowsCells;
+    if (this.#ranPython) this.#replace(OTHER_NOTEBOOK, "loading");
   }
 
   #start() {
@@ -136,7 +140,8 @@ export class KernelClient {
     this.#downloads.abort();
     this.#job?.settle({ state: "lost", reason });
     this.#job = null;
-    this.#started = this.#warm = this.#ranPython = false;
+    this.#started = this.#warm = false;
+    this.#ranPython = this.#knowsCells = this.#knowsEarlierNotebook = false;
     this.#sandbox = this.#start();
     this.#setStatus(status, status === "restarting" ? reason : undefined);
   }
@@ -161,6 +166,9 @@ export class KernelClient {
 
   async #advance() {
     if (!this.#started || this.#job) return;
+    if (this.#knowsEarlierNotebook && this.#queue.some(({ request }) => hasPython(request))) {
+      return this.#replace(OTHER_NOTEBOOK, "loading");
+    }
     const job = (this.#job = this.#queue.shift() ?? null);
     // Checks as one types are too short and too frequent to show as work.
     this.#setStatus(job?.request.type === "run" ? "busy" : "ready");
@@ -189,6 +197,7 @@ export class KernelClient {
     const { request } = job;
     let finished = false;
     let cause = "it gave no reply";
+    this.#knowsCells ||= "cells" in request;
     try {
       const python = pythonSource(request);
       if (python !== undefined) {
@@ -214,6 +223,11 @@ export class KernelClient {
     job.onEvent({ type: "done", run: request.run, status: "stopped", seconds: 0 });
     return { state: "finished" };
   }
+}
+
+/** @param {RequestBody} request */
+function hasPython(request) {
+  return "cells" in request && request.cells.some((cell) => cell.kind === "python");
 }
 
 /** The text of the Python cell that a request runs, if it runs one. @param {RequestBody} request */

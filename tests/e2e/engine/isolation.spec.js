@@ -1,6 +1,6 @@
 /** What a stranger's Python can and cannot reach through `import js`. */
 
-import { expect, python, test } from "../page/page.js";
+import { expect, program, python, query, test } from "../page/page.js";
 import { Host } from "./hosts.js";
 
 let host;
@@ -116,4 +116,15 @@ test("nothing that one notebook's Python did is there for the next", async ({ li
   expect(await outputOf(live, `${plant}\nimport os\n${look}`)).toBe("True True True");
   await live.open(python(""));
   expect(await outputOf(live, `import json, js, os\n${look}`)).toBe("False False False");
+});
+
+test("Python finds nothing in memory of a notebook that was open before", async ({ live }) => {
+  await live.openAndRun(program("salary(ann, private_figure)."), query("salary(ann, X)."));
+  await expect(live.output("q1")).toContainText("private_figure");
+  // The cell's own text is there to be found, which shows that the search works.
+  const search = `import ctypes, pyodide_js
+heap = ctypes.string_at(1, pyodide_js._module._sbrk(0) - 1)
+print([backwards[::-1] in heap for backwards in (b"erugif_etavirp", b"ta_gnirts.sepytc")])`;
+  await live.open(python(""));
+  expect(await outputOf(live, search)).toBe("[False, True]");
 });
