@@ -31,12 +31,25 @@ const contentSecurityPolicy = {
   },
 };
 
+/**
+ * KaTeX lists two older formats of each font, which offline use would download too.
+ * @type {import("vite").Plugin}
+ */
+const woff2Only = {
+  name: "woff2-only",
+  enforce: "pre",
+  transform(css, id) {
+    if (!id.endsWith("katex.min.css")) return null;
+    return css.replace(/,\s*url\([^)]*\.(woff|ttf)\) format\([^)]*\)/g, "");
+  },
+};
+
 if (!process.env.HORNBOOK_RUNTIME) throw new Error("Build the site with `python3 build.py`.");
 
 export default defineConfig({
   base: "./",
   logLevel: "warn",
-  plugins: [contentSecurityPolicy],
+  plugins: [contentSecurityPolicy, woff2Only],
   define: { "import.meta.env.RUNTIME": process.env.HORNBOOK_RUNTIME },
   worker: { format: "es" },
   build: { emptyOutDir: false, reportCompressedSize: false, chunkSizeWarningLimit: 2000 },

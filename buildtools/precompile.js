@@ -9,8 +9,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { loadPyodide } from "pyodide";
 
 const [stdLibURL, ...archives] = process.argv.slice(2);
-// With a fixed hash seed, the same source gives the same bytes.
-const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONHASHSEED: "0" } });
+// With a fixed hash seed, the same source gives the same bytes. Columns are no use without source.
+const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
+const pyodide = await loadPyodide({ stdLibURL, env });
 pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
 
 try {

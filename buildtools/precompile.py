@@ -22,4 +22,4 @@ def precompile(source: str, target: str, is_wheel: bool) -> None:
                 code = compile(content, f"{installed_at}/{name}", "exec", dont_inherit=True)
                 name, content = name + "c", _UNCHECKED_HEADER + marshal.dumps(code)
             # A bare ZipInfo has a fixed date, which keeps the archive's digest stable.
-            new.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+            new.writestr(ZipInfo(name), content, ZIP_DEFLATED, compresslevel=9)
