@@ -136,8 +136,8 @@ export class Workspace {
   async #read(file) {
     const content = await readNotebookFile(file, file.name);
     try {
-      const entry = await addNotebook(content);
-      return { content, entry, address: `#notebook=${entry.id}` };
+      const stored = await addNotebook(content);
+      return { ...stored, address: `#notebook=${stored.entry.id}` };
     } catch (storageError) {
       return { content, storageError, address: "#new" };
     }
@@ -146,8 +146,10 @@ export class Workspace {
   /** @param {File} file */
   async #import(file) {
     const contents = await readArchive(file);
-    for (const content of contents) await addNotebook(content);
-    toast(`Added ${plural(contents.length, "notebook")} to yours.`);
+    let added = 0;
+    for (const content of contents) added += Number((await addNotebook(content)).isNew);
+    const known = added < contents.length ? ` You had ${contents.length - added} already.` : "";
+    toast(`Added ${plural(added, "notebook")} to yours.${known}`);
     return null;
   }
 
@@ -167,7 +169,8 @@ export class Workspace {
       });
       if (!this.#session) opening ??= await startingNotebook();
       if (opening && (await this.#mayLeave())) {
-        if (step === "push") history.pushState(null, "", opening.address);
+        if (step === "push" && opening.address !== this.address)
+          history.pushState(null, "", opening.address);
         this.#show(opening);
       }
       if (this.address) history.replaceState(null, "", this.address);

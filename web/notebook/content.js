@@ -26,6 +26,9 @@ export const MAX_BYTES = 20_000_000;
 export const MAX_CELLS = 5_000;
 export const MAX_SEED = 2 ** 31 - 1;
 
+/** Marks content that came with no seed. Being a symbol, it is neither stored nor shared. */
+const UNSEEDED = Symbol("unseeded");
+
 /** @type {Record<Kind, {label: string, prefix: string}>} */
 export const KINDS = {
   program: { label: "Program", prefix: "p" },
@@ -85,7 +88,19 @@ export function makeContent(cells, { title = "", seed, attributes = {} } = {}) {
     seed: isSeed(seed) ? seed : freshSeed(),
     attributes,
     cells: named,
+    ...(!isSeed(seed) && { [UNSEEDED]: true }),
   };
+}
+
+/**
+ * Whether a notebook is just what a file holds. A file with no seed leaves the seed open.
+ * @param {Content} notebook
+ * @param {Content} file
+ */
+export function matchesFile(notebook, file) {
+  /** @param {Content} content */
+  const text = ({ title, attributes, cells }) => JSON.stringify([title, attributes, cells]);
+  return (UNSEEDED in file || notebook.seed === file.seed) && text(notebook) === text(file);
 }
 
 /** @param {unknown} version */

@@ -146,19 +146,29 @@ export async function writeArchive(contents) {
  * @returns {Promise<Content[]>}
  */
 export async function readArchive(file) {
-  const { unzipSync } = await import("fflate");
-  let size = 0;
-  const files = unzipSync(new Uint8Array(await file.arrayBuffer()), {
-    filter({ name, originalSize }) {
-      if (!name.endsWith(".swinb") || name.startsWith("__MACOSX/")) return false;
-      size += originalSize;
-      if (size <= MAX_ARCHIVE_BYTES) return true;
-      throw new Error(`It holds more than ${megabytes(MAX_ARCHIVE_BYTES)}, which is the limit.`);
-    },
-  });
-  const entries = Object.entries(files);
+  const entries = Object.entries(await unzipNotebooks(file));
   if (!entries.length) throw new Error("It holds no .swinb notebook.");
   return Promise.all(
     entries.map(([name, bytes]) => readNotebookFile(new Blob([bytes.slice()]), name)),
   );
+}
+
+/** @param {File} file */
+async function unzipNotebooks(file) {
+  const { unzipSync } = await import("fflate");
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  let size = 0;
+  try {
+    return unzipSync(bytes, {
+      filter({ name, originalSize }) {
+        if (!name.endsWith(".swinb") || name.startsWith("__MACOSX/")) return false;
+        size += originalSize;
+        if (size <= MAX_ARCHIVE_BYTES) return true;
+        throw new Error(`It holds more than ${megabytes(MAX_ARCHIVE_BYTES)}, which is the limit.`);
+      },
+    });
+  } catch (cause) {
+    if (size > MAX_ARCHIVE_BYTES) throw cause;
+    throw new Error("It is cut off, damaged or not a zip file.", { cause });
+  }
 }

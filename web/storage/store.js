@@ -1,7 +1,7 @@
 /** The notebooks kept in this browser, in IndexedDB. Every tab hears of every write. */
 
 import { openDB } from "idb";
-import { readContent, titleOf } from "../notebook/content.js";
+import { matchesFile, readContent, titleOf } from "../notebook/content.js";
 
 /** @import { Content } from "../notebook/content.js" */
 
@@ -114,9 +114,21 @@ export async function saveNotebook({ id, revision, writer, content }) {
   return entry;
 }
 
-/** @param {Content} content */
-export const addNotebook = (content) =>
-  saveNotebook({ id: newId(), revision: 0, writer: newId(), content });
+/**
+ * Stores what a file holds, unless a stored notebook is the same already.
+ * @param {Content} content
+ * @returns {Promise<{entry: Entry, content: Content, isNew: boolean}>}
+ */
+export async function addNotebook(content) {
+  const title = titleOf(content);
+  for (const { id } of (await listNotebooks()).filter((entry) => entry.title === title)) {
+    // One that a newer release stored cannot be read, and is not this one.
+    const stored = await loadNotebook(id).catch(() => undefined);
+    if (stored && matchesFile(stored.content, content)) return { ...stored, isNew: false };
+  }
+  const entry = await saveNotebook({ id: newId(), revision: 0, writer: newId(), content });
+  return { entry, content, isNew: true };
+}
 
 /** @param {string} id @param {string} title */
 export async function renameNotebook(id, title) {

@@ -108,6 +108,26 @@ test("notebooks are renamed, deleted with undo, exported together and brought ba
   await expect(other.library().locator('a[href^="#notebook="]')).toHaveCount(2);
 });
 
+test("a file that is opened again makes a new entry only if it differs from the stored one", async ({
+  app,
+}) => {
+  const entries = app.library().locator('a[href^="#notebook="]');
+  await app.openFile("model.pl", "a.");
+  const first = app.page.url();
+  await app.openFile("model.pl", "b.");
+  await app.openFile("model.pl", "a.");
+  expect(app.page.url()).toBe(first);
+  await app.openFile("model.swinb", await app.download(() => app.press("Control+s")));
+  await app.choose("all.zip", await app.download(() => app.button("Export all").click()));
+  await expect(app.page.getByText("You had 2 already")).toBeVisible();
+  await expect(entries).toHaveCount(2);
+
+  await app.type("p1", " c.");
+  await app.openFile("model.pl", "a.");
+  await expect(app.editor("p1")).toHaveText("a.");
+  await expect(entries).toHaveCount(3);
+});
+
 const SAVED = `<div class="notebook wide" data-theirs="x" data-hornbook="1" data-seed="7" data-title="A &quot;title&quot;">
 
 <div class="nb-cell program" data-background="true" data-singleline="true" name="rules">
@@ -188,6 +208,7 @@ test("a file that cannot be opened says why, and the open notebook stays", async
     ["empty.swinb", "<p>hello</p>", "not a .swinb notebook"],
     ["latin.pl", Buffer.from("caf\xe9.", "latin1"), "not UTF-8"],
     ["later.swinb", '<div class="notebook" data-hornbook="99"></div>', "newer Hornbook"],
+    ["half.zip", "PK", "cut off"],
     ["sheet.xlsx", Buffer.from([0x50, 0x4b, 0xff]), ".csv or .tsv"],
   ]) {
     await app.choose(name, content);

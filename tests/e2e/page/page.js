@@ -46,9 +46,9 @@ export class App {
   }
 
   async openFile(name, content) {
-    const before = this.page.url();
+    const before = await this.page.locator("main > .notebook").elementHandle();
     await this.choose(name, content);
-    await this.page.waitForURL((url) => url.href !== before);
+    await before.waitForElementState("hidden");
   }
 
   open(...cells) {
