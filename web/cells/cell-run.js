@@ -149,7 +149,7 @@ export class CellRun {
 
   /** @param {Ending} ending */
   #conclude({ status, seconds }) {
-    const failed = status === "error";
+    const failed = status === "error" || this.output.failed;
     const timing = status === "dropped" ? "" : duration(Number(seconds));
     this.#setState(failed ? "error" : "done", timing);
     this.#list.afterRun(this.#cell, failed);

@@ -9,7 +9,7 @@ import { isPicture, renderPicture } from "../render/picture.js";
 import { renderTable } from "../render/table.js";
 import { allowScrolling, cutNotice } from "./long-text.js";
 import { renderMessage, renderTraceback } from "./messages.js";
-import { renderReport } from "./reports.js";
+import { renderReport, renderReports } from "./reports.js";
 
 /** @import { Answer, Binding, Item, Picture, Place, Text } from "../kernel/protocol.js" */
 
@@ -33,6 +33,8 @@ const cellText = (binding) =>
 
 export class Output {
   element = h("div", { class: "output" });
+  /** Something that the run gave could not be shown. */
+  failed = false;
   /** @type {Item[]} */
   #items = [];
   /** @type {Promise<unknown>[]} */
@@ -57,6 +59,7 @@ export class Output {
   }
 
   clear() {
+    this.failed = false;
     this.#items = [];
     this.#drawing = [];
     this.#open = null;
@@ -143,6 +146,7 @@ export class Output {
 
   /** @param {unknown} error */
   #failure(error) {
+    this.failed = true;
     return renderMessage(
       { severity: "error", message: `This cannot be shown. ${messageOf(error)}` },
       this.#context,
@@ -164,8 +168,12 @@ export class Output {
   /** @param {Picture} picture */
   #picture(picture) {
     const holder = h("div", { class: "picture" });
-    const drawn = renderPicture(picture, this.#context).catch((error) => this.#failure(error));
-    this.#drawing.push(drawn.then((element) => holder.append(element)));
+    const drawn = renderPicture(picture, this.#context).then(
+      (element) => holder.append(element),
+      // A drawing of an earlier run may fail after its output was cleared.
+      (error) => this.element.contains(holder) && holder.append(this.#failure(error)),
+    );
+    this.#drawing.push(drawn);
     return holder;
   }
 
@@ -179,7 +187,7 @@ export class Output {
       "div",
       { class: "answer" },
       lines.length ? lines : h("div", { class: "binding verdict" }, "true", "\n"),
-      reports.map((report) => renderReport(report, this.#context)),
+      renderReports(reports, this.#context),
     );
   }
 
@@ -217,15 +225,11 @@ export class Output {
       ...(constrained ? [residuals.join(", ")] : []),
     ]);
     const columns = constrained ? [...names, "Constraints"] : names;
-    // An estimate keeps its interval and its doubts in a table too.
-    const reports = answers
-      .flatMap((answer) => answer.reports)
-      .filter(({ type }) => type !== "probability");
-    return h(
-      "div",
-      {},
-      renderTable({ type: "table", columns, rows, total: rows.length }, this.#context, rows.length),
-      reports.map((report) => renderReport(report, this.#context)),
-    );
+    // A number keeps its interval, its doubts and its buttons in a table too.
+    const remarks = answers.map(({ reports }) => renderReports(reports, this.#context));
+    return renderTable({ type: "table", columns, rows, total: rows.length }, this.#context, {
+      firstRows: rows.length,
+      remarks,
+    });
   }
 }

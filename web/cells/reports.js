@@ -7,6 +7,50 @@ import { placeLink, renderMessage } from "./messages.js";
 /** @import { Action, Answer, Choice, Estimate, Explanation, Item, Probability, Progress, Report } from "../kernel/protocol.js" */
 /** @import { Context } from "./output.js" */
 
+/** More results than this, as from a loop, are folded away. */
+const MOST_UNFOLDED = 3;
+
+/**
+ * All that was said on the way to one answer. Several results each name their question.
+ * @param {Report[]} reports
+ * @param {Context} context
+ * @returns {HTMLElement[]}
+ */
+export function renderReports(reports, context) {
+  const results = reports.filter((each) => each.type === "estimate" || each.type === "probability");
+  if (results.length < 2) return reports.map((report) => renderReport(report, context));
+  const listed = results.map((result) =>
+    h("div", { class: "result" }, question(result), "\n", renderReport(result, context)),
+  );
+  const others = reports
+    .filter((each) => each.type !== "estimate" && each.type !== "probability")
+    .map((report) => renderReport(report, context));
+  if (results.length <= MOST_UNFOLDED) return [...listed, ...others];
+  // A doubt is never folded away.
+  const estimates = results.filter((result) => result.type === "estimate");
+  const doubts = [...new Set(estimates.flatMap(({ warnings = [] }) => warnings))];
+  const kind = estimates.some(({ partial }) => partial)
+    ? "Partial"
+    : estimates.length
+      ? "Sampled"
+      : "Exact";
+  const summary = h("summary", { class: "facts" }, badge(kind), ` Show ${results.length} results`);
+  return [
+    h("details", { class: "results" }, summary, "\n", listed),
+    ...doubts.map((message) => renderMessage({ severity: "warning", message }, context)),
+    ...others,
+  ];
+}
+
+/** @param {Estimate | Probability} result */
+function question({ query, evidence }) {
+  const text = evidence && evidence !== "true" ? `${query} given ${evidence}` : String(query);
+  return h("code", { class: "question" }, text.length > 200 ? `${text.slice(0, 200)}…` : text);
+}
+
+/** @param {"Exact" | "Sampled" | "Partial"} kind */
+const badge = (kind) => h("span", { class: kind === "Partial" ? "badge caution" : "badge" }, kind);
+
 /**
  * @param {Report} report
  * @param {Context} context
@@ -17,11 +61,7 @@ export function renderReport(report, context) {
     case "estimate":
       return renderEstimate(report, context);
     case "probability":
-      return withActions(
-        h("div", { class: "facts" }, h("span", { class: "badge" }, "Exact")),
-        report,
-        context,
-      );
+      return withActions(h("div", { class: "facts" }, badge("Exact")), report, context);
     case "explanation":
       return renderExplanation(report, context);
     default:
@@ -33,12 +73,8 @@ export function renderReport(report, context) {
 function renderEstimate(estimate, context) {
   const { partial, summary, warnings = [], notes = [] } = estimate;
   const figures = summary?.replace(/^Partial: /, "");
-  const badge = h(
-    "span",
-    { class: partial ? "badge caution" : "badge" },
-    partial ? "Partial" : "Sampled",
-  );
-  const facts = h("div", { class: "facts" }, badge, " ", h("span", {}, figures));
+  const kind = partial ? "Partial" : "Sampled";
+  const facts = h("div", { class: "facts" }, badge(kind), " ", h("span", {}, figures));
   return withActions(facts, estimate, context, [
     ...warnings.map((message) => renderMessage({ severity: "warning", message }, context)),
     ...notes.map((note) => h("div", { class: "note" }, String(note), "\n")),

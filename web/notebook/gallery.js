@@ -20,6 +20,9 @@ const texts = new Map(
 );
 
 /** @param {string} name */
+export const isExample = (name) => texts.has(name);
+
+/** @param {string} name */
 export function readExample(name) {
   const text = texts.get(name);
   if (!text) throw new Error(`The gallery has no notebook named “${name}”.`);

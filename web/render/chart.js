@@ -84,6 +84,8 @@ export function drawChart(chart, width) {
       ),
     ],
   });
+  // A style sheet would be part of the output's text, which scripts and screen readers take.
+  figure.querySelector("style")?.remove();
   // The labels of the parts, such as "x-axis tick", mean nothing to a listener.
   figure.setAttribute("role", "img");
   for (const part of figure.querySelectorAll("[aria-label]")) part.removeAttribute("aria-label");

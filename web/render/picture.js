@@ -6,7 +6,7 @@ import { renderProse, renderTex } from "./prose.js";
 import { sanitise } from "./sanitise.js";
 import { renderTable } from "./table.js";
 
-/** @import { Chart, Picture } from "../kernel/protocol.js" */
+/** @import { Chart, Image, Picture } from "../kernel/protocol.js" */
 
 /**
  * @typedef {object} Context
@@ -24,8 +24,7 @@ const RENDERERS = {
   svg: ({ source }, { name }) => drawing(source, name),
   tex: ({ source }) => renderTex(source, true),
   html: ({ source }) => renderProse("html", source),
-  image: ({ base64 }) =>
-    h("img", { class: "drawing", alt: "Picture", src: `data:image/png;base64,${base64}` }),
+  image: renderImage,
 };
 
 /** @param {{type: string}} item @returns {item is Picture} */
@@ -44,6 +43,17 @@ export async function renderPicture(picture, context) {
 async function renderChart(chart, { name, width }) {
   const { drawChart } = await import("./chart.js");
   return figure(drawChart(chart, Math.min(Math.max(width(), 280), 720)), "chart", name);
+}
+
+/** @param {Image} picture */
+async function renderImage({ base64 }) {
+  const src = `data:image/png;base64,${base64}`;
+  const image = h("img", { class: "drawing", alt: "Picture", src });
+  await new Promise((resolve, reject) => {
+    image.onload = resolve;
+    image.onerror = () => reject(new Error("The picture is not PNG."));
+  });
+  return image;
 }
 
 /** @param {string} markup @param {string} name */

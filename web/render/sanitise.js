@@ -2,6 +2,7 @@
 
 import DOMPurify from "dompurify";
 import { h } from "../dom.js";
+import { isExample } from "../notebook/gallery.js";
 
 const EMBEDDED_IMAGE = /^data:image\/(png|jpeg|gif|webp|svg\+xml)[;,]/i;
 const OUTSIDE_LINK = /^(https?:\/\/|mailto:)/i;
@@ -24,7 +25,7 @@ const RULES = {
   RETURN_DOM_FRAGMENT: true,
   ALLOW_DATA_ATTR: false,
   ALLOW_ARIA_ATTR: false,
-  ADD_TAGS: ["use"],
+  ADD_TAGS: ["use", "iframe"], // A frame gets only as far as `sanitise`, which makes it a link.
   FORBID_TAGS:
     "style form input button select textarea dialog audio video source track area template".split(
       " ",
@@ -45,6 +46,8 @@ export function sanitise(markup) {
     confine(element, prefix);
     if (element.localName === "a") checkLink(element);
     else if (element.localName === "img") checkImage(element);
+    else if (element.localName === "iframe")
+      leaveOut(element, takeAddress(element), "Embedded page");
     else checkReference(element, prefix);
   }
   return fragment;
@@ -77,25 +80,57 @@ function takeAddress(element) {
 /** A link leads to another site in a new tab, or to the gallery. @param {Element} link */
 function checkLink(link) {
   const address = takeAddress(link);
-  const example = address.match(/^(?:#example=([\w-]+)|([\w-]+)\.swinb)$/);
-  if (example) link.setAttribute("href", `#example=${example[1] ?? example[2]}`);
-  if (!OUTSIDE_LINK.test(address)) return;
+  const example =
+    address
+      .match(/^#example=(.+)|^(.+)\.swinb$/)
+      ?.slice(1)
+      .find(Boolean) ?? "";
+  if (OUTSIDE_LINK.test(address)) {
+    leadOutside(link, address);
+  } else if (isExample(example)) {
+    link.setAttribute("href", `#example=${example}`);
+  } else if (link instanceof HTMLElement) {
+    link.replaceWith(formerLink(link, address));
+  }
+}
+
+/** @param {Element} link @param {string} address */
+function leadOutside(link, address) {
   link.setAttribute("href", address);
   link.setAttribute("target", "_blank");
   link.setAttribute("rel", "noopener noreferrer");
 }
 
-/** Loading a picture would tell its host who is reading, so it becomes a link. @param {Element} image */
+/** A link with nowhere to lead is plain text. @param {HTMLElement} link @param {string} address */
+function formerLink(link, address) {
+  const text = h("span", {}, [...link.childNodes]);
+  if (address && !address.startsWith("#")) {
+    text.title = `This linked to ${address} on the notebook's own site. Download that file there, and open it here.`;
+  }
+  return text;
+}
+
+/** @param {Element} image */
 function checkImage(image) {
   const address = takeAddress(image);
   const description = image.getAttribute("alt") ?? "";
   image.setAttribute("alt", description);
-  if (EMBEDDED_IMAGE.test(address)) return image.setAttribute("src", address);
+  if (EMBEDDED_IMAGE.test(address)) image.setAttribute("src", address);
+  else leaveOut(image, address, description || "Picture");
+}
+
+/**
+ * Loading a picture or a video would tell its host who is reading, so it becomes a link.
+ * @param {Element} element
+ * @param {string} address
+ * @param {string} description
+ */
+function leaveOut(element, address, description) {
   const host = OUTSIDE_LINK.test(address) && URL.canParse(address) ? new URL(address).host : "";
-  const label = `${description || "Picture"} (${host ? `open it at ${host}` : "not in this notebook"})`;
-  const link = h("a", { class: "remote-image", href: address }, label);
-  checkLink(link);
-  image.replaceWith(link);
+  const label = `${description} (${host ? `open it at ${host}` : "not in this notebook"})`;
+  const link = h(host ? "a" : "span", { class: "left-out" }, label);
+  if (host) leadOutside(link, address);
+  element.replaceWith(link);
 }
 
 /**

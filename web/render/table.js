@@ -16,12 +16,14 @@ const isNumber = (value) => typeof value === "number" || NUMBER.test(value ?? ""
 /**
  * @param {Table} table
  * @param {{name: string, fetchRest: (id: number) => Promise<string>}} context
- * @param {number} [firstRows] How many rows show at first.
+ * @param {object} [options]
+ * @param {number} [options.firstRows] How many rows show at first.
+ * @param {Node[][]} [options.remarks] To show at the end of each row. They are no part of the data.
  */
 export function renderTable(
   { columns, rows, total, caption, cut },
   { name, fetchRest },
-  firstRows = FIRST_ROWS,
+  { firstRows = FIRST_ROWS, remarks = [] } = {},
 ) {
   const sample = rows.slice(0, MORE_ROWS);
   const alignments = (columns.length ? columns : (rows[0] ?? [])).map((_, column) =>
@@ -30,6 +32,8 @@ export function renderTable(
   const head = columns.map((text, column) =>
     h("th", { scope: "col", class: alignments[column] }, String(text), " "),
   );
+  const remarked = remarks.some((nodes) => nodes.length);
+  if (remarked) head.push(h("th", { scope: "col" }, "Inference"));
   const body = h("tbody");
   const status = h("span", { class: "quiet" });
 
@@ -44,6 +48,7 @@ export function renderTable(
       const cells = row.map((value, column) =>
         h("td", { class: alignments[column] }, String(value ?? ""), " "),
       );
+      if (remarked) cells.push(h("td", { class: "remarks" }, remarks[body.rows.length]));
       body.append(h("tr", {}, cells, "\n"));
     }
     const shown = body.rows.length;

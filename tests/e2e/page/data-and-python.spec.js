@@ -29,7 +29,12 @@ test("a dropped CSV file, as a spreadsheet saves it, gives a preview and facts",
   await expect(live.cell("q1").getByText("Stale")).toBeVisible();
 });
 
-test("Python shows text, values, tables, charts and tracebacks, and feeds Prolog", async ({
+// One red pixel.
+const PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
+const shownBy = (method, value) => `type("Shown", (), {"${method}": lambda self: ${value}})()`;
+
+test("Python shows text, values, tables, pictures and tracebacks, and feeds Prolog", async ({
   live,
 }) => {
   await live.openAndRun(
@@ -40,7 +45,16 @@ test("Python shows text, values, tables, charts and tracebacks, and feeds Prolog
     python("def f():\n    return 1 / 0\nf()"),
     python('prolog.facts("size", [(three,)])\n@prolog.predicate\ndef double(n):\n    return 2 * n'),
     query("size(_N), double(_N, M)."),
+    python(
+      shownBy("_repr_svg_", `'<?xml version="1.0"?><svg><circle r="4" onclick="a()"/></svg>'`),
+    ),
+    python(shownBy("_repr_png_", `__import__("base64").b64decode("${PNG}")`)),
+    python(shownBy("_repr_png_", 'b"no picture"')),
   );
+  expect(await live.output("py6").locator("svg").innerHTML()).toBe('<circle r="4"></circle>');
+  await expect(live.output("py7").locator("img")).toHaveJSProperty("naturalWidth", 1);
+  await expect(live.output("py8")).toContainText("not PNG");
+  await expect(live.cell("py8")).toHaveAttribute("data-state", "error");
   await expect(live.output("py1")).toHaveText("hello 30");
   await expect(live.output("py2").locator("td")).toHaveText(["1", "10", "2", "20"]);
   await expect(live.output("py3").locator("svg circle")).toHaveCount(3);
@@ -55,6 +69,19 @@ test("Python shows text, values, tables, charts and tracebacks, and feeds Prolog
   await expect(live.page.locator("[data-stale]")).toHaveCount(3);
   for (const name of ["py1", "py5", "q1"])
     await expect(live.cell(name).getByText("Stale")).toBeVisible();
+});
+
+test("the next notebook has none of Python's variables, facts or predicates", async ({ live }) => {
+  const queries = [query("fact(X)."), query("function(X).")];
+  const give = 'prolog.facts("fact", [1])\n@prolog.predicate\ndef function():\n    return 2';
+  await live.openAndRun(python(give), ...queries);
+  await expect(live.page.locator(".answer")).toHaveText(["X = 1", "X = 2"]);
+  await live.openAndRun(python("function"), ...queries);
+  await expect(live.page.locator(".output")).toHaveText([
+    /NameError/,
+    /Unknown predicate fact/,
+    /Unknown predicate function/,
+  ]);
 });
 
 test("a package is fetched only once the user allows its host", async ({ live, host }) => {

@@ -57,3 +57,34 @@ test("a ProbLog file shows a table of its queries", async ({ live }) => {
   await live.runAll();
   await expect(live.output("p1").locator("td")).toHaveText(["a", /^0\.666/, "c", /^1/]);
 });
+
+test("answers in a table keep their intervals and buttons, row by row", async ({ live }) => {
+  await live.openAndRun(
+    LAWN,
+    query("member(G, [rain, hose]), prob(G, P).", 'data-tabled="true"'),
+    query("member(G, [rain, hose]), mc_sample(G, 1000, P).", 'data-tabled="true"'),
+  );
+  const row = live.output("q1").locator("tbody tr").nth(1);
+  await row.getByRole("button", { name: "Why?" }).click();
+  await expect(row.getByRole("listitem").first()).toContainText(/0\.5.*hose/);
+  await expect(live.output("q2").locator("tbody tr")).toHaveText([
+    /rain.*interval 0\.[23]/,
+    /hose.*interval 0\.[45]/,
+  ]);
+  const csv = await live.downloadText(() => live.output("q1").getByText("Download CSV").click());
+  expect(csv).toBe("\uFEFFG,P\r\nrain,0.3\r\nhose,0.5\r\n");
+});
+
+test("several results name their questions, and many fold away but for their doubts", async ({
+  live,
+}) => {
+  await live.openAndRun(
+    LAWN,
+    query("prob(wet, P), prob(rain, wet, Q)."),
+    query("forall(between(1, 6, _), mc_expectation(x(_X), 10, _X, _))."),
+  );
+  await expect(live.output("q1").locator(".question")).toHaveText(["wet", "rain given wet"]);
+  await expect(live.output("q2").locator(".warning:visible")).toHaveCount(1);
+  await live.output("q2").getByText("Show 6 results").click();
+  await expect(live.output("q2").locator(".question:visible")).toHaveCount(6);
+});

@@ -19,6 +19,32 @@ test("Markdown is PlDoc's dialect and the ordinary one", async ({ app }) => {
   await expect(app.output("md2").locator("td, li")).toHaveText(["1", "2", "item"]);
 });
 
+test("a link to a file beside a SWISH notebook is plain text that says why", async ({ app }) => {
+  await app.open(
+    markdown(
+      "[*a*](example/a.pl) [b](b.swinb) [c](#top) [tour](tour.swinb) [d](https://example.org)",
+    ),
+  );
+  await expect(app.output("md1").locator("a")).toHaveText(["tour", "d"]);
+  await expect(app.output("md1")).toHaveText("a b c tour d");
+  await expect(app.output("md1").getByTitle(/example\/a\.pl.*Download that file/)).toHaveText("a");
+  await app.output("md1").getByRole("link", { name: "tour" }).click();
+  await expect(app.page).toHaveURL(/#example=tour$/);
+});
+
+test("a picture or a frame on another host becomes a link", async ({ app, host }) => {
+  await app.open(
+    html(
+      `<img alt="Map" src="http://${host.name}/a"><iframe src="http://${host.name}/b"></iframe>`,
+    ),
+  );
+  await expect(app.output("htm1").getByRole("link")).toHaveText([
+    `Map (open it at ${host.name})`,
+    `Embedded page (open it at ${host.name})`,
+  ]);
+  expect(host.visits).toEqual([]);
+});
+
 test("TeX is typeset in Markdown and HTML, and its renderer loads only then", async ({
   freshApp,
 }) => {
@@ -58,6 +84,7 @@ test("c3 dicts are drawn, and download as SVG", async ({ live }) => {
   expect(widths[1] / widths[0]).toBeCloseTo(3);
   await expect(live.output("q2").locator("svg circle")).toHaveCount(5);
   await expect(live.output("q2").locator("svg")).toContainText("800");
+  expect(await live.output("q1").textContent()).not.toContain("display:");
   const svg = await live.downloadText(() => live.output("q1").getByText("Download SVG").click());
   expect(svg).toMatch(/^<svg[^>]* xmlns="http:\/\/www.w3.org\/2000\/svg".*dogs/s);
 });
@@ -73,6 +100,8 @@ test("Graphviz strings and terms, and tables, are drawn; a broken graph says why
     query("T = [[1, a], [2, b]]."),
   );
   await expect(live.output("q1")).toContainText("syntax error");
+  await expect(live.cell("q1")).toHaveAttribute("data-state", "error");
+  await expect(live.cell("q2")).toHaveAttribute("data-state", "done");
   await expect(live.output("q2").locator("svg text")).toHaveText(["a", "b"]);
   await expect(live.output("q3").locator("svg")).toContainText("likes");
   await expect(live.output("q4").locator("td")).toHaveText(["1", "a", "2", "b"]);
