@@ -60,7 +60,10 @@ export const COMMANDS = {
     whileTyping: true,
     run(list, cell) {
       list.viewOf(cell).run();
-      if (list.step(1, "cell")) return;
+      // What is typed next belongs in an empty cell, and would otherwise be taken for commands.
+      const { cells } = list.notebook;
+      const isEmpty = !cells[cells.indexOf(cell) + 1]?.text.trim();
+      if (list.step(1, isEmpty ? "editor" : "cell")) return;
       if (cell.text.trim())
         list.insert({ kind: cell.kind === "python" ? "python" : "query" }, "below", "editor");
     },

@@ -24,6 +24,16 @@ test("cells are added, moved, retyped and deleted by keyboard, and each step can
   await expect(app.editor("q3")).toHaveText("# Added");
 });
 
+test("a new notebook is written by typing a program, Shift+Enter and a query", async ({ app }) => {
+  await app.button("New notebook").click();
+  await expect(app.editor("p1")).toBeFocused();
+  await app.page.keyboard.type("a:0.5.");
+  await app.press("Shift+Enter");
+  await app.page.keyboard.type("prob(a, P).");
+  expect(await app.names()).toEqual(["p1", "q1"]);
+  await expect(app.editor("q1")).toHaveText("prob(a, P).");
+});
+
 test("Tab passes through editors, and indents in one that is being edited", async ({ app }) => {
   await app.open(program("a."), query("a."));
   await app.cell("p1").getByLabel("Scope").focus();
@@ -137,6 +147,8 @@ test("long output is cut, and the rest can be shown or downloaded", async ({ liv
   const whole = await live.downloadText(() => live.output("q1").getByText("Download text").click());
   expect(whole).toBe(Array.from({ length: 30000 }, (_, index) => `${index + 1}\n`).join(""));
   await expect(live.output("q2")).not.toContainText("29999");
+  await expect(live.output("q1")).toContainText("there are 168,894 characters");
+  await expect(live.output("q2")).toContainText(/there are about [\d,]+ characters/);
   await live.output("q2").getByText("Show all").click();
   await expect(live.output("q2")).toContainText("29999");
 });

@@ -1,6 +1,7 @@
 import tracemalloc
 
 import pytest
+
 from models import Loaded
 
 

@@ -80,6 +80,11 @@ def test_a_cell_can_settle_what_the_text_leaves_open():
     assert read("a,b\nc,d", header=False).rows == [("a", "b"), ("c", "d")]
 
 
+def test_text_past_the_limit_is_refused():
+    with pytest.raises(HornbookError, match="limit of 50,000,000 characters"):
+        read("a" * 50_000_001)
+
+
 def test_text_among_numbers_earns_a_warning():
     [warning] = read("a,b\n1,2\n2,about 3\n3,4").diagnostics
     assert (warning.severity, warning.place.line) == ("warning", 3)
