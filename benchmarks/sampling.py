@@ -157,6 +157,7 @@ def main() -> None:
     rows: list[Row] = []
     with Browser() as browser:
         warm_up = "mc_lw_sample(a,(b,{1=:=2*Y},c(Y)),2000,_), mc_mh_sample(a,b,2000,_)"
+        warm_up += ", length(L,2), maplist(=(a),L), member(_,L)"  # libraries are read once
         browser.query("a:0.5.\nb:0.2.\nc(Y):gaussian(Y,0,1).", warm_up)
         systems = Systems(browser, options.peers.resolve(), options.seconds)
         print(

@@ -94,7 +94,6 @@ EXAMPLES = [
             "Metropolis-Hastings",
             "mc_mh_sample(eval(2,4),eval(1,3),{n},X,[])",
         ),
-        ("tabled graph", "path_tabling.pl", "forward", "mc_sample(path(a,e),{n},X)"),
         ("urn", "nballs.pl", "forward", "mc_sample((drawn(1,1),material(1,wood)),{n},X)"),
         ("coupon collector", "coupon.pl", "forward", "mc_expectation(coupons(5,T),{n},T,X)"),
         ("truel", "truel.pl", "forward", "mc_sample(survives_action(a,[a,b,c],0,b),{n},X)"),

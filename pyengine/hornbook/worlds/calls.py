@@ -9,7 +9,7 @@ from ..model.goals import extended
 from ..prolog.attributes import attributes
 from ..prolog.clauses import Clause, Predicate, principal_key
 from ..prolog.registry import Builtin, wrong_type
-from ..terms.errors import resource_error
+from ..prolog.watchdog import Exhaustion
 from ..terms.term import Term, Var, deref, is_compound, new_var
 from ..terms.unify import bind
 from ..terms.walk import is_ground, variables
@@ -25,16 +25,22 @@ if TYPE_CHECKING:
     from .program import Nature, PreparedClause
     from .solver import Solver
 
-MAX_DEPTH = 2_000_000
+_DEEPEST = 1_500_000
+# A recursion this deep has most likely run away, which compiled code finds out much sooner.
+_DEEPEST_BATCH = 300_000
 _FEW_CLAUSES = 12
 THE_GOAL = Template(0, [])  # of a frame whose one slot holds the goal to run
 
 
 class Argument(NamedTuple):
+    """In a clause's guard: what the call passes at a position."""
+
     position: int
 
 
 class Call(Goal):
+    """`run` merges its answers, `solve` tables it, `resolve` tries clauses."""
+
     def __init__(
         self,
         goal: Template,
@@ -137,9 +143,10 @@ class Call(Goal):
     def resolve(
         self, solver: Solver, predicate: Predicate, goal: Term, frame: Frame, worlds: Worlds
     ) -> Branch:
-        if frame.depth > MAX_DEPTH or len(solver.points) > MAX_DEPTH:
-            message = f"{predicate.name}/{predicate.arity} went more than {MAX_DEPTH:,} calls deep."
-            raise resource_error("stack", message)
+        if frame.depth > _DEEPEST_BATCH and not solver.sets.symbolic:
+            raise Unbatchable(f"{predicate.name}/{predicate.arity} recurs very deeply")
+        if frame.depth > _DEEPEST:
+            raise Exhaustion("stack_depth")
         barrier, observed = len(solver.points), self.observed(solver, frame)
         arguments = [deref(argument) for argument in goal] if predicate.arity else [goal]
 

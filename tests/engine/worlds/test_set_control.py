@@ -78,10 +78,19 @@ def test_worlds_that_part_at_each_turn_of_a_loop_meet_again(loop):
     assert batch.steps < 60 * 40
 
 
-def test_recursion_is_as_deep_as_memory_allows():
+def test_deep_recursion_does_not_use_pythons_stack():
     text = "a:0.5.\ndown(0,0) :- a.\ndown(N,X) :- N > 0, M is N-1, down(M,Y), X is Y+1."
     answers = answers_by_world(batch_of(text, 200), "down(8000,X)", take="first")
     assert_frequencies(answers, {(8000,): 0.5, (): 0.5})
+
+
+def test_a_runaway_recursion_leaves_the_batch_and_ends_exact_inference(monkeypatch):
+    monkeypatch.setattr(calls, "_DEEPEST_BATCH", 100)
+    monkeypatch.setattr(calls, "_DEEPEST", 200)
+    text = "a:0.5.\nloop(N) :- a, M is N+1, loop(M), a."
+    with pytest.raises(Unbatchable):
+        batch_of(text).holds(term("loop(0)"))
+    assert "too deep in loop/1" in Loaded(text).error("prob(loop(0),X)").message
 
 
 def test_a_long_list_is_not_searched_for_varying_values_at_every_turn(monkeypatch):
