@@ -23,10 +23,10 @@ from ..prolog.randomness import Randomness
 from ..terms.term import Term, deref, indicator
 from ..terms.unify import mark, undo
 from .fitting import Trial, fitted_pulls
+from .names import Name
 from .proposal import Proposal, SiteName
 from .question import Question
 from .single import SingleWorlds
-from .world import Name
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine

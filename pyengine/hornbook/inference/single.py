@@ -14,9 +14,10 @@ from ..prolog.randomness import Randomness
 from ..terms.term import Term, Var, list_items, new_var
 from ..terms.unify import mark, undo
 from ..terms.walk import copy
+from .names import Name
 from .question import Question, Take
 from .samples import Array, Samples
-from .world import Name, Pull, Values, World
+from .world import Pull, Values, World
 
 if TYPE_CHECKING:
     from ..prolog.clauses import Predicate

@@ -6,14 +6,14 @@ A world is drawn lazily. A variable gets its value when it is first asked for, a
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from math import exp, inf, log, log1p
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..model.distributions import Distribution, read, single
 from ..model.distributions.counts import ABOVE
 from ..model.distributions.user import UserDistribution
-from ..model.rules import FRESH, Model, Rule, remainder, variable_key
+from ..model.rules import FRESH, Model, Rule, remainder
 from ..prolog.arithmetic import evaluate
 from ..prolog.linear.slopes import Slopes
 from ..prolog.randomness import Randomness
@@ -24,16 +24,14 @@ from ..terms.unify import unifiable, unify
 from ..terms.walk import copy, is_ground
 from ..worlds.proposal import proposed_chance
 from ..worlds.sets import Position
+from .names import Name, name_of
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
 
-Name: TypeAlias = tuple[Hashable, ...]
 Values: TypeAlias = dict[Name, Term]
 Pull: TypeAlias = Callable[[int, Term, Term], float]
 
-_CELL = (CONS, 3)
-_LONGEST_QUICK_NAME = 10_000
 _UNDRAWN = object()
 
 
@@ -69,46 +67,11 @@ class World:
         return twin
 
 
-def _name(machine: Machine, rule: int, key: Term) -> Name:
-    """`variable_key`, which is the hot spot of a single world, made fast for a ground key."""
-    name: list[Hashable] = [rule]
-    pending: list[Term] = []
-    part = key
-    while True:
-        kind = type(part)
-        if kind is tuple:
-            if part[0] is CONS:
-                name.append(_CELL)
-                _, first, part = part
-                if type(first) is int or type(first) is str:
-                    name.append(first)
-                else:
-                    pending.append(part)
-                    part = first
-            else:
-                name.append((part[0], len(part)))
-                if len(part) == 1:
-                    break
-                if len(part) > 2:
-                    pending += part[:1:-1]
-                part = part[1]
-        elif kind is Var:
-            part = part.ref
-            if part is None or len(name) > _LONGEST_QUICK_NAME:  # unbound, or perhaps cyclic
-                break
-        else:
-            name.append((part,) if kind is float else part)
-            if not pending:
-                return tuple(name)
-            part = pending.pop()
-    return variable_key(machine, rule, key)
-
-
 @builtin("'$choose'(+Rule, +Key, +Probabilities, +Index)")
 def choose(machine: Machine, rule: int, key: Term, probabilities: Term, index: int) -> bool:
     """True if the current world selects this head of this rule."""
     world = machine.state(World)
-    name = (rule, key) if type(key) is str else _name(machine, rule, key)
+    name = (rule, key) if type(key) is str else name_of(machine, rule, key)
     chosen = world.values.get(name)
     if chosen is None:
         pull = world.pull(rule, index, key) if world.pull else 0.0
@@ -166,7 +129,7 @@ def draw(machine: Machine, rule: int, key: Term, distribution: Term, value: Term
     """Unify Value with what this rule draws in the current world."""
     world = machine.state(World)
     is_fresh = type(key) is str and key == FRESH
-    name = () if is_fresh else _name(machine, rule, key)
+    name = () if is_fresh else name_of(machine, rule, key)
     drawn = world.values.get(name, _UNDRAWN)
     if drawn is _UNDRAWN:
         pull = None
