@@ -116,7 +116,7 @@ export class KernelClient {
   #start() {
     return new Sandbox({
       entry: ENTRY,
-      settings: { workers: this.#pool.size },
+      settings: { workers: this.#pool.cores },
       services: {
         download: (urls) => this.#downloads.fetchAll(urls),
         startPool: () => this.#pool.start(),

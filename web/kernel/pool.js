@@ -8,7 +8,7 @@ import { Sandbox } from "./sandbox.js";
 /** @typedef {{bytes: Uint8Array, resolve: (result: unknown) => void, reject: (error: Error) => void}} Task */
 
 const ENTRY = "from hornbook_web.pool import Service";
-const MOST_WORKERS = 8;
+const MOST_CORES = 8;
 const IDLE_MS = 120_000;
 
 export class Pool {
@@ -23,14 +23,15 @@ export class Pool {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #idleTimer;
 
-  constructor(size = Math.min(navigator.hardwareConcurrency, MOST_WORKERS)) {
-    this.size = size;
+  /** @param {number} cores How many to use, of which the kernel's own worker takes one. */
+  constructor(cores = Math.min(navigator.hardwareConcurrency, MOST_CORES)) {
+    this.cores = cores;
   }
 
   /** Starts the workers, if they are not running; resolves when one can take a task. */
   start() {
     clearTimeout(this.#idleTimer);
-    this.#starting ??= Promise.any(Array.from({ length: this.size }, () => this.#hire()));
+    this.#starting ??= Promise.any(Array.from({ length: this.cores - 1 }, () => this.#hire()));
     return this.#starting;
   }
 

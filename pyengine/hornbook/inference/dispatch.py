@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterator
+from concurrent.futures import Future
 from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from ..prolog.watchdog import Interruption
+from ..terms.errors import PrologError
+from ..terms.unify import mark, undo
 from .chunks import run_chunk
 from .plan import Chunk
 from .summaries import Summary
 from .workers import Workers
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from ..prolog.machine import Machine
 
 # A chunk's summary so far, and whether it is complete.
@@ -23,6 +25,7 @@ Update: TypeAlias = tuple[Summary, bool]
 
 _TASK_SECONDS = 0.15
 _POLL_SECONDS = 0.1
+_MOST_TASKS_PER_WORKER = 8
 # A task that is this late is taken for lost, as when a cluster has no worker left.
 _PATIENCE_SECONDS, _PATIENCE_FACTOR = 30.0, 20
 
@@ -30,6 +33,7 @@ _PATIENCE_SECONDS, _PATIENCE_FACTOR = 30.0, 20
 class _Task(NamedTuple):
     chunks: list[Chunk]
     future: Future[list[Summary]]
+    sent: bool = True
 
 
 class Dispatcher:
@@ -49,6 +53,11 @@ class Dispatcher:
             left = total - (index - first.index) * first.count
             return replace(first, index=index, count=min(first.count, left))
 
+        def next_chunks() -> list[Chunk]:
+            share = -(-(end - index) // (2 * self.workers.count))
+            size = min(int(_TASK_SECONDS / max(each, 1e-6)) + 1, share)
+            return [chunk(index + i) for i in range(size)]
+
         index, end = first.index, first.index - (-total // first.count)
         tasks: deque[_Task] = deque()
         try:
@@ -56,21 +65,21 @@ class Dispatcher:
                 each = first.count * self._seconds / self._samples if self._samples else 0.0
                 while (
                     index < end
-                    and len(tasks) < 2 * self.workers.count
+                    and sum(task.sent for task in tasks) < 2 * self.workers.count
                     and self._should_send(each * (end - index), end - index, bool(tasks))
                 ):
-                    share = -(-(end - index) // (2 * self.workers.count))
-                    size = min(int(_TASK_SECONDS / max(each, 1e-6)) + 1, share)
-                    chunks = [chunk(index + i) for i in range(size)]
-                    if task := self._send(chunks):
+                    if task := self._send(next_chunks()):
                         tasks.append(task)
-                        index += size
-                if tasks:
-                    yield from self._collect(tasks[0], each)
-                    tasks.popleft()
-                else:
+                        index += len(task.chunks)
+                if not tasks:
                     yield from self._run_here(chunk(index))
                     index += 1
+                elif index < end and self._should_run_ahead(tasks):
+                    tasks.append((yield from self._run_ahead(next_chunks())))
+                    index += len(tasks[-1].chunks)
+                else:
+                    yield from self._collect(tasks[0], each)
+                    tasks.popleft()
         finally:
             for task in tasks:
                 task.future.cancel()
@@ -85,6 +94,31 @@ class Dispatcher:
         if not getattr(self.executor, "ready", True):
             self.executor.start()  # type: ignore[attr-defined]
         return bool(getattr(self.executor, "ready", True))
+
+    def _should_run_ahead(self, tasks: deque[_Task]) -> bool:
+        return (
+            getattr(self.executor, "counts_sender", False)
+            and len(tasks) < _MOST_TASKS_PER_WORKER * self.workers.count
+            and not tasks[0].future.done()
+        )
+
+    def _run_ahead(self, chunks: list[Chunk]) -> Generator[Update, None, _Task]:
+        """Run chunks here before their turn, keeping their summaries or their error until then."""
+        future: Future[list[Summary]] = Future()
+        summaries, start = [], mark()
+        try:
+            for chunk in chunks:
+                for summary, complete in self._run_here(chunk):
+                    if complete:
+                        summaries.append(summary)
+                yield Summary(), False
+            future.set_result(summaries)
+        except Interruption:
+            raise
+        except PrologError as error:
+            undo(start)
+            future.set_exception(error)
+        return _Task(chunks, future, sent=False)
 
     def _send(self, chunks: list[Chunk]) -> _Task | None:
         from . import shipping

@@ -20,6 +20,7 @@ class Workers:
         """Send chunks to `count` workers once a run has at least this long to go.
 
         An executor whose `ready` is False is first told to `start()`, which is taken to be slow.
+        If its `counts_sender` is true, this machine is one of the `count`, and samples as it waits.
         """
         if worthwhile_seconds is None:
             worthwhile_seconds = 0.5 if getattr(executor, "ready", True) else 3.0

@@ -40,7 +40,7 @@ test("the pool starts only for a long run, changes no digit, and survives Stop a
   await app.run("q2");
   await expect(app.output("q2")).toContainText("2 workers");
   expect(await app.number("q2", "Mean")).toBe(alone);
-  await expect(frames).toHaveCount(3);
+  await expect(frames).toHaveCount(2);
 
   await app.run("q3");
   await expect(app.cell("q3")).toContainText("95%");

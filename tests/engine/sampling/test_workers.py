@@ -1,8 +1,9 @@
 """Chunks on other workers: the digits never depend on where they ran."""
 
 import os
+import pickle
 import signal
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 import pytest
 
@@ -54,6 +55,40 @@ def test_processes_give_the_digits_of_one_worker(goal, pool):
     alone, shared = Loaded(MODEL), with_workers(*pool)
     assert shared.ask(goal) == alone.ask(goal)
     assert shared.reports[-1] == {**alone.reports[-1], "workers": 2}
+
+
+class LateExecutor(Executor):
+    """Like the page's pool, it leaves a share to the sender; and no result is ever there early."""
+
+    counts_sender = True
+
+    def __init__(self, executor):
+        self.executor, self.chunks = executor, 0
+
+    def submit(self, function, program, task):
+        self.chunks += len(pickle.loads(task)[1])
+        future = self.executor.submit(function, program, task)
+        future.done = lambda: False
+        return future
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_a_sender_that_samples_while_it_waits_changes_no_digit(goal, pool):
+    assert with_workers(LateExecutor(pool[0]), 1).ask(goal) == Loaded(MODEL).ask(goal)
+
+
+def test_a_sender_that_samples_while_it_waits_takes_a_share_of_the_chunks(pool):
+    sharing, waiting = LateExecutor(pool[0]), LateExecutor(pool[0])
+    waiting.counts_sender = False
+    for executor in (sharing, waiting):
+        with_workers(executor, 1).ask("mc_sample(worn, 1000000, X)")
+    assert 0 < sharing.chunks < waiting.chunks
+
+
+def test_an_error_met_ahead_of_its_turn_is_the_error_of_one_worker(pool):
+    text = "u(U):uniform_dens(U, -0.00001, 1).\nx(X):gaussian(X, 0, V) :- u(V)."
+    goal = "mc_expectation(x(X), 1000000, X, _)"
+    assert with_workers(LateExecutor(pool[0]), 1, text).error(goal) == Loaded(text).error(goal)
 
 
 def test_a_program_with_side_effects_stays_on_one_worker_and_says_so(pool):

@@ -22,6 +22,9 @@ _SIGNAL_SECONDS = 0.03
 class PoolExecutor(Executor):
     """Its futures must be waited for through their own `result` and `done`."""
 
+    counts_sender = True
+    """Each interpreter takes seconds to start, so the kernel's own goes on sampling."""
+
     def __init__(self, host: Host) -> None:
         self._host = host
         self._starting: asyncio.Future[Any] | None = None
