@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..terms.errors import PrologError, type_error
-from ..terms.term import CONS, NIL, Term, Var, split_list
-from .merging import Collector, Layers
+from ..terms.errors import PrologError
+from ..terms.term import Term
+from .merging import Collector
 from .search import (
     DUPLICATES,
     MAY_CUT,
@@ -23,7 +23,7 @@ from .search import (
 )
 from .sets import Outcomes, Worlds
 from .templates import Template
-from .terms import first_varying, unify_in
+from .terms import unify_in
 
 if TYPE_CHECKING:
     from .program import Nature
@@ -171,73 +171,6 @@ class Merge(Goal):
         goal = self.goal.build(frame.slots)
         point = Collector(solver, goal, self.body, self.following, frame, worlds, observed, ends)
         return point.start(frame.slots, self.site)
-
-
-class FindAll(Goal):
-    def __init__(self, terms: Template, body: Step, following: Step) -> None:
-        super().__init__(following)
-        self.terms = terms  # of the template, the result and its tail
-        self.body = body
-
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
-        _, template, result, tail = self.terms.build(frame.slots)
-        end = split_list(result)[1]
-        if tail is NIL and type(end) is not Var and (type(end) is not str or end != NIL):
-            if first_varying(result):
-                return None
-            raise type_error("list", result)
-        point = _Bag(solver, self, (template, result, tail), frame, worlds)
-        return self.body, point.inner_frame(frame.slots, frame, DUPLICATES), point.worlds
-
-
-class _Bag(Point):
-    merges = True
-
-    def __init__(
-        self, solver: Solver, step: FindAll, terms: tuple[Term, ...], frame: Frame, worlds: Worlds
-    ) -> None:
-        sets = solver.sets
-        super().__init__(solver, sets.everything if sets.symbolic else worlds)
-        self.callers = worlds
-        self.step = step
-        self.template, self.result, self.tail = terms
-        self.frame = frame
-        self.layers = Layers(sets, DUPLICATES)
-        self.errors: Outcomes = []
-
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
-        self.layers.add(self.template, worlds)
-        return None
-
-    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
-        self.errors.append((error, worlds))
-        solver.cut(self.height + 1, worlds)
-        return True
-
-    def resume(self, solver: Solver) -> Branch:
-        solver.points.pop()
-        sets = solver.sets
-        worlds = self.worlds
-        for _, part in self.errors:
-            worlds = sets.without(worlds, part)
-        lists = self.errors + lists_of(solver, self.layers.merged(), worlds, self.tail)
-        live = [(items, part) for items, of in lists if (part := sets.both(self.callers, of))]
-        return self.step.unify_each(solver, self.frame, self.result, live)
-
-
-def lists_of(solver: Solver, answers: Outcomes, worlds: Worlds, tail: Term) -> Outcomes:
-    """Each list of these answers that some world has."""
-    sets = solver.sets
-    lists = [(tail, worlds)]
-    for answer, holds in reversed(answers):
-        longer = []
-        for items, part in lists:
-            if sets.is_possible(with_it := sets.both(part, holds)):
-                longer.append(((CONS, answer, items), with_it))
-            if sets.is_possible(without_it := sets.without(part, holds)):
-                longer.append((items, without_it))
-        lists = longer
-    return lists
 
 
 class Catch(Goal):

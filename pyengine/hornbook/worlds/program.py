@@ -13,8 +13,9 @@ from ..prolog.attributes import mentions_coroutining
 from ..prolog.clauses import Clause, Predicate, principal_key
 from ..prolog.registry import Builtin
 from ..terms.term import NIL, Term, Var, conjunction, deref, indicator, is_compound, operands
+from .bags import FindAll
 from .calls import Argument, Call, MetaCall
-from .constructs import FAIL, Catch, Cut, Either, FindAll, IfThenElse, Merge, Not
+from .constructs import FAIL, Catch, Cut, Either, IfThenElse, Merge, Not
 from .primitives import PRIMITIVES
 from .search import RETURN, Site, Step
 from .sets import COMPARISONS, Worlds
@@ -319,9 +320,9 @@ class _Body:
                 return self.chain((";", ("->", goal[1], "true"), "true"), following)
             case ("forall", 2):
                 return self.chain(("\\+", (",", goal[1], ("\\+", goal[2]))), following)
-            case ("findall", 3 | 4):
+            case ("findall", 3 | 4) | ("$findall_united", 3):
                 terms = template(("findall", goal[1], *(*goal[3:], NIL)[:2]))
-                return FindAll(terms, self.chain(goal[2], RETURN), following)
+                return FindAll(terms, self.chain(goal[2], RETURN), following, key[0] != "findall")
             case ("running_summary", 3) if self.module == "aggregate":
                 return self.chain(("listed_summary", *goal[1:]), following)
             case ("catch", 3):

@@ -12,8 +12,11 @@ all(Template, Goal, Answers) :-
 %!  all_or_none(+Template, :Goal, -Answers)
 %   As findall/3 without duplicates.
 all_or_none(Template, Goal, Answers) :-
-    findall(Template, Goal, Found),
+    '$findall_united'(Template, Goal, Found),
     list_to_set(Found, Answers).
+
+% Exact inference orders these answers as ProbLog does: by where each first comes in any world.
+'$findall_united'(Template, Goal, Found) :- findall(Template, Goal, Found).
 
 %!  subquery(:Goal, -Probability)
 %   ProbLog's name for prob/2.

@@ -43,6 +43,7 @@ class Formulas:
         self.widths: list[int] = []  # the number of outcomes of each variable
         self.equations: dict[int, Equation] = {}
         self._witnesses = [0, _ALL_WITNESSES]
+        self._satisfiable: set[int] = set()  # for certain, though they have no witness
         self._numbers: dict[Gate, int] = {}
         self._assuming: dict[tuple[int, int], int] = {}
         self._random = Random(0)
@@ -68,6 +69,8 @@ class Formulas:
 
     def has_witness(self, formula: int) -> bool:
         """Whether some world is already known to satisfy a formula."""
+        if formula in self._satisfiable:
+            return True
         return not self.equations and bool(self._witnesses[formula] & _REAL_WITNESSES)
 
     def both(self, a: int, b: int) -> int:
@@ -133,6 +136,8 @@ class Formulas:
             holds, is_certain = True, False
         if not holds:
             return FALSE
+        if is_certain:
+            self._satisfiable.add(len(self.gates))
         # Made-up witnesses spare what is built on this gate the same fruitless search.
         made_up = 0 if is_certain else self._random.getrandbits(_WITNESSES) & ~_REAL_WITNESSES
         return self._add(gate, made_up)

@@ -1,0 +1,133 @@
+"""findall/3 in a set of worlds: each list of answers, with the worlds that have it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..terms.errors import PrologError, type_error
+from ..terms.term import CONS, NIL, Term, Var, split_list
+from ..terms.walk import copy, is_ground, variant_key
+from .constructs import Goal
+from .merging import Layers
+from .search import DUPLICATES, ORDER, SET, Branch, Frame, Point, Step
+from .sets import Outcomes, Sets, Worlds
+from .templates import Template
+from .terms import first_varying
+
+if TYPE_CHECKING:
+    from .solver import Solver
+
+
+class FindAll(Goal):
+    """With `unites`, symbolic sets list each answer once, where it first came in any world."""
+
+    def __init__(self, terms: Template, body: Step, following: Step, unites: bool) -> None:
+        super().__init__(following)
+        self.terms = terms  # of the template, the result and its tail
+        self.body = body
+        self.unites = unites
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        _, template, result, tail = self.terms.build(frame.slots)
+        end = split_list(result)[1]
+        if tail is NIL and type(end) is not Var and (type(end) is not str or end != NIL):
+            if first_varying(result):
+                return None
+            raise type_error("list", result)
+        point = _Bag(solver, self, (template, result, tail), frame, worlds)
+        observed = ORDER if self.unites else DUPLICATES
+        return self.body, point.inner_frame(frame.slots, frame, observed), point.worlds
+
+
+class _Bag(Point):
+    merges = True
+
+    def __init__(
+        self, solver: Solver, step: FindAll, terms: tuple[Term, ...], frame: Frame, worlds: Worlds
+    ) -> None:
+        sets = solver.sets
+        super().__init__(solver, sets.everything if sets.symbolic else worlds)
+        self.callers = worlds
+        self.step = step
+        self.template, self.result, self.tail = terms
+        self.frame = frame
+        self.errors: Outcomes = []
+        self.answers: Outcomes = []
+        self.layers = None
+        if step.unites or not sets.symbolic:
+            self.layers = Layers(sets, SET if sets.symbolic else DUPLICATES)
+
+    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+        if self.layers:
+            self.layers.add(self.template, worlds)
+        else:
+            self.answers.append((copy(self.template), worlds))
+        return None
+
+    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+        self.errors.append((error, worlds))
+        solver.cut(self.height + 1, worlds)
+        return True
+
+    def resume(self, solver: Solver) -> Branch:
+        solver.points.pop()
+        sets = solver.sets
+        worlds = self.worlds
+        for _, part in self.errors:
+            worlds = sets.without(worlds, part)
+        answers = self.layers.merged() if self.layers else self.answers
+        lists = self.errors + _lists(solver, answers, worlds, self.tail)
+        live = [(items, part) for items, of in lists if (part := sets.both(self.callers, of))]
+        return self.step.unify_each(solver, self.frame, self.result, live)
+
+
+def _lists(solver: Solver, answers: Outcomes, worlds: Worlds, tail: Term) -> Outcomes:
+    """Each list of these answers that some world has.
+
+    Equal lists are one object, whose sets are united: n answers that are all alike make n + 1
+    lists, and not 2^n.
+    """
+    sets = solver.sets
+    cells: dict[tuple[int, int], Term] = {}
+    names: dict[object, int] = {}
+    lists = {id(tail): (tail, worlds)}
+    tried = 0
+    for run, some in _exclusive_runs(sets, answers[::-1]):
+        options = [
+            (answer, holds, names.setdefault(_identity(answer), len(names)))
+            for answer, holds in run
+        ]
+        none = sets.without(sets.everything, some)
+        shorter, lists = list(lists.values()), {}
+        for items, part in shorter if sets.is_possible(none) else ():
+            if sets.is_possible(rest := sets.both(part, none)):
+                lists[id(items)] = items, rest
+        for answer, holds, name in options:
+            for items, part in shorter:
+                tried += 1
+                if sets.symbolic and not tried % sets.review_period:
+                    sets.review(solver.steps, part)
+                if sets.is_possible(part := sets.both(part, holds)):
+                    cell = cells.setdefault((name, id(items)), (CONS, answer, items))
+                    lists[id(cell)] = cell, sets.either(lists.get(id(cell), (cell, 0))[1], part)
+    return list(lists.values())
+
+
+def _identity(answer: Term) -> object:
+    """Two items of a list share no variable, so only ground ones may stand for each other."""
+    return variant_key(answer) if is_ground(answer) else object()
+
+
+def _exclusive_runs(sets: Sets, answers: Outcomes) -> Iterator[tuple[Outcomes, Worlds]]:
+    """Neighbouring answers of which no world has two, with the worlds that have one."""
+    run: Outcomes = []
+    some = 0
+    for answer, holds in answers:
+        if sets.is_possible(sets.both(some, holds)):
+            yield run, some
+            run, some = [], 0
+        run.append((answer, holds))
+        some = sets.either(some, holds)
+    if run:
+        yield run, some
