@@ -13,7 +13,7 @@ LARGEST_BATCH = 16_384
 STEPS_OF_A_BATCHED_CHAIN = 8  # at least
 _MOST_CHUNKS_OF_CHAINS = 48
 _FIRST_BATCH = 8000
-SMALLEST_BATCH = 200  # below this, single worlds are faster
+SMALLEST_BATCH = 100  # below this, single worlds are faster
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _batches_pay(question: Question, plan: Plan) -> bool:
     if question.method.is_chain:
         return question.count >= _FEWEST_STEPS_FOR_BATCHED_CHAINS
     # Rejection may need many tries for few samples, and a batch gives the steadiest raw weights.
-    many_tries = question.method is Method.REJECTION and question.count > SMALLEST_BATCH // 20
+    many_tries = question.method is Method.REJECTION and question.count > SMALLEST_BATCH // 10
     return many_tries or question.raw_weights or question.count / plan.share_met >= SMALLEST_BATCH
 
 
