@@ -18,6 +18,7 @@ from .world import Pull, World
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
 
+_SHARE_THAT_SCATTERS = 0.4
 _TRIAL_SIZE = 256
 # A step of the solver costs about as much as this many steps of a single world.
 _COST_OF_A_STEP = 12
@@ -76,12 +77,19 @@ class BatchedWorlds:
         self.handed_over += len(batch.handed)
         return Samples.of(answers), np.array(rows, np.intp)
 
-    def stay_together(self, question: Question, plan: Plan, width: int) -> bool:
-        """Whether, in a trial, worlds share enough of their steps for so many to pay."""
+    def _trial(self, question: Question, plan: Plan) -> Batch:
         worlds = BatchedPopulation(Batch(self.machine, _TRIAL_SIZE, self.generator, hand_over=True))
         worlds.observe(question.evidence, plan.proposal.pull if plan.proposal else None)
         worlds.ask(question)
-        batch = worlds.batch
+        return worlds.batch
+
+    def scatter(self, question: Question, plan: Plan) -> bool:
+        """Whether, in a trial, most worlds part ways and have to be finished one by one."""
+        return len(self._trial(question, plan).handed) > _TRIAL_SIZE * _SHARE_THAT_SCATTERS
+
+    def stay_together(self, question: Question, plan: Plan, width: int) -> bool:
+        """Whether, in a trial, worlds share enough of their steps for so many to pay."""
+        batch = self._trial(question, plan)
         sharing = (
             batch.world_steps
             / max(batch.steps, 1)

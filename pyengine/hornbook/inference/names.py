@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Name: TypeAlias = tuple[Hashable, ...]
 
 _CELL = (CONS, 3)
+_SIMPLE = (int, str)
 _MOST_VARIABLES_FOLLOWED = 100_000
 _MOST_REMEMBERED = 64
 
@@ -34,7 +35,7 @@ def name_of(machine: "Machine", rule: int, key: Term) -> Name:
             item = deref(item)
         if type(item) is int or type(item) is str:
             name += (_CELL, item)
-        elif parts := _parts(item):
+        elif parts := parts_of(item):
             name.append(_CELL)
             name += parts
         else:
@@ -42,8 +43,8 @@ def name_of(machine: "Machine", rule: int, key: Term) -> Name:
     return (*name, rest) if type(rest) is str else variable_key(machine, rule, key)
 
 
-def _parts(term: Term) -> list[Hashable] | None:
-    """None for a term that is not ground, or may be cyclic."""
+def parts_of(term: Term) -> list[Hashable] | None:
+    """A term, flattened. None for one that is not ground, or may be cyclic."""
     parts: list[Hashable] = []
     followed: list[Var] = []
     pending = [term]
@@ -63,6 +64,13 @@ def _parts(term: Term) -> list[Hashable] | None:
                 return known[1]
             parts += known[1]
             followed += known[2]
+        elif part[0] == CONS and type(part[1]) in _SIMPLE:
+            while type(part) is tuple and part[0] == CONS and type(part[1]) in _SIMPLE:
+                _, item, part = part
+                parts += (_CELL, item)
+                if id(part) in _remembered:
+                    break
+            pending.append(part)
         else:
             parts.append((part[0], len(part)))
             pending += part[:0:-1]

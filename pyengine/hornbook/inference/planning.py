@@ -29,6 +29,7 @@ _LIKELY_FOR_WEIGHTING, _LIKELY_FOR_CHAINS = 0.3, 0.03
 _NEVER = 1e-3  # the share assumed of evidence that a trial did not meet
 _RAREST_FOR_BATCHED_CHAINS = 0.015
 _FEWEST_STEPS_FOR_BATCHED_CHAINS = 1000
+_FEWEST_SAMPLES_FOR_A_TRIAL = 4000
 
 
 def has_side_effects(machine: Machine, question: Question) -> bool:
@@ -65,6 +66,8 @@ def make_plan(machine: Machine, question: Question, seed: int, may_batch: bool) 
         if batched and (question.method.is_chain or question.method is Method.PARTICLES):
             width = question.count // (STEPS_OF_A_BATCHED_CHAIN if question.method.is_chain else 1)
             batched = BatchedWorlds(machine, generator).stay_together(question, plan, width)
+        elif batched and question.count >= _FEWEST_SAMPLES_FOR_A_TRIAL:
+            batched = not BatchedWorlds(machine, generator).scatter(question, plan)
     if batched and plan.proposal and plan.proposal.depends_on_keys:
         batched = _keys_are_known(BatchedWorlds(machine, generator), question, plan.proposal)
     if question.method.is_chain and plan.share_met < _RAREST_FOR_BATCHED_CHAINS:

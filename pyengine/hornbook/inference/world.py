@@ -19,17 +19,18 @@ from ..prolog.linear.slopes import Slopes
 from ..prolog.randomness import Randomness
 from ..prolog.registry import builtin
 from ..terms.errors import PrologError
-from ..terms.term import CONS, Term, Var, deref, list_items
+from ..terms.term import CONS, Term, Var, deref, is_compound, list_items
 from ..terms.unify import unifiable, unify
 from ..terms.walk import copy, is_ground
 from ..worlds.proposal import proposed_chance
 from ..worlds.sets import Position
-from .names import Name, name_of
+from .names import Name, name_of, parts_of
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
 
 Values: TypeAlias = dict[Name, Term]
+Meaning: TypeAlias = tuple[Distribution, list[Any], Any]  # with its parameters, and any that strays
 Pull: TypeAlias = Callable[[int, Term, Term], float]
 
 _UNDRAWN = object()
@@ -39,7 +40,16 @@ class World:
     """The world in which a machine runs: `machine.state(World)`."""
 
     __slots__ = (
-        *("constants", "depth", "generator", "inherited", "listener", "log_weight", "order"),
+        *(
+            "constants",
+            "depth",
+            "generator",
+            "inherited",
+            "listed",
+            "listener",
+            "log_weight",
+            "order",
+        ),
         *("pull", "pulled", "rules", "strays", "uniform", "values"),
     )
 
@@ -59,7 +69,8 @@ class World:
         self.order = 0
         self.listener: Callable[[bool, float], None] | None = None  # told of (hit, prior mass)
         # By rule: the last distribution term, and what it meant if it is a constant
-        self.constants: dict[int, tuple[Term, tuple[Distribution, list[Any], Any] | None]] = {}
+        self.constants: dict[int, tuple[Term, Meaning | None]] = {}
+        self.listed: dict[int, tuple[object, Meaning]] = {}
 
     def copy(self) -> World:
         twin = World()
@@ -207,13 +218,26 @@ def _dimensions(distribution: Term, value: Term) -> int:
     return len(list_items(value)) - int(distribution[0] == "dirichlet")
 
 
-def _read(world: World, rule: int, term: Term) -> tuple[Distribution, list[Any], Any]:
+def _read(world: World, rule: int, term: Term) -> Meaning:
     last, meaning = world.constants.get(rule, (None, None))
-    if term is not last or meaning is None:
-        distribution, parameters = read(deref(term), evaluate)
-        meaning = distribution, parameters, single.check(distribution, parameters)
-        world.constants[rule] = term, meaning if term is last and copy(term) is term else None
+    if term is last and meaning:
+        return meaning
+    listed = deref(term[1]) if type(term) is tuple and len(term) == 2 else None
+    if is_compound(listed, CONS, 2) and (parts := parts_of(listed)):
+        # A clause may build its list of outcomes anew for each draw.
+        last_parts, meaning = world.listed.get(rule, (None, None))
+        if meaning is None or (parts, term[0]) != last_parts:
+            meaning = _checked(copy(term))
+            world.listed[rule] = (parts, term[0]), meaning
+        return meaning
+    meaning = _checked(term)
+    world.constants[rule] = term, meaning if term is last and copy(term) is term else None
     return meaning
+
+
+def _checked(term: Term) -> Meaning:
+    distribution, parameters = read(deref(term), evaluate)
+    return distribution, parameters, single.check(distribution, parameters)
 
 
 def numpy_generator(machine: Machine) -> Any:
