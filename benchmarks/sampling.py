@@ -65,7 +65,8 @@ def at_each_count(case: Case, run: Callable[[int], float], allowed: float) -> li
     small, large = case.counts
     first = seconds = run(samples := small)
     while samples < large and seconds < allowed / 2:
-        samples = int(samples * allowed / seconds)
+        # In steps, since cplint's time grows faster than the count on some models.
+        samples = int(samples * min(allowed / seconds, 6))
         samples = large if 2 * samples > large else samples
         seconds = run(samples)
     return [Timing(first), Timing(seconds * large / samples, samples < large)]

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ..terms.errors import resource_error
 from ..terms.operators import Operators
@@ -43,6 +43,16 @@ class Checkpoint:
     states: dict[type, Any]
 
 
+class _States(dict[type, Any]):
+    def __missing__(self, kind: type) -> Any:
+        self[kind] = kind()
+        return self[kind]
+
+
+class _StateOf(Protocol):
+    def __call__(self, kind: type[State], /) -> State: ...
+
+
 def _copies(states: dict[type, Any]) -> dict[type, Any]:
     return {kind: state.copy() for kind, state in states.items() if hasattr(state, "copy")}
 
@@ -61,7 +71,9 @@ class Machine:
         self.tables = Tables(self)
         self.defined: dict[Key, Builtin] = {}
         self.call: Callable[[Term], Result] = self.linker.meta.call
-        self._states: dict[type, Any] = {}
+        self._states = _States()
+        # This machine's one instance of a class. With a `copy` method, it is rolled back too.
+        self.state: _StateOf = self._states.__getitem__
         self._callbacks = 0
 
     def lookup(
@@ -122,12 +134,6 @@ class Machine:
         predicate = self.database.redefine((name, arity))
         predicate.tabled, predicate.table_modes = True, modes or {}
 
-    def state(self, kind: type[State]) -> State:
-        """This machine's one instance of a class. With a `copy` method, it is rolled back too."""
-        if kind not in self._states:
-            self._states[kind] = kind()
-        return self._states[kind]  # type: ignore[no-any-return]
-
     def checkpoint(self) -> Checkpoint:
         journal = self.database.checkpoint()
         return Checkpoint(journal, self.operators.copy(), dict(self.flags), _copies(self._states))
@@ -137,8 +143,9 @@ class Machine:
         self.tables.abolish()
         self.operators = checkpoint.operators.copy()
         self.flags = dict(checkpoint.flags)
-        lasting = {kind: s for kind, s in self._states.items() if not hasattr(s, "copy")}
-        self._states = lasting | _copies(checkpoint.states)
+        for kind in [kind for kind, state in self._states.items() if hasattr(state, "copy")]:
+            del self._states[kind]
+        self._states.update(_copies(checkpoint.states))
 
     def write(self, text: str) -> None:
         self.output(text)

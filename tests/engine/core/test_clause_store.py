@@ -58,8 +58,13 @@ def test_a_join_with_comparisons_keeps_its_answers_once_the_rows_are_listed(sess
     rows = [(n, [n % 7, n % 5 + 0.5, f"{n % 4}+1"][n % 3]) for n in range(30)]
     prolog = session(
         " ".join(f"r({n}, {v})." for n, v in rows)
-        + " near(A-B) :- r(A, U), r(B, V), V > U, B < 20, V =< 5."
+        + " near(A-B) :- r(A, U), r(B, V), V > U, B < 20, V =< 5, V =\\= 2."
     )
     value = {n: eval(str(v)) for n, v in rows}
-    expected = [f"{a}-{b}" for a in value for b in value if value[a] < value[b] <= 5 and b < 20]
+    expected = [
+        f"{a}-{b}"
+        for a in value
+        for b in value
+        if value[a] < value[b] <= 5 and b < 20 and value[b] != 2
+    ]
     assert prolog.answers("near(X)") == expected

@@ -121,7 +121,9 @@ def _changeable(machine: "Machine", head: Term) -> Predicate | None:
 def retract(machine: "Machine", term: Term) -> Result:
     """Removes a clause that unifies with Clause, and on backtracking the next."""
     head, body = head_and_body(term)
-    predicate = _changeable(machine, head)
+    predicate = machine.predicates.get((head[0], len(head) - 1)) if type(head) is tuple else None
+    if predicate is None or not predicate.dynamic:
+        predicate = _changeable(machine, head)
     return _matching(machine, predicate, head, body, True, None) if predicate else FAIL
 
 

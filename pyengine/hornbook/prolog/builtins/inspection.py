@@ -76,6 +76,14 @@ def functor(term: Term, name: Term, arity: Term) -> bool:
 
 @builtin("$functor(+Name, +Arity, -Term)", pure=True)
 def most_general(name: Term, arity: Term) -> Term:
+    if type(name) is str and type(arity) is int and 0 < arity < 64 and name != CONS:
+        parts: list[Term] = [name]
+        while arity:
+            var = Var()
+            var.ref = None
+            parts.append(var)
+            arity -= 1
+        return tuple(parts)
     if type(name) is Var or type(name) is tuple:
         raise wrong_type("atomic", name)
     count = natural(arity)

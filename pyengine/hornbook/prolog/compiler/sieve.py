@@ -34,17 +34,17 @@ def compile_sieve(tests: list[Test], live: tuple[Var, ...], outputs: tuple[Var, 
     compared = [var for test in tests for var in test.variables]
     for var in dict.fromkeys(var for var in compared if var in live):
         source.line(f"if type({scope.values[var]}) not in NUMBERS: yield from rows; return")
+    for position, var in enumerate(outputs, 1):
+        scope.values[var] = f"row[{position}]" if len(outputs) > 1 else "row"
     with source.block("for row in rows:"):
-        names = ", ".join(matcher.introduce(var, scope) for var in outputs)
-        source.line(f"_, {names} = row" if len(outputs) > 1 else f"{names} = row")
-        judged = set(live)
-        for test in tests:
-            for var in [var for var in test.variables if var not in judged]:
-                local = scope.values[var]
-                unknown = f"type({local}) is not int and type({local}) is not float"
-                source.line(f"if {unknown}: yield row; continue")
-                judged.add(var)
-            left, right = (matcher.build(arg, scope) for arg in test.args)
-            source.line(f"if not {left} {COMPARISONS[test.name]} {right}: continue")
+        with source.block("try:"):
+            for test in tests:
+                left, right = (matcher.build(arg, scope) for arg in test.args)
+                # Against a number, `<` raises for anything else, but `==` and two atoms do not.
+                in_row = [arg for arg in test.args if type(arg) is Var and arg in outputs]
+                if len(in_row) == 2 or test.name in ("=:=", "=\\="):
+                    left, right = f"+{left}", f"+{right}"
+                source.line(f"if not {left} {COMPARISONS[test.name]} {right}: continue")
+        source.line("except TypeError: pass")
         source.line("yield row")
     return source.finish(["rows", "environment"])

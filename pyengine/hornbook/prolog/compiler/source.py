@@ -37,7 +37,7 @@ _RUNTIME = {
     "fill": _fill,
     "NUMBERS": frozenset({int, float}),
     "SIMPLE": frozenset({int, str}),
-    **_take(builtins, "type len tuple list int float str next abs"),
+    **_take(builtins, "type len tuple list int float str next abs TypeError"),
     **_take(term, "Var String new_var make_list deref"),
     **_take(unify, "trail unify unifiable"),
     **_take(walk, "copy"),
