@@ -17,6 +17,8 @@ from hornbook_web.host import Host, check_signals, signals_held
 
 _T = TypeVar("_T")
 _SIGNAL_SECONDS = 0.03
+# Pyodide resumes a wait of 2 ms or less ahead of the messages, which would leave the pool dry.
+_SHORTEST_WAIT = 0.003
 
 
 class PoolExecutor(Executor):
@@ -82,7 +84,7 @@ def _wait(host: Host, answer: asyncio.Future[Any], seconds: float) -> bool:
     """Let the worker read its messages at least once, and say whether the answer has come."""
     end = time.monotonic() + seconds
     while not answer.done():
-        timeout = min(max(end - time.monotonic(), 0), _SIGNAL_SECONDS)
+        timeout = min(max(end - time.monotonic(), _SHORTEST_WAIT), _SIGNAL_SECONDS)
         with signals_held(host):
             asyncio.get_running_loop().run_until_complete(asyncio.wait([answer], timeout=timeout))
         check_signals()
