@@ -5,7 +5,7 @@ way out and becomes a consumer, which runs once for each answer. Tables that dep
 are completed together by the oldest of them.
 """
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from ..terms.term import Compound, Term, Var, deref
 from ..terms.unify import mark, undo, unify
 from ..terms.walk import copy, variant_key
+from ..terms.walk import variables as variables_in
 from .clauses import Predicate
 from .moded_answers import ModedAnswers
 from .results import (
@@ -105,7 +106,21 @@ def _bind_inputs(answer: Term, variables: Compound) -> Result:
     return answer[1] if unify(answer[2], variables) else FAIL
 
 
+def _bind_outputs(answer: Term, targets: Compound) -> Result:
+    """Bind the targets that are variables, and return the values of those that are None."""
+    if len(targets) == 2:
+        return unify(targets[1], answer) or FAIL
+    kept = [""]
+    for target, value in zip(targets[1:], answer[1:], strict=True):
+        if target is None:
+            kept.append(value)
+        elif not unify(target, value):
+            return FAIL
+    return True if len(kept) == 1 else kept[1] if len(kept) == 2 else tuple(kept)
+
+
 _BIND_INPUTS = Native(_bind_inputs)
+_BIND_OUTPUTS = Native(_bind_outputs)
 
 
 class Tables:
@@ -136,6 +151,8 @@ class Tables:
         numbered: dict[Var, int] = {}
         key = _key(inputs, numbered)
         variables = ("", *numbered) if numbered else None
+        if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
+            return result
         tables = self._tables.get(predicate)
         if tables is None:
             tables = self._tables[predicate] = {}
@@ -155,6 +172,24 @@ class Tables:
         else:
             result = solutions_of(table.answers)
         return and_then(result, _BIND_INPUTS, variables) if variables else result
+
+    def _as_outputs(self, predicate: Predicate, modes: str, inputs: Compound) -> Result:
+        """Make outputs of the inputs that are lone variables, so that such calls share a table
+        however they were compiled. None if there are none."""
+        args = [deref(arg) for arg in inputs[1:]]
+        uses = Counter(var for arg in args for var in variables_in(arg))
+        given = iter(args)
+        slots = [next(given) if mode == "i" else None for mode in modes]
+        is_output = [arg is None or (type(arg) is Var and uses[arg] == 1) for arg in slots]
+        general = "".join("o" if output else "i" for output in is_output)
+        if general == modes:
+            return None
+        function = self._machine.linker.with_packed_inputs(predicate, general)
+        result = function(
+            ("", *[arg for arg, out in zip(slots, is_output, strict=True) if not out])
+        )
+        targets = ("", *[arg for arg, out in zip(slots, is_output, strict=True) if out])
+        return and_then(result, _BIND_OUTPUTS, targets)
 
     def _evaluate(
         self, table: Table, key: Hashable, worker: Worker, inputs: Term, variables: Term

@@ -83,3 +83,16 @@ def test_a_catch_still_holds_when_its_goal_resumes_with_a_new_answer(session):
         ":- table p/1. p(X) :- catch((p(Y), Y == 0, X is 1 / Y), _, X = caught). p(0)."
     )
     assert prolog.answers("p(X)") == ["0", "caught"]
+
+
+def test_a_call_shares_its_table_however_its_variables_reach_it(session):
+    prolog = session(
+        ":- table p/3. p(A, f(A), 1) :- write(run). p(b, g, 2). q(A, N) :- p(A, _, N)."
+    )
+    assert prolog.answers("p(A, B, N), q(_, N), ( A = a ; true ), X = A-B-N, ground(X)") == [
+        "a-f(a)-1",
+        "b-g-2",
+    ]
+    prolog.written.clear()
+    assert prolog.answers("G = p(_, _, X), G") == ["1", "2"]
+    assert prolog.written == []

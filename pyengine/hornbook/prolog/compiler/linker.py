@@ -47,12 +47,20 @@ def _recurs_into(clause: Clause, position: int) -> bool:
     return type(clause.head[position]) is tuple and indicator(last) == indicator(clause.head)
 
 
+def _spreading(link: Link, count: int) -> Function:
+    source = Source(f"spread_{link.hint}")
+    passed = ", ".join(f"inputs[{position}]" for position in range(1, count + 1))
+    source.line(f"return {source.callee(link)}({passed})")
+    return source.finish(["inputs"])
+
+
 class Linker:
     def __init__(self, machine: "Machine") -> None:
         self.machine = machine
         self.coroutining = False
         self._links: dict[Key, dict[tuple[str | None, str], Link]] = {}
         self._procedures: dict[Key, dict[Predicate, Procedure]] = {}
+        self._spreaders: dict[Link, Function] = {}
         self._inlined: set[Key] = set()
         self.meta = MetaCalls(self)
 
@@ -229,19 +237,23 @@ class Linker:
     def _tabled(self, predicate: Predicate, modes: str) -> Function:
         hint, count = f"{predicate.name}_{modes}", modes.count("i")
         clauses = Link(hint, count, lambda sample: self._untabled(predicate, modes, sample))
-        worker = Source(f"evaluate_{hint}")
-        passed = ", ".join(f"inputs[{position}]" for position in range(1, count + 1))
-        worker.line(f"return {worker.callee(clauses)}({passed})")
         source = Source(f"tabled_{hint}")
         names = [source.unique("arg") for _ in range(count)]
         machine, table = (
             source.constant(self.machine, "machine"),
             source.constant(predicate, "table"),
         )
-        evaluate = source.constant(worker.finish(["inputs"]), "worker")
+        evaluate = source.constant(_spreading(clauses, count), "worker")
         inputs = f"({modes!r}, {', '.join(names)})"
         source.line(f"return {machine}.tables.call({table}, {modes!r}, {evaluate}, {inputs})")
         return source.finish(names)
+
+    def with_packed_inputs(self, predicate: Predicate, modes: str) -> Function:
+        """The predicate's function, taking its inputs as the arguments of one compound."""
+        link = self.link(Name(predicate.module, *predicate.key), modes)
+        if link not in self._spreaders:
+            self._spreaders[link] = _spreading(link, modes.count("i"))
+        return self._spreaders[link]
 
     def clause_code(self, predicate: Predicate, clause: Clause, modes: str) -> Function:
         code = compile_clause(self, self.part_of(predicate, [clause]), modes)
