@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from ..prolog.attributes import attributes
 from ..terms.term import Term, Var, deref
-from ..terms.unify import Mark, push, trail, unify
+from ..terms.unify import Mark, entries_since, push, unify
 from ..terms.walk import STEPS_BEFORE_CYCLE_CHECK, require_acyclic, variant_key
 from .sets import LARGEST_VARYING, Varying, Worlds
 
@@ -125,11 +125,7 @@ def shape_of(flat: tuple[Term, ...]) -> tuple[Hashable, ...]:
 
 def variables_at(mark: Mark, term: Term) -> list[Var]:
     """The variables of a term that were unbound when a mark was taken."""
-    bound_since = set()
-    for entry in reversed(trail):
-        if entry is mark:
-            break
-        bound_since.add(entry)
+    bound_since = set(entries_since(mark))
     found = []
     seen: set[Var] = set()
     pending = [term]
