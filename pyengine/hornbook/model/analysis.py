@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..prolog.arithmetic import COMPARISONS
 from ..prolog.clauses import Clause, Predicate
 from ..prolog.registry import Builtin
-from ..terms.term import Term, Var, deref, indicator, is_compound, new_var, split_list
+from ..terms.term import Term, Var, deref, extended, indicator, is_compound, new_var, split_list
 from . import progress
-from .goals import ARGUMENTS, CONNECTIVES, NEGATIONS, extended, has_cut
+from .goals import ARGUMENTS, CONNECTIVES, NEGATIONS, has_cut
 from .graphs import components
 from .rules import CHOOSE, DRAW, Model
 from .sizes import Sizes

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 from ..prolog.clauses import Clause, Predicate
 from ..prolog.database import make_clause
-from ..terms.term import Term, indicator, is_compound
+from ..terms.term import Term, indicator, is_compound, most_general
 from .analysis import analysis_of
 from .depth import bound_depth
-from .goals import most_general
 from .notation import denial, denied_name
 from .rules import Model
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from ..prolog.clauses import Clause
 from ..prolog.database import Key, make_clause
 from ..prolog.registry import builtin
-from ..terms.term import Term, conjunction, indicator, new_var
-from .goals import map_goals, most_general
+from ..terms.term import Term, conjunction, indicator, most_general, new_var
+from .goals import map_goals
 from .rules import CHOOSE, DRAW, Model
 
 if TYPE_CHECKING:

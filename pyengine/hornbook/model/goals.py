@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ..terms.term import Term, Var, deref, indicator, is_compound, new_var
+from ..terms.term import Term, Var, deref, indicator, is_compound
 from ..terms.walk import variables
 
 CONNECTIVES = {(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2)}
@@ -48,17 +48,6 @@ _ARGUMENTS = {
     "predsort": "3..",
 }
 ARGUMENTS = {(name, len(s)): s for name, shapes in _ARGUMENTS.items() for s in shapes.split()}
-
-
-def extended(closure: Term, arguments: tuple[Term, ...]) -> Term:
-    """A closure with more arguments, as call/N makes it."""
-    if not arguments:
-        return closure
-    return (*closure, *arguments) if type(closure) is tuple else (closure, *arguments)
-
-
-def most_general(name: str, arity: int) -> Term:
-    return extended(name, tuple(new_var() for _ in range(arity)))
 
 
 def conjuncts_and_branches(body: Term) -> Iterator[Term]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ..prolog.arithmetic import FUNCTIONS
 from ..terms.errors import PrologError, explained
-from ..terms.term import Term, Var, deref, indicator, is_compound, new_var, operands
+from ..terms.term import Term, Var, deref, extended, indicator, is_compound, new_var, operands
 from ..terms.writer import format_term
 from .distributions import is_distribution
-from .goals import extended, map_goals
+from .goals import map_goals
 from .rules import VIOLATED, Kind
 
 PROBLOG_OPERATORS = [(600, "xfy", "::")]

@@ -12,6 +12,7 @@ from ..terms.term import (
     Term,
     conjunction,
     deref,
+    extended,
     indicator,
     is_compound,
     list_items,
@@ -20,7 +21,7 @@ from ..terms.term import (
     operands,
 )
 from .depth import bounded_key
-from .goals import extended, map_goals
+from .goals import map_goals
 from .rules import CHOOSE, Model, remainder
 
 if TYPE_CHECKING:

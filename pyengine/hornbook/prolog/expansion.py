@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..terms.parser import DOT_ACCESS
-from ..terms.term import Term, Var, conjunction, deref, is_compound, new_var, operands
+from ..terms.term import Term, Var, conjunction, deref, is_compound, new_var, operands, skeleton
 
 # The arguments that run as goals, so that what is inserted before a goal lands inside them.
 _GOAL_ARGUMENTS = {
@@ -81,7 +81,7 @@ def expand_matching_rule(rule: Term) -> Term:
     head, *guard = operands(rule[1], ",")
     if type(head) is not tuple:
         return (":-", head, joined([*guard, "!", rule[2]]))
-    call = _most_general(head)
+    call = skeleton(head)
     matches: list[Term] = []
     named: set[Var] = set()
     pending = list(zip(call[:0:-1], head[:0:-1], strict=True))
@@ -91,7 +91,7 @@ def expand_matching_rule(rule: Term) -> Term:
             named.add(pattern)
             matches.append(("=", pattern, value))
         elif type(pattern) is tuple:
-            shape = _most_general(pattern)
+            shape = skeleton(pattern)
             matches += [("nonvar", value), ("=", value, shape)]
             pending += zip(shape[:0:-1], pattern[:0:-1], strict=True)
         else:
@@ -101,9 +101,5 @@ def expand_matching_rule(rule: Term) -> Term:
 
 def no_matching_rule(head: Term) -> Term:
     """The last clause of a predicate written with `=>`."""
-    call = _most_general(head) if type(head) is tuple else head
+    call = skeleton(head)
     return (":-", call, ("throw", ("error", ("existence_error", "matching_rule", call), new_var())))
-
-
-def _most_general(head: Term) -> Term:
-    return (head[0], *[new_var() for _ in head[1:]])

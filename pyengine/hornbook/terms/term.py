@@ -81,6 +81,22 @@ def indicator(goal: Term) -> tuple[str, int]:
     return (goal[0], len(goal) - 1) if type(goal) is tuple else (goal, 0)
 
 
+def extended(closure: Term, arguments: tuple[Term, ...]) -> Term:
+    """A closure with more arguments, as call/N makes it."""
+    if not arguments:
+        return closure
+    return (*closure, *arguments) if type(closure) is tuple else (closure, *arguments)
+
+
+def most_general(name: str, arity: int) -> Term:
+    return extended(name, tuple(new_var() for _ in range(arity)))
+
+
+def skeleton(term: Term) -> Term:
+    """A dereferenced term with fresh variables for its arguments."""
+    return (term[0], *[new_var() for _ in term[1:]]) if type(term) is tuple else term
+
+
 def make_list(items: Iterable[Term], tail: Term = NIL) -> Term:
     for item in reversed(items if isinstance(items, list | tuple) else list(items)):
         tail = (CONS, item, tail)

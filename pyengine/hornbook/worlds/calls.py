@@ -5,12 +5,11 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..model.goals import extended
 from ..prolog.attributes import attributes
 from ..prolog.clauses import Clause, Predicate, principal_key
 from ..prolog.registry import Builtin, wrong_type
 from ..prolog.watchdog import Exhaustion
-from ..terms.term import Term, Var, deref, is_compound, new_var
+from ..terms.term import Term, Var, deref, extended, is_compound, new_var
 from ..terms.unify import bind
 from ..terms.walk import is_ground, variables
 from .constructs import Goal

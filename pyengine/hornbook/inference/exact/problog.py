@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ...model.goals import most_general
 from ...model.rules import Model, place_of_definition
 from ...terms.errors import PrologError, explained
-from ...terms.term import Term, conjunction, list_items
+from ...terms.term import Term, conjunction, list_items, most_general
 from ...terms.walk import copy, is_ground, variant_key
 from ...worlds.sets import Worlds
 from .grounding import Grounding, grounding, show

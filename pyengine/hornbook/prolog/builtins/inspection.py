@@ -71,11 +71,11 @@ def functor(term: Term, name: Term, arity: Term) -> bool:
         return unify(name, term[0]) and unify(arity, len(term) - 1)
     if type(term) is not Var:
         return unify(name, term) and unify(arity, 0)
-    return unify(term, most_general(name, arity))
+    return unify(term, new_term(name, arity))
 
 
 @builtin("$functor(+Name, +Arity, -Term)", pure=True)
-def most_general(name: Term, arity: Term) -> Term:
+def new_term(name: Term, arity: Term) -> Term:
     if type(name) is str and type(arity) is int and 0 < arity < 64 and name != CONS:
         parts: list[Term] = [name]
         while arity:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...terms.errors import type_error
-from ...terms.term import CONS, NIL, Term, Var, deref, indicator, is_compound, new_var
+from ...terms.term import CONS, NIL, Term, Var, deref, indicator, is_compound, most_general
 from ...terms.unify import unifiable
 from ..clauses import Predicate
 from ..core import is_protected
@@ -115,16 +115,12 @@ def current_predicate(machine: "Machine", term: Term) -> list[Term]:
     return [("/", *key) for key in _defined(machine, name)]
 
 
-def _general_head(name: str, arity: int) -> Term:
-    return (name, *[new_var() for _ in range(arity)]) if arity else name
-
-
 @generator("current_predicate(?Name, ?Head)")
 def current_predicate_by_head(machine: "Machine", name: Term, term: Term) -> list[Term]:
     """Head is the most general goal of a predicate Name that the program defines."""
     head = strip_module(term)
     if type(head) is Var:
-        return [(key[0], _general_head(*key)) for key in _defined(machine, name)]
+        return [(key[0], most_general(*key)) for key in _defined(machine, name)]
     key = indicator(KINDS["callable"](head))
     return [(key[0], term)] if key in _defined(machine, name) else []
 
@@ -149,7 +145,7 @@ def predicate_property(machine: "Machine", term: Term, wanted: Term) -> list[Ter
     """Property is defined, dynamic, static, built_in, tabled or number_of_clauses(N)."""
     head = strip_module(term)
     if type(head) is Var:
-        found = [(_general_head(*key), p) for key, p in machine.predicates.items()]
+        found = [(most_general(*key), p) for key, p in machine.predicates.items()]
         return [(goal, known) for goal, predicate in found for known in _properties(predicate)]
     meaning = machine.lookup(*indicator(head)) if type(head) in (str, tuple) else None
     properties = _properties(meaning) if meaning else ()

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 from ...terms.errors import PrologError, existence_error, instantiation_error, type_error
 from ...terms.place import Origin
-from ...terms.term import CONS, Term, Var, deref, indicator, is_compound, new_var
+from ...terms.term import (
+    CONS,
+    Term,
+    Var,
+    deref,
+    extended,
+    indicator,
+    is_compound,
+    new_var,
+    skeleton,
+)
 from ...terms.walk import require_acyclic
 from ..core import CONTROL_CONSTRUCTS
 from ..registry import Builtin
@@ -37,17 +47,14 @@ def _key(goal: Term) -> Hashable:
     raise instantiation_error() if type(goal) is Var else type_error("callable", goal)
 
 
-def _extended(goal: Term, extra: tuple[Term, ...]) -> Term:
-    if is_compound(goal, ":", 2):
-        return (":", goal[1], _extended(goal[2], extra))
-    return ((*goal, *extra) if type(goal) is tuple else (goal, *extra)) if extra else goal
-
-
-def _skeleton(goal: Term) -> Term:
+def _closure_and_call(goal: Term, extra: tuple[Term, ...]) -> tuple[Term, Term]:
+    """The closure's skeleton, and that with further arguments, each under its modules."""
     goal = deref(goal)
     if is_compound(goal, ":", 2):
-        return (":", deref(goal[1]), _skeleton(goal[2]))
-    return (goal[0], *[new_var() for _ in goal[1:]]) if type(goal) is tuple else goal
+        closure, call = _closure_and_call(goal[2], extra)
+        return (":", deref(goal[1]), closure), (":", deref(goal[1]), call)
+    closure = skeleton(goal)
+    return closure, extended(closure, extra)
 
 
 class MetaCalls:
@@ -112,8 +119,9 @@ class MetaCalls:
             return entries[key]
         if modes and is_compound(inner, CONS, 2):
             raise existence_error("procedure", ("/", CONS, 2 + len(modes)))
-        closure, extra = _skeleton(goal), tuple(new_var() for _ in modes)
-        rule = self._linker.normaliser().rule(("call", closure, *extra), _extended(closure, extra))
+        extra = tuple(new_var() for _ in modes)
+        closure, call = _closure_and_call(goal, extra)
+        rule = self._linker.normaliser().rule(("call", closure, *extra), call)
         procedure = make_procedure("call", [rule])
 
         def build(sample: tuple[Term, ...]) -> Function:

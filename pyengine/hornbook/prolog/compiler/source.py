@@ -45,7 +45,7 @@ _RUNTIME = {
     **_take(arithmetic, "evaluate"),
     **_take(
         results,
-        "FAIL DEFERRED Signal then or_else first settle solutions_of solutions_in cut_barrier",
+        "FAIL DEFERRED Signal then or_else first settle solutions_of cut_barrier",
     ),
 }
 _RESERVED = {*_RUNTIME, *keyword.kwlist, "_", "fuel"}
