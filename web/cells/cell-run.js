@@ -46,6 +46,10 @@ export class CellRun {
       fetchRest: (id) => list.engine.rest(id),
       reveal: (place) => list.reveal(place),
       runGoal: (goal) => this.#runGoal(goal),
+      addCell(fields) {
+        list.select(cell, "cell");
+        list.insert(fields, "below", "cell");
+      },
     });
   }
 

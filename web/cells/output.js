@@ -10,18 +10,10 @@ import { renderTable } from "../render/table.js";
 import { allowScrolling, cutNotice } from "./long-text.js";
 import { renderMessage, renderTraceback } from "./messages.js";
 import { renderReport, renderReports } from "./reports.js";
+import { hasView, renderView } from "./views.js";
 
 /** @import { Answer, Binding, Item, Picture, Place, Text } from "../kernel/protocol.js" */
-
-/**
- * What the cell does for its output.
- * @typedef {import("../render/picture.js").Context & {
- *   reveal: (place: Place) => void,
- *   runGoal: (goal: string) => Promise<{items: Item[], note: string}>,
- * }} Services
- */
-
-/** @typedef {Services & {render: (item: Item) => HTMLElement}} Context */
+/** @import { Context, Services } from "./views.js" */
 
 /** @param {string} stream @param {string} text */
 const textBlock = (stream, text) =>
@@ -156,7 +148,7 @@ export class Output {
   /** @param {Item} item @returns {HTMLElement} */
   #render(item) {
     return this.#guarded(() => {
-      if (isPicture(item)) return this.#picture(item);
+      if (hasView(item) || isPicture(item)) return this.#picture(item);
       if (item.type === "text") return textBlock(item.stream, item.text);
       if (item.type === "answer") return this.#answer(item);
       if (item.type === "diagnostic") return renderMessage(item, this.#context);
@@ -165,10 +157,11 @@ export class Output {
     });
   }
 
-  /** @param {Picture} picture */
+  /** @param {Item} picture */
   #picture(picture) {
     const holder = h("div", { class: "picture" });
-    const drawn = renderPicture(picture, this.#context).then(
+    const draw = hasView(picture) ? renderView : renderPicture;
+    const drawn = draw(/** @type {Picture} */ (picture), this.#context).then(
       (element) => holder.append(element),
       // A drawing of an earlier run may fail after its output was cleared.
       (error) => this.element.contains(holder) && holder.append(this.#failure(error)),

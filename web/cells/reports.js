@@ -3,9 +3,10 @@
 import { button, h } from "../dom.js";
 import { count, rounded } from "../format.js";
 import { placeLink, renderMessage } from "./messages.js";
+import { hasView } from "./views.js";
 
 /** @import { Action, Answer, Choice, Estimate, Explanation, Item, Probability, Progress, Report } from "../kernel/protocol.js" */
-/** @import { Context } from "./output.js" */
+/** @import { Context } from "./views.js" */
 
 /** More results than this, as from a loop, are folded away. */
 const MOST_UNFOLDED = 3;
@@ -57,6 +58,7 @@ const badge = (kind) => h("span", { class: kind === "Partial" ? "badge caution" 
  * @returns {HTMLElement}
  */
 export function renderReport(report, context) {
+  if (hasView(report)) return context.render(report);
   switch (report.type) {
     case "estimate":
       return renderEstimate(report, context);
@@ -88,7 +90,7 @@ function renderEstimate(estimate, context) {
  * @param {Context} context
  * @param {HTMLElement[]} remarks
  */
-function withActions(facts, report, context, remarks = []) {
+export function withActions(facts, report, context, remarks = []) {
   const element = h("div", { class: "report" }, facts, "\n", remarks);
   for (const action of report.actions ?? []) {
     const panel = h("div", { class: "panel", hidden: true });

@@ -69,3 +69,13 @@ export function hideBanner(topic) {
 export function announce(message) {
   region("announcer").textContent = message;
 }
+
+/** Where the browser refuses, the text shows in the toast, to be copied by hand. @param {string} text */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied.");
+  } catch {
+    toast(`The browser did not let the page copy this: ${text}`);
+  }
+}
