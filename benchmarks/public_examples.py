@@ -24,7 +24,7 @@ from swish_examples.verdicts import judge
 
 from hornbook.notebook.cells import Cell, scope
 from hornbook.notebook.display.stream import Display, Item
-from hornbook.notebook.files import read_file
+from hornbook.notebook.formats import read_file
 from hornbook.notebook.session import Session
 
 OUTCOMES = {

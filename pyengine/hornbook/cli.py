@@ -13,7 +13,7 @@ from pathlib import Path
 from .inference import executors
 from .notebook.cells import Cell, HornbookError, Notebook, background
 from .notebook.display.stream import Display, diagnostic_item
-from .notebook.files import TABLE_SUFFIXES, read_file
+from .notebook.formats import read_file
 from .notebook.session import Session, fresh_seed
 from .notebook.terminal import JsonLines, Terminal
 
@@ -104,7 +104,7 @@ def _notebooks(options: argparse.Namespace, terminal: Terminal) -> Iterator[Note
             goals = [Cell(f"goal {n}", "query", goal) for n, goal in enumerate(options.goal, 1)]
             yield Notebook(cells + goals, next(iter(files.values())).seed)
         return
-    tables = {path: file for path, file in files.items() if path.suffix.lower() in TABLE_SUFFIXES}
+    tables = {path: file for path, file in files.items() if file.accompanies}
     programs = {path: file for path, file in files.items() if path not in tables}
     data = [cell for table in tables.values() for cell in table.cells] if programs else []
     terminal.previews_data = not programs

@@ -23,6 +23,7 @@ class Cell(NamedTuple):
 class Notebook(NamedTuple):
     cells: list[Cell]
     seed: int | None = None
+    accompanies: bool = False  # data or examples, for the programs of the files given with it
 
 
 class HornbookError(Exception):

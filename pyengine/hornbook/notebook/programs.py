@@ -20,16 +20,16 @@ from ..terms.errors import PrologError
 from ..terms.place import Diagnostic, Origin, Place
 from ..terms.term import Term
 from .cells import Cell, HornbookError
-from .data import read_data
+from .discovery import modules_in
 from .display.stream import Item
 from .python.values import to_rows
+from .tables.reader import read_data
 
 KEPT_PROGRAMS = 4
 _KEPT_ITEMS = 1_000_000
 _PREDICATE_MODULES = (
     "..inference.predicates",
     "..inference.exact",
-    ".cplint_util",
     ".display.pictures",
 )
 
@@ -42,6 +42,7 @@ def register_predicates() -> None:
     """Add inference and charts to plain Prolog."""
     for module in _PREDICATE_MODULES:
         import_module(module, __package__)
+    modules_in(f"{__package__}.library")
     add_library_folder(Path(__file__).parent / "library")
 
 

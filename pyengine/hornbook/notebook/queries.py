@@ -30,6 +30,7 @@ class OpenQuery:
         notebook: Sequence[Cell] = (),
         inputs: Mapping[str, Term] | None = None,
     ) -> None:
+        self._for_python = inputs is not None
         self.program = program
         self.count = 0
         self._notebook = notebook
@@ -93,10 +94,10 @@ class OpenQuery:
         def report(item: Item) -> None:
             if item["type"] == "progress":
                 display.progress(prepared(item))
-            elif item["type"] not in _INFERENCE_REPORTS:
+            elif item["type"] not in _INFERENCE_REPORTS and "summary" not in item:
                 display.relay(item)
             elif len(self._reports) < MAX_REPORTS or item.get("partial"):
-                self._keep(prepared(item), display.pictures)
+                self._keep(prepared(item, self._for_python), display.pictures)
             elif item["type"] != "probability":
                 self._left_out += 1
 
@@ -105,8 +106,11 @@ class OpenQuery:
     def _keep(self, report: Item, with_actions: bool) -> None:
         if with_actions and (actions := actions_for(self.program.machine, report)):
             report["actions"] = actions
-        if report["type"] != "warning" or report not in self._reports:
+        if report["type"] != "warning" or report not in self._warnings():
             self._reports.append(report)
+
+    def _warnings(self) -> list[Item]:
+        return [report for report in self._reports if report["type"] == "warning"]
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

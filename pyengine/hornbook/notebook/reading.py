@@ -12,9 +12,9 @@ from ..terms.reader import names_of
 from ..terms.spelling import quote_atom
 from ..terms.term import Var, deref
 from .cells import Cell, HornbookError
-from .data import read_data
 from .display.stream import Item, place_data
 from .programs import Indicator, new_machine, sources
+from .tables.reader import read_data
 
 
 def check(cell: Cell, seen: Sequence[Cell]) -> list[Diagnostic]:

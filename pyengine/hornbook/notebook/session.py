@@ -14,13 +14,13 @@ from ..prolog.registry import builtin
 from ..terms.term import Term
 from ..terms.writer import format_term
 from .cells import Cell, HornbookError, as_fault, position_of, scope
-from .data import read_data
 from .display.answers import answer_item
 from .display.pictures import table_cell
 from .display.reports import prepared
 from .display.stream import SILENCE, Display, Item, table_item
 from .programs import Program, Programs
 from .queries import OpenQuery
+from .tables.reader import read_data
 
 if TYPE_CHECKING:
     from .python.cell_runner import PythonCells

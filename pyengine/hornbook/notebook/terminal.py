@@ -66,18 +66,14 @@ class Terminal:
             case "traceback":
                 self.saw_error = True
                 self.say(item["text"].rstrip())
-            case "estimate":
-                self.say(f"% {item['summary']}")
-                for sentence in item.get("notes") or ():
-                    self.say(f"% {sentence}")
-                for sentence in item.get("warnings") or ():
-                    self.say(f"Warning: {sentence}")
             case "explanation":
                 self._print(_explanation(item))
             case "table":
                 self._table(item)
             case "probability":
                 pass  # the binding shows it
+            case _ if "summary" in item:
+                self._report(item)
             case picture:
                 self._print(f"[{picture}{': ' + item['title'] if item.get('title') else ''}]")
 
@@ -106,6 +102,16 @@ class Terminal:
         if lines or not (self._quiet and self._wrote):
             self._print("\n".join(lines) or "true")
         self._answers += 1
+
+    def _report(self, item: Item) -> None:
+        """Any report with a summary, which may have `details`, `notes` and `warnings`."""
+        self.say(f"% {item['summary']}")
+        for line in (item.get("details") or "").splitlines():
+            self.say(f"% {line}")
+        for sentence in item.get("notes") or ():
+            self.say(f"% {sentence}")
+        for sentence in item.get("warnings") or ():
+            self.say(f"Warning: {sentence}")
 
     def _table(self, item: Item) -> None:
         if item.get("results"):

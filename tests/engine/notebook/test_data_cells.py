@@ -3,7 +3,7 @@ from fronts import Page, python, query
 
 from hornbook import HornbookError
 from hornbook.notebook.cells import Cell
-from hornbook.notebook.data import read_data
+from hornbook.notebook.tables.reader import read_data
 
 CLEAN = 'name,age,pay\nAnn,34,1200.5\n"Lee, Bo",28,-3.25\nÉva,45,7\n'
 ROWS = [("Ann", 34, 1200.5), ("Lee, Bo", 28, -3.25), ("Éva", 45, 7.0)]

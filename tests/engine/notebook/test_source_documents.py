@@ -10,7 +10,7 @@ from itertools import pairwise
 import pytest
 from fronts import ROOT, hornbook, json_lines
 
-from hornbook.notebook.files import read_file
+from hornbook.notebook.formats import read_file
 
 DOCUMENTS = ROOT.parent / "shared" / "notebooks"
 SAMPLES = 50_000

@@ -10,7 +10,7 @@ from ...terms.term import CONS, Term, Var, deref, list_items, make_list, new_var
 from ...terms.unify import mark, undo
 from ...terms.walk import copy, is_cyclic, is_ground, variables
 from ...terms.writer import format_term, variable_name
-from ..cplint_util import histogram
+from ..library.cplint_util import histogram
 from .charts import c3_chart, proper_list
 from .pictures import picture
 from .stream import KEPT_CHARACTERS, SHOWN_BINDING, Item, LaterText

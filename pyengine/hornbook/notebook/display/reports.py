@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ...terms.place import Place
-from .stream import Item, place_data
+from .stream import ATTACHED, Item, place_data
 
 
 def plain(value: Any) -> Any:
@@ -20,8 +20,10 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def prepared(report: Item) -> Item:
-    item: Item = plain(report)
+def prepared(report: Item, for_python: bool = False) -> Item:
+    item: Item = {key: plain(part) for key, part in report.items() if key != ATTACHED}
+    if for_python and ATTACHED in report:
+        item[ATTACHED] = report[ATTACHED]
     if item["type"] == "estimate":
         item["summary"] = estimate_summary(item)
     elif item["type"] == "progress":

@@ -11,6 +11,7 @@ from ...terms.place import Diagnostic, Place
 
 Item = dict[str, Any]
 
+ATTACHED = "python"  # the key of a report's values for the Python API, which no other front gets
 SHOWN_CHARACTERS = 20_000
 SHOWN_LINES = 500
 SHOWN_BINDING = 2_000

@@ -12,8 +12,8 @@ from ...terms.errors import PrologError
 from ..cells import Cell, HornbookError, background, where
 from ..display.answers import residuals
 from ..display.reports import prepared
-from ..display.stream import Display, Item
-from ..files import read_file
+from ..display.stream import ATTACHED, Display, Item
+from ..formats import read_file
 from ..programs import Program, new_machine
 from ..session import Session
 from .functions import as_builtin
@@ -35,6 +35,13 @@ class Answer(dict[str, Any]):
 
     def __bool__(self) -> bool:
         return True  # even with no variables, so that `if prolog.once(...)` tests for success
+
+    def __getattr__(self, name: str) -> Any:
+        """What a report has attached for Python, such as a posterior's `draws`."""
+        for report in reversed(self.__dict__.get("reports", ())):
+            if name in report.get(ATTACHED, ()):
+                return report[ATTACHED][name]
+        raise AttributeError(f"This answer has no {name}.")
 
     @property
     def estimate(self) -> Item | None:
@@ -177,7 +184,7 @@ class Prolog:
 def _print(item: Item) -> None:
     if item["type"] == "text":
         (sys.stderr if item["stream"] == "error" else sys.stdout).write(item["text"])
-    elif item["type"] == "estimate":
+    elif "summary" in item and item["type"] != "progress":
         print(item["summary"], file=sys.stderr)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..cells import Cell
-from ..data import Value, read_data
 from ..display.stream import Display
+from ..tables.reader import Value, read_data
 from .api import Prolog
 from .interpreter import Interpreter
 

@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ..terms.place import Diagnostic, Place
-from .cells import Cell, HornbookError
+from ...terms.place import Diagnostic, Place
+from ..cells import Cell, HornbookError
 
 MAX_CHARACTERS = 50_000_000
 Value = str | int | float | None

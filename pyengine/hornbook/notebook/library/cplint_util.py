@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..prolog.registry import builtin, wrong_type
-from ..terms.errors import evaluation_error, explained
-from ..terms.term import DICT, NIL, Term, deref, is_compound, list_items, make_list, new_var
-from ..terms.writer import format_term
-from .display.charts import proper_list
+from ...prolog.registry import builtin, wrong_type
+from ...terms.errors import evaluation_error, explained
+from ...terms.term import DICT, NIL, Term, deref, is_compound, list_items, make_list, new_var
+from ...terms.writer import format_term
+from ..display.charts import proper_list
 
 MAX_BINS = 100_000
 Samples = list[tuple[float, float]]  # value, weight

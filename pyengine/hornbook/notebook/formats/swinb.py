@@ -1,17 +1,15 @@
-"""Reading `.swinb` notebooks, `.pl` programs and CSV files as cells."""
+"""SWISH's `.swinb` notebooks."""
 
 import html
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
 from itertools import count
-from pathlib import Path
 
-from ..terms.place import Place
-from .cells import Cell, HornbookError, Notebook
+from ..cells import Cell, HornbookError, Notebook
 
 FORMAT_VERSION = 1
-TABLE_SUFFIXES = (".csv", ".tsv")
+SUFFIXES = (".swinb",)
 _NAME_PREFIXES = {
     "program": "p",
     "query": "q",
@@ -21,52 +19,9 @@ _NAME_PREFIXES = {
     "data": "data",
 }
 _FENCED = re.compile(r"\s*(`{3,})[^\n`]*\n(.*?)\n?\1\s*", re.DOTALL)
-_EXAMPLES = re.compile(r"/\*\*\s*<examples>(.*?)\*/", re.DOTALL)
-# A query runs from `?-` to a full stop that is outside quotes and comments.
-_QUERY = re.compile(
-    r"""^[ \t]*\?-\s*(
-        (?: (?<!\w)0'(?:\\.|''|.) | '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*" | %[^\n]*
-          | =\.\. | (?!^[ \t]*\?-)(?!\.(?:\s|%|\Z)). )*+ \.?
-    )""",
-    re.DOTALL | re.MULTILINE | re.VERBOSE,
-)
 
 
-def read_file(path: Path) -> Notebook:
-    """The cells of a file, whose kind goes by its extension."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise HornbookError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1, 1)
-        raise HornbookError("This is not UTF-8 text. Save the file as UTF-8.", place) from None
-    suffix = path.suffix.lower()
-    if suffix == ".swinb":
-        return read_swinb(text, str(path))
-    if suffix in TABLE_SUFFIXES:
-        return Notebook([Cell(str(path), "data", text, predicate=identifier(path.stem))])
-    return read_program(text, str(path))
-
-
-def identifier(text: str) -> str:
-    """A name for a predicate that needs no quotes."""
-    name = re.sub(r"\W+", "_", text.lower()).strip("_")
-    return name if name[:1].isalpha() else f"data_{name}"
-
-
-def read_program(text: str, name: str) -> Notebook:
-    """A Prolog file: its text, then a query cell for each query in an `<examples>` comment."""
-    cells = [Cell(name, "program", text, background=True)]
-    for comment in _EXAMPLES.finditer(text):
-        for query in _QUERY.finditer(comment[1]):
-            at = comment.start(1) + query.start(1)
-            start = Place(name, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
-            cells.append(Cell(f"q{len(cells)}", "query", query[1].rstrip(), start=start))
-    return Notebook(cells)
-
-
-def read_swinb(text: str, name: str = "The file") -> Notebook:
+def read(text: str, name: str = "The file") -> Notebook:
     parser = _SwinbParser()
     parser.feed(text)
     parser.close()

@@ -1,0 +1,1 @@
+"""The predicates that need a notebook. Each `.py` and `.pl` file here is found by itself."""

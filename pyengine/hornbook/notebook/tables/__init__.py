@@ -1,0 +1,1 @@
+"""Data cells: tables as people save them, read into facts."""
