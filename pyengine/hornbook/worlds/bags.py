@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ..terms.errors import PrologError, type_error
 from ..terms.term import CONS, NIL, Term, Var, split_list
-from ..terms.walk import copy, is_ground, variant_key
+from ..terms.walk import is_ground, variant_key
 from .constructs import Goal
-from .merging import Layers
-from .search import DUPLICATES, ORDER, SET, Branch, Frame, Point, Step
+from .nature import DUPLICATES, ORDER
+from .search import Branch, Frame, Point, Search, Step
 from .sets import Outcomes, Sets, Worlds
 from .templates import Template
 from .terms import first_varying
 
-if TYPE_CHECKING:
-    from .solver import Solver
-
 
 class FindAll(Goal):
-    """With `unites`, symbolic sets list each answer once, where it first came in any world."""
+    """With `unites`, the strategy may list each answer only once."""
 
     def __init__(self, terms: Template, body: Step, following: Step, unites: bool) -> None:
         super().__init__(following)
@@ -28,7 +24,7 @@ class FindAll(Goal):
         self.body = body
         self.unites = unites
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         _, template, result, tail = self.terms.build(frame.slots)
         end = split_list(result)[1]
         if tail is NIL and type(end) is not Var and (type(end) is not str or end != NIL):
@@ -44,45 +40,37 @@ class _Bag(Point):
     merges = True
 
     def __init__(
-        self, solver: Solver, step: FindAll, terms: tuple[Term, ...], frame: Frame, worlds: Worlds
+        self, solver: Search, step: FindAll, terms: tuple[Term, ...], frame: Frame, worlds: Worlds
     ) -> None:
-        sets = solver.sets
-        super().__init__(solver, sets.everything if sets.symbolic else worlds)
+        super().__init__(solver, solver.sets.scope(worlds))
         self.callers = worlds
         self.step = step
         self.template, self.result, self.tail = terms
         self.frame = frame
         self.errors: Outcomes = []
-        self.answers: Outcomes = []
-        self.layers = None
-        if step.unites or not sets.symbolic:
-            self.layers = Layers(sets, SET if sets.symbolic else DUPLICATES)
+        self.layers = solver.bag(step.unites)
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
-        if self.layers:
-            self.layers.add(self.template, worlds)
-        else:
-            self.answers.append((copy(self.template), worlds))
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
+        self.layers.add(self.template, worlds)
         return None
 
-    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+    def intercept(self, solver: Search, error: PrologError, worlds: Worlds) -> bool:
         self.errors.append((error, worlds))
         solver.cut(self.height + 1, worlds)
         return True
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         solver.points.pop()
         sets = solver.sets
         worlds = self.worlds
         for _, part in self.errors:
             worlds = sets.without(worlds, part)
-        answers = self.layers.merged() if self.layers else self.answers
-        lists = self.errors + _lists(solver, answers, worlds, self.tail)
+        lists = self.errors + _lists(solver, self.layers.merged(), worlds, self.tail)
         live = [(items, part) for items, of in lists if (part := sets.both(self.callers, of))]
         return self.step.unify_each(solver, self.frame, self.result, live)
 
 
-def _lists(solver: Solver, answers: Outcomes, worlds: Worlds, tail: Term) -> Outcomes:
+def _lists(solver: Search, answers: Outcomes, worlds: Worlds, tail: Term) -> Outcomes:
     """Each list of these answers that some world has.
 
     Equal lists are one object, whose sets are united: n answers that are all alike make n + 1
@@ -106,8 +94,8 @@ def _lists(solver: Solver, answers: Outcomes, worlds: Worlds, tail: Term) -> Out
         for answer, holds, name in options:
             for items, part in shorter:
                 tried += 1
-                if sets.symbolic and not tried % sets.review_period:
-                    sets.review(solver.steps, part)
+                if not tried % sets.review_period:
+                    sets.check_size()
                 if sets.is_possible(part := sets.both(part, holds)):
                     cell = cells.setdefault((name, id(items)), (CONS, answer, items))
                     lists[id(cell)] = cell, sets.either(lists.get(id(cell), (cell, 0))[1], part)

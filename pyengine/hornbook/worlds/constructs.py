@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..terms.errors import PrologError
 from ..terms.term import Term
 from .merging import Collector
+from .nature import DUPLICATES, ORDER, SET, Nature
 from .search import (
-    DUPLICATES,
     MAY_CUT,
     MUST_CUT,
-    ORDER,
     RETURN,
-    SET,
     Branch,
     Frame,
     Point,
+    Search,
     Step,
     each_of,
     observed_before,
@@ -24,10 +21,6 @@ from .search import (
 from .sets import Outcomes, Worlds
 from .templates import Template
 from .terms import unify_in
-
-if TYPE_CHECKING:
-    from .program import Nature
-    from .solver import Solver
 
 
 class Goal(Step):
@@ -37,7 +30,7 @@ class Goal(Step):
         self.following = following
         self.cut_ahead = following.cut_ahead
 
-    def observed(self, solver: Solver, frame: Frame) -> int:
+    def observed(self, solver: Search, frame: Frame) -> int:
         return observed_before(self.following, frame) if solver.repeatable else DUPLICATES
 
     def is_merged(self, frame: Frame, ends: bool) -> bool:
@@ -56,7 +49,7 @@ class Goal(Step):
         callee.site = self.site or frame.site
         return callee
 
-    def unify_each(self, solver: Solver, frame: Frame, term: Term, values: Outcomes) -> Branch:
+    def unify_each(self, solver: Search, frame: Frame, term: Term, values: Outcomes) -> Branch:
         def enter(value: Term, worlds: Worlds) -> Branch:
             if isinstance(value, PrologError):
                 return solver.throw(value, frame, worlds, self)
@@ -67,7 +60,7 @@ class Goal(Step):
 
 
 class Fail(Step):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         return None
 
 
@@ -79,7 +72,7 @@ class Cut(Goal):
         super().__init__(following)
         self.cut_ahead = MUST_CUT
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         solver.cut(frame.barrier, worlds)
         return self.following, frame, worlds
 
@@ -87,12 +80,12 @@ class Cut(Goal):
 class _Otherwise(Point):
     """The branch to take in the worlds that come back."""
 
-    def __init__(self, solver: Solver, step: Step, frame: Frame, worlds: Worlds) -> None:
+    def __init__(self, solver: Search, step: Step, frame: Frame, worlds: Worlds) -> None:
         super().__init__(solver, worlds)
         self.step = step
         self.frame = frame
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         solver.points.pop()
         return self.step, self.frame, self.worlds
 
@@ -103,7 +96,7 @@ class Either(Step):
         self.second = second
         self.cut_ahead = first.cut_ahead if first.cut_ahead == second.cut_ahead else MAY_CUT
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         _Otherwise(solver, self.second, frame, worlds)
         return self.first, frame, worlds
 
@@ -111,7 +104,7 @@ class Either(Step):
 class _Commit(_Otherwise):
     construct: IfThenElse
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         if self.construct.is_soft:
             self.lose(solver, worlds)
         else:
@@ -125,7 +118,7 @@ class IfThenElse(Either):
         self.condition = condition
         self.is_soft = is_soft
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         point = _Commit(solver, self.second, frame, worlds)
         point.construct = self
         observed = max(ORDER, frame.observed) if self.is_soft else ORDER
@@ -135,7 +128,7 @@ class IfThenElse(Either):
 class _Refute(_Otherwise):
     merges = True
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         solver.cut(self.height, worlds)
         return None
 
@@ -145,8 +138,8 @@ class Not(Goal):
         super().__init__(following)
         self.goal, self.body, self.nature = goal, body, nature
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
-        if frame.table and solver.may_cycle(self.nature):
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
+        if frame.table and solver.tables.may_cycle(self.nature):
             return solver.tables.refute(self, self.goal.build(frame.slots), frame, worlds)
         point = _Refute(solver, self.following, frame, worlds)
         return self.body, point.inner_frame(frame.slots, frame, SET), worlds
@@ -159,12 +152,13 @@ class Merge(Goal):
         super().__init__(following)
         self.goal, self.body, self.nature = goal, body, nature
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
-        nature, observed = self.nature, self.observed(solver, frame)
-        if solver.sets.symbolic:
-            merges, ends = nature.random and (nature.ends or observed == SET), True
-        else:
-            merges, ends = solver.can_collect(nature, frame), nature.ends
+    def plan(self, solver: Search, frame: Frame, observed: int) -> tuple[bool, bool]:
+        """Whether to merge the branches' answers, and whether to run them to their end for it."""
+        raise NotImplementedError
+
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
+        observed = self.observed(solver, frame)
+        merges, ends = self.plan(solver, frame, observed)
         if not merges or self.is_merged(frame, ends):
             inner = self.callee_frame(frame.slots, len(solver.points), frame, observed)
             return self.body, inner, worlds
@@ -180,7 +174,7 @@ class Catch(Goal):
         super().__init__(following)
         self.body, self.catcher, self.recovery, self.nature = body, catcher, recovery, nature
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         observed = self.observed(solver, frame)
         # An error cuts off the answers after it, so their order shows. In a cycle they have none.
         if not (frame.table and self.nature.reaches_tables):
@@ -192,23 +186,23 @@ class Catch(Goal):
 class _Handler(Point):
     """Holds the errors of some worlds until the others have finished with the goal."""
 
-    def __init__(self, solver: Solver, step: Catch, frame: Frame, worlds: Worlds) -> None:
+    def __init__(self, solver: Search, step: Catch, frame: Frame, worlds: Worlds) -> None:
         super().__init__(solver, worlds)
         self.step = step
         self.frame = frame
         self.errors: Outcomes = []
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         if solver.points[-1] is self and not self.errors:
             solver.points.pop()
         return self.step.following, frame, worlds
 
-    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+    def intercept(self, solver: Search, error: PrologError, worlds: Worlds) -> bool:
         self.errors.append((error, worlds))
         solver.cut(self.height + 1, worlds)
         return True
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         solver.points.pop()
         step, frame, sets = self.step, self.frame, solver.sets
         catcher = step.catcher.build(frame.slots)
@@ -228,11 +222,11 @@ class _Handler(Point):
 class _Pass(Point):
     """Throws an error on, in the worlds where the catcher did not match it."""
 
-    def __init__(self, solver: Solver, error: PrologError, frame: Frame, worlds: Worlds) -> None:
+    def __init__(self, solver: Search, error: PrologError, frame: Frame, worlds: Worlds) -> None:
         super().__init__(solver, worlds)
         self.error = error
         self.frame = frame
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         solver.points.pop()
         return solver.throw(self.error, self.frame, self.worlds)

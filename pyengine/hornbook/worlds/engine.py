@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..prolog.registry import Builtin
 from ..prolog.results import FAIL, Result, settle
 from ..prolog.watchdog import Interruption
@@ -12,12 +10,9 @@ from ..terms.term import CONS, Term, Var, deref, is_compound, new_var
 from ..terms.unify import trail, undo
 from ..terms.walk import variables, variant_key
 from .constructs import Goal
-from .search import Branch, Frame, Point, each_of
+from .search import Branch, Frame, Point, Search, each_of
 from .sets import Outcomes, Split, Varying, Worlds
 from .terms import first_varying, stand_in, substitute, unify_in
-
-if TYPE_CHECKING:
-    from .solver import Solver
 
 _TYPE_TESTS = {
     *("var", "nonvar", "atom", "number", "integer", "float", "rational", "string", "atomic"),
@@ -43,7 +38,7 @@ Deferred = list[tuple[Term, Term]]
 
 
 def run_compiled(
-    solver: Solver,
+    solver: Search,
     step: Goal,
     goal: Term,
     module: str | None,
@@ -71,7 +66,7 @@ class _Solutions(Point):
 
     def __init__(
         self,
-        solver: Solver,
+        solver: Search,
         step: Goal,
         choice: Result,
         frame: Frame,
@@ -81,7 +76,7 @@ class _Solutions(Point):
         super().__init__(solver, worlds)
         self.step, self.choice, self.frame, self.deferred = step, choice, frame, deferred
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         try:
             self.choice = settle(self.choice[1](self.choice))
         except PrologError as error:
@@ -106,7 +101,7 @@ def made_constant(term: Term, worlds: Worlds) -> Term:
 
 
 def run_builtin(
-    solver: Solver, step: Goal, builtin: Builtin, goal: Term, frame: Frame, worlds: Worlds
+    solver: Search, step: Goal, builtin: Builtin, goal: Term, frame: Frame, worlds: Worlds
 ) -> Branch:
     """Run a builtin whose arguments may vary. One with many solutions splits the set by value."""
     name = builtin.name
@@ -148,7 +143,7 @@ class _NotSimple(Exception):
 
 
 def _by_value(
-    solver: Solver, arguments: list[Term], varying: list[int], worlds: Worlds
+    solver: Search, arguments: list[Term], varying: list[int], worlds: Worlds
 ) -> tuple[Term, Outcomes] | None:
     """A goal's variables and their merged values, from one call for each value of what varies.
 

@@ -7,110 +7,13 @@ vary by world. Each world still gets its own answers in its own order.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
-
 from ..terms.errors import PrologError
-from ..terms.term import Term, Var, new_var
-from ..terms.walk import variant_key
-from .search import DUPLICATES, ORDER, SET, Branch, Frame, Point, Site, Step, each_of
-from .sets import Outcomes, Sets, Unbatchable, Worlds
-from .terms import assemble, is_constrained, shape_of, unify_in, variables_at
-
-if TYPE_CHECKING:
-    from .solver import Solver
-
-Flat = tuple[Term, ...]
-
-# A goal with more answers than this in one world is searched lazily, as Prolog would search it.
-_MOST_LAYERS = 64
-
-
-class _Layer:
-    """Answers of one shape, in disjoint sets."""
-
-    def __init__(self, shape: Hashable, variables: int, error: PrologError | None = None) -> None:
-        self.shape = shape
-        self.variables = variables
-        self.error = error
-        self.worlds: Worlds = 0
-        self.answers: list[tuple[Flat, Worlds]] = []
-
-    def term(self, sets: Sets) -> Term:
-        flat = list(self.answers[0][0])
-        if len(self.answers) > 1 and not sets.symbolic:
-            for position, kind in enumerate(self.shape):  # type: ignore[arg-type,var-annotated]
-                if isinstance(kind, type):
-                    parts = [(answer[position], worlds) for answer, worlds in self.answers]
-                    values = [(x[0] if type(x) is tuple else x, worlds) for x, worlds in parts]
-                    flat[position] = sets.gather(values)
-        return assemble(flat, [new_var() for _ in range(self.variables)])
-
-
-class Layers:
-    """Copies of answers, each put in the earliest layer that keeps every world's order."""
-
-    def __init__(self, sets: Sets, observed: int) -> None:
-        self.sets = sets
-        self.observed = observed
-        self.layers: list[_Layer] = []
-        self.worlds: Worlds = 0
-        self._earliest: dict[Hashable, _Layer] = {}
-        self._seen: dict[Flat, Worlds] = {}
-
-    def add(self, answer: Term, worlds: Worlds) -> dict[Var, int]:
-        """Returns the answer's variables."""
-        sets = self.sets
-        variables: dict[Var, int] = {}
-        flat = variant_key(answer, variables)
-        if self.observed != DUPLICATES and not sets.symbolic:
-            seen = self._seen.get(flat, 0)
-            self._seen[flat] = sets.either(seen, worlds)
-            if not (worlds := sets.without(worlds, seen)):
-                return variables
-        shape = flat if sets.symbolic else shape_of(flat)
-        for layer, part in self._places(shape, worlds):
-            if layer is None:
-                layer = _Layer(shape, len(variables))
-                self.layers.append(layer)
-                self._earliest.setdefault(shape, layer)
-            layer.answers.append((flat, part))
-            layer.worlds = sets.either(layer.worlds, part)
-        self.worlds = sets.either(self.worlds, worlds)
-        return variables
-
-    def _places(self, shape: Hashable, worlds: Worlds) -> list[tuple[_Layer | None, Worlds]]:
-        """Parts of a set, each with the layer that takes it; None stands for a new one."""
-        sets = self.sets
-        earliest = self._earliest.get(shape)
-        if earliest is None or (sets.symbolic and self.observed == SET):
-            return [(earliest, worlds)]
-        if not sets.both(worlds, self.worlds):
-            return [(earliest, worlds)]
-        places: dict[_Layer | None, Worlds] = {}
-        best = None
-        for layer in reversed(self.layers):
-            fits = layer.shape == shape
-            if fits and sets.symbolic and self.observed == ORDER:
-                best = layer  # a duplicate may as well join its twin
-            elif sets.is_possible(behind := sets.both(worlds, layer.worlds)):
-                places[best] = sets.either(places.get(best, 0), behind)
-                if not sets.is_possible(worlds := sets.without(worlds, behind)):
-                    return list(places.items())
-            best = layer if fits else best
-            if layer is earliest:
-                break
-        places[best] = sets.either(places.get(best, 0), worlds)
-        return list(places.items())
-
-    def add_error(self, error: PrologError, worlds: Worlds) -> None:
-        self.layers.append(_Layer(None, 0, error))
-        self.layers[-1].worlds = worlds
-        self.worlds = self.sets.either(self.worlds, worlds)
-
-    def merged(self) -> Outcomes:
-        """Each layer's term, or its error, and its worlds."""
-        return [(layer.error or layer.term(self.sets), layer.worlds) for layer in self.layers]
+from ..terms.term import Term
+from .layers import Layers
+from .nature import DUPLICATES, Site
+from .search import Branch, Frame, Point, Search, Step, each_of
+from .sets import Unbatchable, Worlds
+from .terms import is_constrained, unify_in, variables_at
 
 
 class Collector(Point):
@@ -125,7 +28,7 @@ class Collector(Point):
 
     def __init__(
         self,
-        solver: Solver,
+        solver: Search,
         goal: Term,
         body: Step,
         following: Step,
@@ -134,9 +37,8 @@ class Collector(Point):
         observed: int,
         ends: bool,
     ) -> None:
-        sets = solver.sets
-        # Symbolic answers are compared apart from the caller's set, which may not be solved yet.
-        super().__init__(solver, sets.everything if sets.symbolic else worlds)
+        super().__init__(solver, solver.sets.scope(worlds))
+        self.is_wider = self.worlds != worlds
         self.callers = worlds
         self.goal, self.body, self.following, self.frame = goal, body, following, frame
         self.observed = observed
@@ -155,34 +57,35 @@ class Collector(Point):
         frame.site = self.site
         return self.body, frame, self.worlds
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         sets = solver.sets
         if self.transparent or (self.layers is None and self._is_alone(solver, worlds)):
             self.transparent = True
             if solver.points[-1] is self:
                 solver.points.pop()
-            if sets.symbolic and not (worlds := sets.both(self.callers, worlds)):
+            if self.is_wider and not (worlds := sets.both(self.callers, worlds)):
                 return None
             return self.following, frame, worlds
         if self.variables is None:
             self.variables = ("answer", *variables_at(self.mark, self.goal))
-        self.layers = self.layers or Layers(sets, self.observed)
+        self.layers = self.layers or solver.layers(self.observed)
         left_unbound = self.layers.add(self.variables, worlds)
-        too_many = len(self.layers.layers) > _MOST_LAYERS and self.ends and solver.repeatable
         # A copy would lose what constraints know of a variable, or of a number that they solved.
         if is_constrained(left_unbound) or sets.is_observed(self.variables):
             return self._give_up(solver)
-        if too_many and not sets.symbolic:
+        if self.layers.is_crowded and self.ends and solver.repeatable:
             return self._give_up(solver)
         is_only_answer = len(self.variables) == 1 and self.observed != DUPLICATES
         if not self.ends and not is_only_answer:
             for point in solver.points[self.height + 1 :]:
                 self.unfinished |= point.worlds & worlds
-        if not self.ends or (is_only_answer and not sets.symbolic):
+        if not self.ends:
             solver.cut(self.height + 1, worlds)
+        elif is_only_answer and (settled := sets.settled(worlds)):
+            solver.cut(self.height + 1, settled)
         return None
 
-    def _is_alone(self, solver: Solver, worlds: Worlds) -> bool:
+    def _is_alone(self, solver: Search, worlds: Worlds) -> bool:
         """Whether there is nothing to merge this first answer with."""
         points = solver.points
         if points[-1] is self:
@@ -197,27 +100,27 @@ class Collector(Point):
         self.worlds = worlds
         return True
 
-    def _give_up(self, solver: Solver) -> Branch:
+    def _give_up(self, solver: Search) -> Branch:
         if not solver.repeatable:
             raise Unbatchable("a goal that calls msw/2 leaves constraints in several answers")
         del solver.points[self.height + 1 :]
         self.given_up = True
         return None
 
-    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+    def intercept(self, solver: Search, error: PrologError, worlds: Worlds) -> bool:
         """An error waits its turn: a world may be content with an answer that came before it."""
         if self.transparent:
             return False
-        self.layers = self.layers or Layers(solver.sets, self.observed)
+        self.layers = self.layers or solver.layers(self.observed)
         self.layers.add_error(error, worlds)
         solver.cut(self.height + 1, worlds)
         return True
 
-    def lose(self, solver: Solver, worlds: Worlds) -> None:
+    def lose(self, solver: Search, worlds: Worlds) -> None:
         super().lose(solver, worlds)
         self.callers = solver.sets.without(self.callers, worlds)
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         solver.points.pop()
         if self.given_up:
             return self._run_again(solver, self.following, self.callers)
@@ -237,7 +140,7 @@ class Collector(Point):
         live = [(answer, part) for answer, of in answers if (part := both(self.callers, of))]
         return each_of(solver, live, enter)
 
-    def _run_again(self, solver: Solver, receiver: Step, worlds: Worlds) -> Branch:
+    def _run_again(self, solver: Search, receiver: Step, worlds: Worlds) -> Branch:
         frame = Frame(self.slots, len(solver.points), receiver, self.frame, self.observed)
         frame.site = self.site
         return self.body, frame, worlds
@@ -251,7 +154,7 @@ class _SkipFirst(Step):
         self.next_call = collector.next_call
         self.answered: Worlds = 0
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         later = worlds & self.answered
         self.answered |= worlds
         return (self.following, frame, later) if later else None

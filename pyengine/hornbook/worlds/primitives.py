@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from ..model.rules import CHOOSE, DRAW
 from ..prolog.faults import Thrown
 from ..terms.errors import instantiation_error
@@ -11,13 +9,10 @@ from ..terms.term import Var, deref
 from ..terms.unify import trail, undo
 from ..terms.walk import copy
 from .constructs import Goal
-from .search import Branch, Frame, Step
+from .search import Branch, Frame, Search, Step
 from .sets import COMPARISONS, Worlds
 from .templates import Template
 from .terms import unify_in
-
-if TYPE_CHECKING:
-    from .solver import Solver
 
 
 class Primitive(Goal):
@@ -27,14 +22,14 @@ class Primitive(Goal):
 
 
 class Unify(Primitive):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         name, left, right = self.goal.build(frame.slots)
         worlds = unify_in(left, right, worlds, name == "=")
         return (self.following, frame, worlds) if worlds else None
 
 
 class Differ(Primitive):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         name, left, right = self.goal.build(frame.slots)
         start = trail[-1]
         if same := unify_in(left, right, worlds, name == "\\="):
@@ -44,21 +39,21 @@ class Differ(Primitive):
 
 
 class Is(Primitive):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         _, result, expression = self.goal.build(frame.slots)
         worlds = unify_in(result, solver.sets.calculate(expression, worlds), worlds)
         return (self.following, frame, worlds) if worlds else None
 
 
 class Compare(Primitive):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         name, left, right = self.goal.build(frame.slots)
         worlds = solver.sets.compare(name, left, right, worlds)
         return (self.following, frame, worlds) if worlds else None
 
 
 class Random(Primitive):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         name, rule, key, parameters, value = self.goal.build(frame.slots)
         ask = solver.sets.choose if name == CHOOSE else solver.sets.draw
         outcomes = ask(deref(rule), deref(key), deref(parameters), value := deref(value), worlds)
@@ -69,7 +64,7 @@ class Random(Primitive):
 
 
 class Throw(Primitive):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         ball = deref(self.goal.build(frame.slots)[1])
         raise instantiation_error() if type(ball) is Var else Thrown(copy(ball))
 

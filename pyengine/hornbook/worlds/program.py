@@ -2,42 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..model.analysis import Analysis, Traits, analysis_of
 from ..model.goals import ARGUMENTS, CONNECTIVES, has_cut
 from ..model.rules import CHOOSE
 from ..prolog.attributes import mentions_coroutining
-from ..prolog.clauses import Clause, Predicate, principal_key
+from ..prolog.clauses import Clause, Predicate
 from ..prolog.registry import Builtin
-from ..terms.term import NIL, Term, Var, conjunction, deref, indicator, is_compound, operands
+from ..terms.term import NIL, Term, conjunction, deref, indicator, is_compound, operands
 from .bags import FindAll
-from .calls import Argument, Call, MetaCall
-from .constructs import FAIL, Catch, Cut, Either, IfThenElse, Merge, Not
+from .calls import MetaCall
+from .constructs import FAIL, Catch, Cut, Either, IfThenElse, Not
+from .nature import Nature, Site
 from .primitives import PRIMITIVES
-from .search import RETURN, Site, Step
-from .sets import COMPARISONS, Worlds
+from .procedures import PreparedClause, Procedure
+from .search import RETURN, Step
+from .strategy import Strategy
 from .templates import Layout
-from .terms import unify_in
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
 
 _STRUCTURED = {*CONNECTIVES, *ARGUMENTS, (":", 2), ("!", 0)}
-
-
-class Nature(NamedTuple):
-    """What the solver knows of a goal before it runs. Each errs on the safe side."""
-
-    random: bool
-    impure: bool
-    ends: bool  # has finitely many answers, and finds them all in finite time
-    reaches_tables: bool
-    constrains: bool = False
-    repeats: bool = False  # recurs in several places, and so may come to one call many times
-    has_one_answer: bool = False  # at most, in each world; and they come merged already
 
 
 def _nature(traits: Traits) -> Nature:
@@ -46,89 +35,32 @@ def _nature(traits: Traits) -> Nature:
     return Nature(traits.random, impure, ends, traits.uses_tables or traits.open)
 
 
-class PreparedClause:
-    __slots__ = ("body", "fresh", "guards", "passed", "slots", "tests", "unified")
-
-    def __init__(self, program: Program, predicate: Predicate, clause: Clause) -> None:
-        layout = Layout(renames=True)
-        self.passed: list[tuple[int, int]] = []  # arguments that go straight into slots
-        self.tests: list[tuple[int, Hashable, Term]] = []
-        others = []
-        for position in range(1, predicate.arity + 1):
-            argument = deref(clause.head[position])
-            if type(argument) is Var and argument not in layout.variables:
-                self.passed.append((position, layout.variable(argument)))
-            else:
-                others.append((position, argument))
-                if type(argument) is not Var:
-                    self.tests.append((position, principal_key(argument), argument))
-        self.unified = [(position, layout.template(argument)) for position, argument in others]
-        self.guards = _guards(clause, predicate.arity)
-        body = _Body(program, layout, predicate.module)
-        body.is_plain = not program.analysis.of_predicate(predicate).random
-        if predicate.module is None:
-            body.source = (clause, predicate.key)
-        self.body = body.chain(clause.body, RETURN)
-        self.fresh = list(layout.variables.values())[len(self.passed) :]
-        self.slots = layout.slots
-
-    def enter(self, arguments: list[Term], worlds: Worlds) -> tuple[list[Term], Worlds]:
-        """The slots of a new activation, and the worlds in which its head unifies."""
-        slots = self.slots.copy()
-        for position, slot in self.passed:
-            slots[slot] = arguments[position]
-        for slot in self.fresh:
-            slots[slot] = var = Var()
-            var.ref = None
-        for position, template in self.unified:
-            if not (worlds := unify_in(template.build(slots), arguments[position], worlds)):
-                break
-        return slots, worlds
-
-
-def _guards(clause: Clause, arity: int) -> list[tuple[str, Term, Term]]:
-    """Arguments that a head requires to be equal, then the comparisons that open the body."""
-    guards: list[tuple[str, Term, Term]] = []
-    arguments: dict[Var, Argument] = {}
-    for position in range(1, arity + 1):
-        if type(var := deref(clause.head[position])) is Var:
-            if var in arguments:
-                guards.append(("=", arguments[var], Argument(position)))
-            arguments.setdefault(var, Argument(position))
-    for goal in operands(clause.body, ","):
-        if type(goal) is not tuple or len(goal) != 3 or goal[0] not in COMPARISONS:
-            break
-        left, right = [arguments.get(x) if type(x) is Var else x for x in map(deref, goal[1:])]
-        if not all(type(x) in (Argument, int, float) for x in (left, right)):
-            break
-        guards.append((goal[0], left, right))
-    return guards
-
-
 class Program:
     """Get one from `program_of`."""
 
-    def __init__(self, machine: Machine, analysis: Analysis) -> None:
+    def __init__(self, machine: Machine, analysis: Analysis, strategy: Strategy) -> None:
         self.machine = machine
         self.analysis = analysis
-        self._clauses: dict[Clause, PreparedClause] = {}
-        self._lists: dict[Predicate, tuple[int, list[PreparedClause]]] = {}
+        self.strategy = strategy
+        self._procedures: dict[Predicate, Procedure] = {}
         self._natures: dict[Predicate, Nature] = {}
-        self._forks: dict[Predicate, Nature | None] = {}
         self._calls: dict[tuple[str, int, str | None], Step] = {}
 
-    def clause(self, predicate: Predicate, clause: Clause) -> PreparedClause:
-        prepared = self._clauses.get(clause)
-        if prepared is None:
-            prepared = self._clauses[clause] = PreparedClause(self, predicate, clause)
-        return prepared
+    def procedure(self, predicate: Predicate) -> Procedure:
+        if predicate not in self._procedures:
+            step = self._forking_step(predicate)
+            self._procedures[predicate] = Procedure(predicate, self._prepare, step)
+        return self._procedures[predicate]
 
-    def clauses(self, predicate: Predicate) -> list[PreparedClause]:
-        version, prepared = self._lists.get(predicate, (-1, []))
-        if version != predicate.version:
-            prepared = [self.clause(predicate, clause) for clause in predicate.clauses]
-            self._lists[predicate] = predicate.version, prepared
-        return prepared
+    def _prepare(self, predicate: Predicate, clause: Clause) -> PreparedClause:
+        def chain(layout: Layout) -> Step:
+            body = _Body(self, layout, predicate.module)
+            body.is_plain = not self.analysis.of_predicate(predicate).random
+            if predicate.module is None:
+                body.source = (clause, predicate.key)
+            return body.chain(clause.body, RETURN)
+
+        return PreparedClause(clause, predicate.arity, chain)
 
     def goal(self, goal: Term, module: Term = None) -> tuple[Step, list[Term]]:
         """The first step of a goal that is called as it stands, and the slots to run it with."""
@@ -143,23 +75,16 @@ class Program:
             self._calls[(*key, module)] = step
         return step, layout.slots
 
-    def forking_step(self, predicate: Predicate) -> Nature | None:
-        """If a predicate can recur by several last calls, the nature of what precedes them."""
-        if predicate not in self._forks:
-            self._forks[predicate] = None
-            nature = self._nature_of(predicate)
-            if predicate.module is None and nature.random and not nature.ends:
-                before: list[Term] = []
-                last = [g for c in predicate.clauses for g in _last_goals(c.body, before)]
-                recursions = 0
-                for goal in last:
-                    if self._is_recursion(goal):
-                        recursions += 1
-                    else:
-                        before.append(goal)
-                if recursions > 1 and not nature.repeats:
-                    self._forks[predicate] = self.nature_of_goal(conjunction(before), None)
-        return self._forks[predicate]
+    def _forking_step(self, predicate: Predicate) -> Nature | None:
+        nature = self._nature_of(predicate)
+        if predicate.module is not None or not nature.random or nature.ends or nature.repeats:
+            return None
+        before: list[Term] = []
+        last = [goal for clause in predicate.clauses for goal in _last_goals(clause.body, before)]
+        others = [goal for goal in last if not self._is_recursion(goal)]
+        if len(last) - len(others) < 2:
+            return None
+        return self.nature_of_goal(conjunction(before + others), None)
 
     def _is_recursion(self, goal: Term) -> bool:
         target = self.machine.predicates.get(indicator(goal))
@@ -234,14 +159,15 @@ def _last_goals(body: Term, before: list[Term]) -> Iterator[Term]:
 
 
 class _Latest:
-    program: Program | None = None
+    def __init__(self) -> None:
+        self.programs: dict[Strategy, Program] = {}
 
 
-def program_of(machine: Machine) -> Program:
-    latest, analysis = machine.state(_Latest), analysis_of(machine)
-    if latest.program is None or latest.program.analysis is not analysis:
-        latest.program = Program(machine, analysis)
-    return latest.program
+def program_of(machine: Machine, strategy: Strategy) -> Program:
+    programs, analysis = machine.state(_Latest).programs, analysis_of(machine)
+    if strategy not in programs or programs[strategy].analysis is not analysis:
+        programs[strategy] = Program(machine, analysis, strategy)
+    return programs[strategy]
 
 
 class _Body:
@@ -271,7 +197,8 @@ class _Body:
             if has_cut(goal):
                 return self._branches(goal, following)
             nature = self.program.nature_of_goal(goal, self.module)
-            return Merge(template(goal), self._branches(goal, RETURN), nature, following)
+            branches = self._branches(goal, RETURN)
+            return self.program.strategy.merge(template(goal), branches, nature, following)
         if key in PRIMITIVES:
             return PRIMITIVES[key](template(goal), following)
         if key == ("!", 0):
@@ -284,7 +211,8 @@ class _Body:
             if step is not None:
                 return step
         nature = self.program.nature_of_call(goal, target, self.module)
-        call = Call(template(goal), target, self.module, nature, following)
+        callee = self.program.procedure(target) if isinstance(target, Predicate) else target
+        call = self.program.strategy.call(template(goal), callee, self.module, nature, following)
         call.recurs_plainly = self.is_plain and isinstance(target, Predicate) and not nature.ends
         return call
 

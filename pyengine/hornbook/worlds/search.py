@@ -8,39 +8,26 @@ sees just what Prolog would do in it. Both stacks are on the heap.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
+from ..prolog.attributes import attributes, woken_goals
+from ..prolog.faults import as_prolog_error
+from ..prolog.machine import Machine
+from ..prolog.watchdog import Interruption
 from ..terms.errors import PrologError
-from ..terms.place import Origin, Place
-from ..terms.term import Term, Var
-from ..terms.unify import trail
-from .sets import Worlds
-
-if TYPE_CHECKING:
-    from .solver import Solver
-    from .table import Table
+from ..terms.term import Term, Var, conjunction
+from ..terms.unify import trail, undo
+from .layers import Layers
+from .nature import ORDER, Nature, Site
+from .sets import Sets, Split, Worlds
+from .table import Table
 
 Branch: TypeAlias = "tuple[Step, Frame, Worlds] | None"  # None: this branch has ended
 
-# What the caller can observe of a goal's answers.
-SET, ORDER, DUPLICATES = range(3)
 # Whether a cut lies ahead in the clause.
 NO_CUT, MAY_CUT, MUST_CUT = range(3)
-
-
-class Site:
-    """A goal in one of the user's clauses."""
-
-    __slots__ = ("goal", "origin", "predicate")
-
-    def __init__(self, goal: Term, origin: Origin | None, predicate: tuple[str, int]) -> None:
-        self.goal = goal
-        self.origin = origin
-        self.predicate = predicate
-
-    def place(self) -> Place | None:
-        return self.origin.place_of(self.goal) if self.origin else None
 
 
 class Step:
@@ -52,10 +39,10 @@ class Step:
     is_lazy = False  # whether it merges by taking first answers, and running the goal again
     next_call: Var | None = None  # if set, a recursive last call is bound to this, and not made
 
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         raise NotImplementedError
 
-    def intercept(self, solver: Solver, error: PrologError, worlds: Worlds) -> bool:
+    def intercept(self, solver: Search, error: PrologError, worlds: Worlds) -> bool:
         """Take an error from the goal whose answers this receives, or let it pass."""
         return False
 
@@ -74,12 +61,12 @@ class Frame:
         self.parent = parent
         self.observed = observed
         self.depth: int = parent.depth + 1 if parent else 0
-        self.table: Table | None = parent.table if parent else None  # the one being filled
+        self.table: Table[Step] | None = parent.table if parent else None  # the one being filled
         self.site: Site | None = parent.site if parent else None  # the user's latest call
 
 
 class _Return(Step):
-    def run(self, solver: Solver, frame: Frame, worlds: Worlds) -> Branch:
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         return frame.after, frame.parent or frame, worlds
 
 
@@ -96,17 +83,17 @@ def observed_before(step: Step, frame: Frame) -> int:
 class Point(Step):
     """A place to come back to. Making one puts it on the stack."""
 
-    def __init__(self, solver: Solver, worlds: Worlds) -> None:
+    def __init__(self, solver: Search, worlds: Worlds) -> None:
         self.worlds = worlds
         self.mark = trail[-1]
         self.height = len(solver.points)
         solver.points.append(self)
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         """Go on, from the top of the stack with the bindings taken back; pop it when finished."""
         raise NotImplementedError
 
-    def lose(self, solver: Solver, worlds: Worlds) -> None:
+    def lose(self, solver: Search, worlds: Worlds) -> None:
         self.worlds = solver.sets.without(self.worlds, worlds)
 
     def inner_frame(self, slots: list[Term], frame: Frame, observed: int) -> Frame:
@@ -119,7 +106,7 @@ class Options(Point):
 
     def __init__(
         self,
-        solver: Solver,
+        solver: Search,
         options: list[tuple[Any, Worlds]],
         enter: Callable[[Any, Worlds], Branch],
     ) -> None:
@@ -135,11 +122,11 @@ class Options(Point):
                 later = either(later, worlds) if later else worlds
         super().__init__(solver, later)
 
-    def lose(self, solver: Solver, worlds: Worlds) -> None:
+    def lose(self, solver: Search, worlds: Worlds) -> None:
         super().lose(solver, worlds)
         self.is_cut = True
 
-    def resume(self, solver: Solver) -> Branch:
+    def resume(self, solver: Search) -> Branch:
         option, worlds, later = self.options.pop()
         if self.is_cut:
             worlds = solver.sets.both(worlds, self.worlds)
@@ -151,9 +138,117 @@ class Options(Point):
 
 
 def each_of(
-    solver: Solver, options: list[tuple[Any, Worlds]], enter: Callable[[Any, Worlds], Branch]
+    solver: Search, options: list[tuple[Any, Worlds]], enter: Callable[[Any, Worlds], Branch]
 ) -> Branch:
     """Enter each option in turn, leaving no point behind the last."""
     if len(options) > 1:
         return Options(solver, options, enter).resume(solver)
     return enter(*options[0]) if options else None
+
+
+class Uncaught(Exception):
+    """Carries an error out past the solver's own handlers."""
+
+    def __init__(self, error: PrologError) -> None:
+        super().__init__()
+        self.error = error
+
+
+class Tabling(Protocol):
+    def call(self, step: Any, goal: Term, body: Step, frame: Frame, worlds: Worlds) -> Branch:
+        """Solve a step's goal through its table. `body` runs the goal in its one slot."""
+
+    def refute(self, step: Any, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
+        """Negate a goal that may depend on a table that is being filled."""
+
+    def may_cycle(self, nature: Nature) -> bool:
+        """Whether a goal may come back to a table that is being filled."""
+
+
+class Search(ABC):
+    """The stack of points and the loop that runs branches: all that a step sees of the solver."""
+
+    tables: Tabling
+
+    def __init__(self, machine: Machine, sets: Sets) -> None:
+        self.machine = machine
+        self.sets = sets
+        self.points: list[Point] = []
+        self.steps = 0
+        self.abandoned: Worlds = 0  # the worlds that `Sets.review` gave up on
+        self.repeatable = True  # whether a goal, run again in a world, does the same
+
+    @abstractmethod
+    def prepared(self, goal: Term, module: Term = None) -> tuple[Step, list[Term]]:
+        """The first step of a goal that is called as it stands, and the slots to run it with."""
+
+    @abstractmethod
+    def layers(self, observed: int) -> Layers:
+        """Somewhere to gather and merge a goal's answers."""
+
+    @abstractmethod
+    def bag(self, unites: bool) -> Layers:
+        """Somewhere to gather the answers of an all-solutions goal."""
+
+    def explore(self, branch: Branch) -> None:
+        points, sets = self.points, self.sets
+        countdown = sets.review_period
+        while branch is not None or points:
+            if branch is None:
+                point = points[-1]
+                if point.worlds:
+                    undo(point.mark)
+                    branch = point.resume(self)
+                else:
+                    points.pop()
+                continue
+            step, frame, worlds = branch
+            if attributes and (woken := woken_goals()):
+                first, slots = self.prepared(conjunction(woken))
+                step, frame = first, Frame(slots, len(points), step, frame, frame.observed)
+            countdown -= 1
+            if not countdown:
+                countdown = sets.review_period
+                self.steps += countdown
+                if lost := sets.review(self.steps, worlds):
+                    self.abandoned |= lost
+                    self.cut(0, lost)
+                    worlds &= ~lost
+                    branch = (step, frame, worlds) if worlds else None
+                    continue
+            try:
+                branch = step.run(self, frame, worlds)
+            except Split as split:
+                branch = self._split(step, frame, split.parts)
+            except PrologError as error:
+                branch = self.throw(error, frame, worlds, step)
+
+    def _split(self, step: Step, frame: Frame, parts: list[Worlds]) -> Branch:
+        options = [(step, part) for part in parts]
+        return Options(self, options, lambda step, part: (step, frame, part)).resume(self)
+
+    def cut(self, barrier: int, worlds: Worlds) -> None:
+        """Take these worlds out of every point from a barrier up."""
+        points = self.points
+        for position in range(barrier, len(points)):
+            if points[position].worlds:
+                points[position].lose(self, worlds)
+        while len(points) > barrier and not points[-1].worlds:
+            points.pop()
+
+    def throw(
+        self, error: PrologError, frame: Frame, worlds: Worlds, step: Step | None = None
+    ) -> Branch:
+        """Pass an error to the nearest receiver that takes it. Only these worlds see it."""
+        if step is not None:
+            error = as_prolog_error(error)
+            if site := step.site or frame.site:
+                error.place = error.place or site.place()
+                error.predicate = error.predicate or site.predicate
+        if isinstance(error, Interruption):  # a limit stops every world
+            raise Uncaught(error)
+        if step is None or not step.intercept(self, error, worlds):
+            while not frame.after.intercept(self, error, worlds):
+                assert frame.parent is not None
+                frame = frame.parent
+        return None

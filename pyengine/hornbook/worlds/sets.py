@@ -50,7 +50,7 @@ class Split(Exception):
 
 
 class Varying:
-    """An atomic term whose value differs among worlds. Only sampled sets make these."""
+    """An atomic term whose value differs among worlds."""
 
     __slots__ = ("kind",)
     kind: type  # int, float or str, the same in every world
@@ -69,9 +69,8 @@ class Sets(ABC):
 
     everything: Worlds
 
-    symbolic = False
-    """Whether a set costs the same however many worlds it holds. If so, each pure subgoal is
-    solved once for all worlds and remembered; if not, only in the worlds that call it."""
+    has_varying_terms = False
+    """Whether it puts `Varying` parts in terms, which the compiled engine must never be given."""
 
     draws_by_world = False
     """Whether the variables that a world asks for must not depend on the others in its set, as
@@ -102,6 +101,18 @@ class Sets(ABC):
         self, rule: Term, key: Term, distribution: Term, value: Term, worlds: Worlds
     ) -> Outcomes:
         """Answer `'$draw'/4` in the same way."""
+
+    def scope(self, worlds: Worlds) -> Worlds:
+        """Where to solve a goal that these worlds call: a set that holds them."""
+        return self.everything
+
+    def settled(self, worlds: Worlds) -> Worlds:
+        """Those of the worlds with a proof that are worth taking out of the search for others."""
+        return worlds if worlds == self.everything else 0
+
+    def check_size(self) -> None:
+        """Called now and then during a long step, which it may stop with an error."""
+        self.review(0, self.everything)
 
     def is_possible(self, worlds: Worlds) -> bool:
         """Whether a set really holds a world, whatever it costs to find out."""
@@ -138,7 +149,7 @@ class Sets(ABC):
 
     def gather(self, values: Outcomes) -> Term:
         """One term that stands for a different atomic value in each of some disjoint sets."""
-        raise NotImplementedError  # symbolic sets merge only answers that are identical
+        raise NotImplementedError
 
     def map(
         self, term: Term, function: Callable[[Term], Any], variables: dict[Var, int], worlds: Worlds

@@ -1,6 +1,8 @@
-"""A table of answers, each with its set of worlds; and negation in a cycle of tables."""
+"""A table of answers, each with its set of worlds."""
 
 from __future__ import annotations
+
+from typing import Generic, TypeVar
 
 from ..terms.errors import PrologError, explained
 from ..terms.operators import Operators
@@ -8,11 +10,12 @@ from ..terms.place import Place
 from ..terms.term import Term, new_var
 from ..terms.walk import copy
 from ..terms.writer import format_term
-from .search import Site, Step
+from .nature import Site
 from .sets import Outcomes, Worlds
 from .terms import assemble, first_varying, substitute
 
 NEGATED = "\\+"
+Body = TypeVar("Body")  # the step that runs a table's goal
 
 
 class Answer:
@@ -23,15 +26,15 @@ class Answer:
         self.variables = variables
         self.ground = None if variables else assemble(list(flat), [])
         self.worlds: Worlds = 0  # what consumers are given
-        self.proofs: Worlds = 0  # symbolic sets: what the latest filling found
+        self.proofs: Worlds = 0  # with equations: what the latest filling found
         self.earlier: Worlds = 0  # in the alternating fixpoint: `worlds` of the phase before
 
     def term(self) -> Term:
         return self.ground or assemble(list(self.flat), [new_var() for _ in range(self.variables)])
 
 
-class Table:
-    def __init__(self, goal: Term, variables: Term, body: Step) -> None:
+class Table(Generic[Body]):
+    def __init__(self, goal: Term, variables: Term, body: Body) -> None:
         _, self.goal, self.variables = copy(("call", goal, variables))
         self.body = body
         self.is_negation = False
@@ -46,12 +49,21 @@ class Table:
         self.position: int | None = None  # among the open tables
         self.oldest = 0  # the position of the oldest open table that it depends on
         self.root = 0  # and of the oldest that waits for it through plain calls alone
-        self.consumers: dict[Table, None] = {}
+        self.consumers: dict[Table[Body], None] = {}
         self.is_stale = False
         self.assumed: Worlds = 0  # where a negated goal is taken to hold
         self.undefined: Outcomes = []
         self.site: Site | None = None  # of the call that opened it
-        self.caller: Table | None = None
+        self.caller: Table[Body] | None = None
+
+    def new_answer(self, flat: tuple[Term, ...], variables: int) -> Answer:
+        answer = self.known[flat] = Answer(flat, variables)
+        self.answers.append(answer)
+        return answer
+
+    def holds(self) -> Worlds:
+        """Where a goal with no variables has its one answer."""
+        return self.answers[0].worlds if self.answers else 0
 
     def instance(self, answer: Answer) -> Term:
         """Its goal as an answer binds it."""
@@ -63,59 +75,17 @@ class Table:
         return self.site.place() if self.site else None
 
 
-def alternate(members: list[Table], assumptions: list[list[Worlds]], operators: Operators) -> bool:
-    """Start the next phase of the alternating fixpoint; False if there is no need of one.
-
-    Each phase takes a negated goal to hold just where the phase before proved it, so the
-    phases prove by turns too much and too little, and close in on the well-founded model.
-    """
-    negations = [table for table in members if table.is_negation]
-    proved = [t.answers[0].worlds & t.wanted if t.answers else 0 for t in negations]
-    assumptions.append([table.assumed for table in negations])
-    if proved == assumptions[-1]:
-        return False
-    if len(assumptions) > 1 and proved == assumptions[-2]:
-        pairs = zip(negations, proved, strict=True)
-        _refuse_undefined(members, next(t for t, holds in pairs if holds != t.assumed), operators)
-        return False
-    for table, worlds in zip(negations, proved, strict=True):
-        table.assumed = worlds
-    for table in members:
-        table.is_stale = True
-        table.errors = [(e, part) for e, of in table.errors if (part := of & ~table.wanted)]
-        for answer in table.answers:
-            answer.earlier = answer.worlds
-            answer.worlds &= ~table.wanted
-    return True
-
-
-def _refuse_undefined(members: list[Table], negation: Table, operators: Operators) -> None:
-    message = (
-        "In some worlds this is neither true nor false, as it depends on its own negation:"
-        f" {_cycle(negation, operators)}."
-    )
-    error = explained(("evaluation_error", "undefined"), message, negation.place())
-    for table in members:
-        undefined = 0
-        for answer in table.answers:
-            differs = (answer.worlds ^ answer.earlier) & table.wanted
-            answer.worlds &= ~differs
-            undefined |= differs
-        if undefined:
-            table.undefined = [(error, undefined)]
-
-
-def incomplete_error(table: Table, operators: Operators) -> PrologError:
+def incomplete_error(table: Table[Body], operators: Operators) -> PrologError:
     message = (
         "A cut, a condition or an all-solutions goal needs every answer of a call that depends"
-        f" on it, in the cycle {_cycle(table, operators)}."
+        f" on it, in the cycle {cycle_text(table, operators)}."
     )
     return explained(("permission_error", "access", "incomplete_table", "cycle"), message)
 
 
-def _cycle(start: Table, operators: Operators) -> str:
+def cycle_text(start: Table[Body], operators: Operators) -> str:
     """A shortest way from a table back to itself, as text."""
-    calls: dict[Table, Table] = {}
+    calls: dict[Table[Body], Table[Body]] = {}
     frontier = [start]
     for table in frontier:
         for caller in (*table.consumers, table.caller):

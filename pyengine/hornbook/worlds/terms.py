@@ -1,6 +1,6 @@
 """Unifying, comparing and splitting terms in a set of worlds."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from ..prolog.attributes import attributes
 from ..terms.term import Term, Var, deref
@@ -86,7 +86,7 @@ def is_constrained(variables: list[Var] | dict[Var, int]) -> bool:
     return bool(attributes) and any(var in attributes for var in variables)
 
 
-def assemble(flat: list[Term], variables: list[Var]) -> Term:
+def assemble(flat: Sequence[Term], variables: list[Var]) -> Term:
     """The term that a `variant_key` stands for, given its variables."""
     built: list[Term] = []
     for item in reversed(flat):

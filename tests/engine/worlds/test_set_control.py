@@ -5,6 +5,7 @@ from batches import answers_by_world, assert_as_enumerated, assert_frequencies, 
 
 from hornbook.terms.errors import PrologError
 from hornbook.worlds import calls
+from hornbook.worlds.local.calls import LocalCall
 from hornbook.worlds.sets import Unbatchable
 from hornbook.worlds.terms import first_varying
 from models import Loaded
@@ -85,8 +86,8 @@ def test_deep_recursion_does_not_use_pythons_stack():
 
 
 def test_a_runaway_recursion_leaves_the_batch_and_ends_exact_inference(monkeypatch):
-    monkeypatch.setattr(calls, "_DEEPEST_BATCH", 100)
-    monkeypatch.setattr(calls, "_DEEPEST", 200)
+    monkeypatch.setattr(LocalCall, "deepest", 100)
+    monkeypatch.setattr(calls.Call, "deepest", 200)
     text = "a:0.5.\nloop(N) :- a, M is N+1, loop(M), a."
     with pytest.raises(Unbatchable):
         batch_of(text).holds(term("loop(0)"))

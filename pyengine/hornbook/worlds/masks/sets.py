@@ -1,4 +1,4 @@
-"""The algebra of sampled worlds: random variables are drawn when a world first asks for them."""
+"""Sampled worlds: random variables are drawn when a world first asks for them."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ from ...prolog.linear.slopes import Slopes
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
-from ..sets import LARGEST_VARYING, Outcomes, Sets, Unbatchable, Worlds
+from ..sets import LARGEST_VARYING, Outcomes, Unbatchable, Worlds
 from ..terms import first_varying, unify_in
-from . import arithmetic, constraints, priors, rows
+from . import arithmetic, constraints, priors
+from .algebra import MaskAlgebra
 from .choices import Choices, Name
-from .column import Column, gather
+from .column import Column
 from .space import Array, Members, Space, Tally
-from .thinning import Thinning
 from .variables import Found, Variable, column_of
 
 if TYPE_CHECKING:
@@ -36,18 +36,11 @@ _FEW_TERMS = 6
 _WORLDS_DRAWN_IN_ONE_STEP = 4096  # in about the time that a step itself takes
 
 
-class Masks(Sets):
-    review_period = Thinning.PERIOD
-    both = staticmethod(operator.and_)
-    either = staticmethod(operator.or_)
-
+class Masks(MaskAlgebra):
     def __init__(self, machine: Machine, space: Space, generator: np.random.Generator) -> None:
-        self.machine = machine
-        self.space = space
+        super().__init__(machine, space)
         self.generator = generator
-        self.everything = space.everything
         self.rules = machine.state(Model).rules
-        self.thinning = Thinning(space)
         self.log_weights = np.zeros(space.size)
         self.orders = np.zeros(space.size, np.int64)
         self.strays: Counter[tuple[int, str]] = Counter()
@@ -60,37 +53,10 @@ class Masks(Sets):
         self.pull: Pull | None = None
         self.inheritance: Inheritance | None = None
 
-    def without(self, a: Worlds, b: Worlds, /) -> Worlds:
-        return a ^ (a & b)
-
-    def calculate(self, expression: Term, worlds: Worlds) -> Term:
-        return arithmetic.calculate(self.space, expression, worlds)
-
-    def compare(self, comparison: str, left: Term, right: Term, worlds: Worlds) -> Worlds:
-        return arithmetic.compare(self.space, comparison, left, right, worlds)
-
-    def constrain(self, goal: Term, worlds: Worlds) -> Worlds | None:
-        if goal[0] not in constraints.BUILTINS:
-            return None
-        return constraints.constrain(self.space, self.machine.state(Slopes), goal, worlds)
-
     def is_observed(self, term: Term) -> bool:
         if self.pull is None or not self.machine.linker.coroutining:
             return False
         return constraints.has_slope(self.machine.state(Slopes), variant_key(term))
-
-    def gather(self, values: Outcomes) -> Term:
-        return gather(self.space, values)
-
-    def map(
-        self, term: Term, function: Callable[[Term], Any], variables: dict[Var, int], worlds: Worlds
-    ) -> Outcomes:
-        terms, codes = rows.distinct(term, self.space.members(worlds))
-        flats = [function(plain) for plain in terms]
-        return rows.regrouped(self.space, worlds, flats, codes, list(variables))
-
-    def review(self, steps: int, worlds: Worlds) -> Worlds:
-        return self.thinning.review(worlds)
 
     def choose(
         self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds

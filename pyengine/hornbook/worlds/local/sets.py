@@ -1,0 +1,20 @@
+"""The base of the kinds of set that cost more the more worlds they hold."""
+
+from ..sets import Worlds
+from ..strategy import Kind, Strategy
+from .calls import LocalCall, LocalMerge
+from .layers import ByShape, bag
+from .tables import IteratedTables
+
+
+class LocalSets(Kind):
+    strategy = Strategy(LocalCall, LocalMerge, ByShape, bag, IteratedTables)
+
+    def scope(self, worlds: Worlds) -> Worlds:
+        return worlds
+
+    def settled(self, worlds: Worlds) -> Worlds:
+        return worlds
+
+    def check_size(self) -> None:
+        """A step makes no more branches than there are worlds."""

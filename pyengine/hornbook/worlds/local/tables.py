@@ -1,0 +1,137 @@
+"""Tables that record the worlds for which they are complete; a later call fills in the others.
+
+A cycle is iterated to its fixpoint, and negation inside one takes the alternating fixpoint.
+"""
+
+from collections.abc import Callable
+
+from ...terms.errors import explained
+from ...terms.operators import Operators
+from ...terms.term import Term, Var, new_var
+from ...terms.walk import variant_key
+from ..layers import Flat
+from ..nature import Nature
+from ..search import Step
+from ..sets import Split, Varying, Worlds
+from ..table import Table, cycle_text
+from ..tabling import Tables
+from ..terms import assemble, shape_of, substitute, unify_in
+
+_PROMPT_FILLINGS = 2
+
+
+class IteratedTables(Tables):
+    def may_cycle(self, nature: Nature) -> bool:
+        return nature.random and nature.reaches_tables
+
+    def keyed(self, goal: Term, numbered: dict[Var, int], worlds: Worlds) -> tuple[Term, Flat]:
+        key = variant_key(goal, numbered)
+        while (constant := _discrete_part(key, worlds)) is not None:
+            goal = substitute(goal, *constant)
+            key = variant_key(goal, numbered)
+        return goal, key
+
+    def missing(self, table: Table[Step], worlds: Worlds) -> Worlds:
+        return worlds & ~table.complete
+
+    def postpones(self, table: Table[Step]) -> bool:
+        # It is asked for a few worlds at a time: let them gather, as if it were in a cycle.
+        is_prompt = table.fillings <= _PROMPT_FILLINGS or table.root == table.position
+        return self.may_postpone and not is_prompt and not table.is_memo
+
+    def is_readable(self, table: Table[Step], missing: Worlds) -> bool:
+        if missing & ~table.wanted:
+            table.wanted |= missing
+            table.is_stale = True
+        return not table.is_memo
+
+    def assumed(self, negation: Table[Step]) -> Worlds:
+        return negation.holds() & negation.complete | negation.assumed
+
+    def restart(self, table: Table[Step]) -> Worlds:
+        worlds = table.wanted & ~self.solver.abandoned
+        for _, part in table.errors:
+            worlds &= ~part
+        return worlds & ~table.holds() if self.stops_at_one_proof(table) else worlds
+
+    def record(self, table: Table[Step], flat: Flat, variables: int, worlds: Worlds) -> bool:
+        while (constant := _discrete_part(flat, worlds)) is not None:
+            flat = tuple([constant[1] if part is constant[0] else part for part in flat])
+        if any(isinstance(part, Varying) for part in flat):
+            worlds = _where_new(table, flat, variables, worlds)
+            if not worlds:
+                return False
+        answer = table.known.get(flat) or table.new_answer(flat, variables)
+        before = answer.worlds
+        answer.worlds |= worlds
+        return answer.worlds != before and not table.is_negation
+
+    def finisher(self) -> Callable[[list[Table[Step]]], bool]:
+        assumptions: list[list[Worlds]] = []
+        return lambda members: not _alternate(members, assumptions, self.solver.machine.operators)
+
+
+def _discrete_part(flat: Flat, worlds: Worlds) -> tuple[Varying, Term] | None:
+    """A varying integer or atom and its one value here. Cycles are found by comparing constants."""
+    for part in flat:
+        if isinstance(part, Varying) and part.kind is not float:
+            values = part.split(worlds)
+            if len(values) > 1:
+                raise Split([of for _, of in values])
+            return part, values[0][0]
+    return None
+
+
+def _where_new(table: Table[Step], flat: Flat, variables: int, worlds: Worlds) -> Worlds:
+    shape = shape_of(flat)
+    for answer in table.answers:
+        if (shared := answer.worlds & worlds) and shape_of(answer.flat) == shape:
+            term = assemble(flat, [new_var() for _ in range(variables)])
+            worlds &= ~unify_in(term, answer.term(), shared)
+    return worlds
+
+
+def _alternate(
+    members: list[Table[Step]], assumptions: list[list[Worlds]], operators: Operators
+) -> bool:
+    """Start the next phase of the alternating fixpoint; False if there is no need of one.
+
+    Each phase takes a negated goal to hold just where the phase before proved it, so the
+    phases prove by turns too much and too little, and close in on the well-founded model.
+    """
+    negations = [table for table in members if table.is_negation]
+    proved = [t.answers[0].worlds & t.wanted if t.answers else 0 for t in negations]
+    assumptions.append([table.assumed for table in negations])
+    if proved == assumptions[-1]:
+        return False
+    if len(assumptions) > 1 and proved == assumptions[-2]:
+        pairs = zip(negations, proved, strict=True)
+        _refuse_undefined(members, next(t for t, holds in pairs if holds != t.assumed), operators)
+        return False
+    for table, worlds in zip(negations, proved, strict=True):
+        table.assumed = worlds
+    for table in members:
+        table.is_stale = True
+        table.errors = [(e, part) for e, of in table.errors if (part := of & ~table.wanted)]
+        for answer in table.answers:
+            answer.earlier = answer.worlds
+            answer.worlds &= ~table.wanted
+    return True
+
+
+def _refuse_undefined(
+    members: list[Table[Step]], negation: Table[Step], operators: Operators
+) -> None:
+    message = (
+        "In some worlds this is neither true nor false, as it depends on its own negation:"
+        f" {cycle_text(negation, operators)}."
+    )
+    error = explained(("evaluation_error", "undefined"), message, negation.place())
+    for table in members:
+        undefined = 0
+        for answer in table.answers:
+            differs = (answer.worlds ^ answer.earlier) & table.wanted
+            answer.worlds &= ~differs
+            undefined |= differs
+        if undefined:
+            table.undefined = [(error, undefined)]
