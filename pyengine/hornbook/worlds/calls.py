@@ -78,11 +78,11 @@ class Call(Goal):
         if not nature.random:
             if nature.impure:
                 sets.side_effect(goal)
-            if not (sets.has_varying_terms and self._may_vary(goal)):
+            if not (sets.has_varying_terms and self.may_vary(goal)):
                 return run_compiled(solver, self, goal, self.module, frame, worlds)
         return self.merge(solver, goal, frame, worlds)
 
-    def _may_vary(self, goal: Term) -> bool:
+    def may_vary(self, goal: Term) -> bool:
         # Its caller had something that varies. To search a long list at each turn is quadratic.
         if self.recurs_plainly and not is_small(goal):
             return True

@@ -5,11 +5,11 @@ from __future__ import annotations
 from ..model.rules import CHOOSE, DRAW
 from ..prolog.faults import Thrown
 from ..terms.errors import instantiation_error
-from ..terms.term import Var, deref
+from ..terms.term import Term, Var, deref
 from ..terms.unify import trail, undo
 from ..terms.walk import copy
 from .constructs import Goal
-from .search import Branch, Frame, Search, Step
+from .search import Branch, Frame, Search, Step, each_of
 from .sets import COMPARISONS, Worlds
 from .templates import Template
 from .terms import unify_in
@@ -54,13 +54,34 @@ class Compare(Primitive):
 
 class Random(Primitive):
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
-        name, rule, key, parameters, value = self.goal.build(frame.slots)
+        goal = self.goal.build(frame.slots)
+        keys = solver.sets.known_keys(deref(goal[1]), goal[2])
+        if keys is None:
+            return self.ask(solver, goal, frame, worlds)
+        asking = _Asking(self)
+
+        def enter(key: Term, worlds: Worlds) -> Branch:
+            worlds = unify_in(goal[2], key, worlds)
+            return (asking, frame, worlds) if worlds else None
+
+        return each_of(solver, [(key, worlds) for key in keys], enter)
+
+    def ask(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
+        name, rule, key, parameters, value = goal
         ask = solver.sets.choose if name == CHOOSE else solver.sets.draw
         outcomes = ask(deref(rule), deref(key), deref(parameters), value := deref(value), worlds)
         if len(outcomes) == 1 and outcomes[0][0] is value:
             worlds = outcomes[0][1]
             return (self.following, frame, worlds) if worlds else None
         return self.unify_each(solver, frame, value, [pair for pair in outcomes if pair[1]])
+
+
+class _Asking(Step):
+    def __init__(self, random: Random) -> None:
+        self.random, self.site = random, random.site
+
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
+        return self.random.ask(solver, self.random.goal.build(frame.slots), frame, worlds)
 
 
 class Throw(Primitive):

@@ -102,6 +102,10 @@ class Sets(ABC):
     ) -> Outcomes:
         """Answer `'$draw'/4` in the same way."""
 
+    def known_keys(self, rule: Term, key: Term) -> list[Term] | None:
+        """Ground keys to try in turn for one that is not; None asks for the key as it stands."""
+        return None
+
     def scope(self, worlds: Worlds) -> Worlds:
         """Where to solve a goal that these worlds call: a set that holds them."""
         return self.everything

@@ -1,8 +1,8 @@
-from hornbook.inference.names import name_of
 from hornbook.model.rules import variable_key
 from hornbook.prolog.machine import Machine
 from hornbook.terms.term import String, make_list, new_var
 from hornbook.terms.unify import bind, mark, undo
+from hornbook.worlds.single.names import name_of
 
 
 def test_a_remembered_key_is_named_anew_when_a_variable_in_it_changes():
