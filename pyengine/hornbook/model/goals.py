@@ -1,7 +1,9 @@
-"""Looking inside clause bodies: which arguments are goals, and which variables stay local."""
+"""Which of a body's variables stay local."""
 
-from collections.abc import Callable, Iterator
-
+from ..prolog.bodies import conjuncts_and_branches as conjuncts_and_branches
+from ..prolog.bodies import has_cut as has_cut
+from ..prolog.bodies import map_goals as map_goals
+from ..prolog.catalogue import declaration_of
 from ..terms.term import Term, Var, deref, indicator, is_compound
 from ..terms.walk import variables
 
@@ -50,21 +52,6 @@ _ARGUMENTS = {
 ARGUMENTS = {(name, len(s)): s for name, shapes in _ARGUMENTS.items() for s in shapes.split()}
 
 
-def conjuncts_and_branches(body: Term) -> Iterator[Term]:
-    """The goals of a body that only `,`, `;` and `->` enclose, from left to right."""
-    pending = [body]
-    while pending:
-        goal = deref(pending.pop())
-        if type(goal) is tuple and indicator(goal) in CONNECTIVES:
-            pending += (goal[2], goal[1])
-        else:
-            yield goal
-
-
-def has_cut(body: Term) -> bool:
-    return any(type(goal) is str and goal == "!" for goal in conjuncts_and_branches(body))
-
-
 def bound_variables(body: Term) -> list[Var]:
     """A body's variables, less those local to a negation, an all-solutions goal or a lambda."""
     found: dict[Var, None] = {}
@@ -73,34 +60,18 @@ def bound_variables(body: Term) -> list[Var]:
         part, local = pending.pop()
         nested = []
         for goal in conjuncts_and_branches(part):
-            shape = ARGUMENTS.get(indicator(goal)) if type(goal) is tuple else None
-            marked = zip(shape, goal[1:], strict=True) if shape else [(".", goal)]
+            declaration = declaration_of(indicator(goal)) if type(goal) is tuple else None
+            if declaration is None:
+                found.update((var, None) for var in variables(goal) if var not in local)
+                continue
             hidden = local
-            for mark, argument in marked:
-                if mark == "l":
-                    hidden = hidden.union(variables(argument))
-                elif mark == "0":
+            for position, argument in enumerate(goal[1:], 1):
+                declared = declaration.arguments[position - 1 : position]
+                if declared and declared[0].role in ("local", "negated"):
+                    hidden = hidden if declared[0].is_goal else hidden.union(variables(argument))
+                elif position in declaration.goal_positions:
                     nested.append((argument, hidden))
-                elif mark != "g" and not is_compound(deref(argument), ">>", 2):
+                elif not (declaration.takes_goals and is_compound(deref(argument), ">>", 2)):
                     found.update((var, None) for var in variables(argument) if var not in local)
         pending += reversed(nested)
     return list(found)
-
-
-def map_goals(body: Term, change: Callable[[Term], Term]) -> Term:
-    """The body with each goal changed, looking inside control constructs and goal arguments."""
-    goal = deref(body)
-    if type(goal) is Var:
-        return body
-    if type(goal) is not tuple:
-        return change(goal)
-    key = indicator(goal)
-    shape = "00" if key in CONNECTIVES else ARGUMENTS.get(key, "")
-    if "0" not in shape and "g" not in shape:
-        return change(goal)
-    parts = list(goal)
-    for position, mark in enumerate(shape, 1):
-        if mark in "0g":
-            parts[position] = map_goals(goal[position], change)
-    # An untouched goal stays the same object, by which the reader finds its place.
-    return goal if all(new is old for new, old in zip(parts, goal, strict=True)) else tuple(parts)

@@ -3,18 +3,16 @@
 `python -m hornbook.notebook.reference` prints `docs/reference.md`.
 """
 
-import re
 import sys
-from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 
+from ..prolog.catalogue import Documented, Library, everything_documented
+from ..prolog.modes import Key
 from ..prolog.registry import BUILTINS, Builtin
 from .display.stream import Item
-from .programs import new_machine
+from .programs import register_predicates
 
-_COMMENT = re.compile(r"((?:^%!.*\n)+)((?:^%(?!!).*\n)*)", re.MULTILINE)
-_MODE_LINE = re.compile(r"%!\s*(('[^']+'|[^\s(]+?)(?:\((.*)\))?(//)?)(?:\s+is \w+)?\.?\s*")
 _TOPICS = {"inference.exact": "exact inference", "inference": "sampling", "model": "models"}
 _PREFACE = """# Reference
 
@@ -29,37 +27,26 @@ This page is generated from the same text as the editor's hover help. To bring i
 
 @cache
 def reference() -> list[Item]:
-    libraries = new_machine().libraries
-    found = {key: _of_builtin(builtin) for key, builtin in BUILTINS.items()}
-    exports = libraries.exports()
-    for module, path in libraries.files().items():
-        for item in _of_library(module, path.read_text(encoding="utf-8")):
-            if exports.get(key := (item["name"], item["arity"])) == module:
-                found.setdefault(key, item)
-    public = [item for item in found.values() if not item["name"].startswith("$")]
+    register_predicates()
+    found = [_item(key, *entry) for key, entry in everything_documented().items()]
+    public = [item for item in found if not item["name"].startswith("$")]
     return sorted(public, key=lambda item: (item["topic"], item["name"], item["arity"]))
 
 
-def _item(name: str, arity: int, signature: str, doc: str, topic: str) -> Item:
-    doc = " ".join(doc.split())
-    return {"name": name, "arity": arity, "signature": signature, "doc": doc, "topic": topic}
+def _item(key: Key, documented: Documented, library: Library | None) -> Item:
+    return {
+        "name": key[0],
+        "arity": key[1],
+        "signature": documented.declaration.signature,
+        "doc": " ".join(documented.text.split()),
+        "topic": library.name if library else _topic(BUILTINS[key]),
+    }
 
 
-def _of_builtin(builtin: Builtin) -> Item:
+def _topic(builtin: Builtin) -> str:
     module = builtin.function.__module__.removeprefix("hornbook.")
     topics = (topic for package, topic in _TOPICS.items() if module.startswith(package))
-    topic = next(topics, module.rpartition(".")[2])
-    return _item(builtin.name, builtin.arity, builtin.mode_line, builtin.doc, topic)
-
-
-def _of_library(module: str, text: str) -> Iterator[Item]:
-    for mode_lines, sentences in _COMMENT.findall(text):
-        doc = re.sub(r"(?m)^%", "", sentences)
-        for line in mode_lines.splitlines():
-            if mode := _MODE_LINE.fullmatch(line):
-                signature, name, arguments, grammar = mode.groups()
-                arity = (arguments.count(",") + 1 if arguments else 0) + (2 if grammar else 0)
-                yield _item(name.strip("'"), arity, signature, doc, module)
+    return next(topics, module.rpartition(".")[2])
 
 
 def markdown() -> str:

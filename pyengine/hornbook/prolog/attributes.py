@@ -6,12 +6,11 @@ goals, which looks along the new part of the trail for attributed variables that
 
 from ..terms.term import Term, Var, deref
 from ..terms.unify import on_backtrack, push, trail
+from ..terms.walk import subterms
+from .catalogue import constraining_names
 
 # A variable's attributes by module. The inner dicts are replaced, never changed.
 attributes: dict[Var, dict[str, Term]] = {}
-
-# Mentioning one of these, with arguments, turns the checks on.
-COROUTINING_NAMES = frozenset({"put_attr", "put_attrs", "dif", "freeze", "when", "{}"})
 
 
 class _Checked:
@@ -57,15 +56,6 @@ def woken_goals() -> list[Term]:
 
 
 def mentions_coroutining(term: Term) -> bool:
-    seen: set[Var] = set()
-    pending = [term]
-    while pending:
-        term = pending.pop()
-        if type(term) is tuple:
-            if term[0] in COROUTINING_NAMES:
-                return True
-            pending += term[1:]
-        elif type(term) is Var and term.ref is not None and term not in seen:
-            seen.add(term)
-            pending.append(term.ref)
-    return False
+    """Whether a term names, with arguments, a predicate that constrains. That turns checks on."""
+    names = constraining_names()
+    return any(type(part) is tuple and part[0] in names for part in subterms(term))

@@ -9,9 +9,8 @@ from ..terms.term import Term, Var, deref, indicator, is_compound
 from ..terms.walk import copy, is_ground
 from .clauses import Clause, Predicate
 from .core import CONTROL_CONSTRUCTS, is_protected
+from .modes import Key as Key
 from .registry import wrong_type
-
-Key: TypeAlias = tuple[str, int]
 
 
 class _Saved(NamedTuple):

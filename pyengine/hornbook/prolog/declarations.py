@@ -1,13 +1,13 @@
 """Reading the arguments of declarations: operators, and lists of predicates."""
 
-import re
 from functools import cache
 
 from ..terms.errors import domain_error, permission_error
 from ..terms.operators import TYPES, Operators
 from ..terms.reader import read_term
 from ..terms.term import NIL, Term, deref, is_compound, list_items, split_list
-from .registry import KINDS, LIBRARY_FOLDERS
+from .catalogue import libraries
+from .registry import KINDS
 
 
 def declare_operators(operators: Operators, priority: Term, kind: Term, names: Term) -> None:
@@ -29,13 +29,8 @@ def declare_operators(operators: Operators, priority: Term, kind: Term, names: T
 
 def exported_operators(library: str) -> tuple[Term, ...]:
     """The `op/3` terms among a library's exports."""
-    if not re.fullmatch(r"[\w/]+", library):
-        return ()
-    for folder in LIBRARY_FOLDERS:
-        path = folder / f"{library.replace('/', '_')}.pl"
-        if path.is_file():
-            return _operators_in_header(path.read_text(encoding="utf-8"))
-    return ()
+    found = libraries().get(library.replace("/", "_"))
+    return _operators_in_header(found.text) if found else ()
 
 
 @cache

@@ -1,42 +1,8 @@
 """Rewrites that turn sugar into plain clauses: `Dict.key`, and rules written with `=>`."""
 
-from collections.abc import Callable
-
 from ..terms.parser import DOT_ACCESS
 from ..terms.term import Term, Var, conjunction, deref, is_compound, new_var, operands, skeleton
-
-# The arguments that run as goals, so that what is inserted before a goal lands inside them.
-_GOAL_ARGUMENTS = {
-    **dict.fromkeys([(";", 2), ("|", 2), ("->", 2), ("*->", 2), ("forall", 2)], (1, 2)),
-    **dict.fromkeys([(name, 1) for name in ("\\+", "not", "once", "ignore", "call", "time")], (1,)),
-    **dict.fromkeys([(name, 3) for name in ("findall", "bagof", "setof", "aggregate_all")], (2,)),
-    **dict.fromkeys([("findall", 4), ("^", 2), (">>", 2), ("call_with_time_limit", 2)], (2,)),
-    ("catch", 3): (1, 3),
-    ("setup_call_cleanup", 3): (1, 2, 3),
-}
-
-
-def goal_positions(goal: Term) -> tuple[int, ...]:
-    """Which arguments of a control construct or a common meta-predicate are goals."""
-    return _GOAL_ARGUMENTS.get((goal[0], len(goal) - 1), ()) if type(goal) is tuple else ()
-
-
-def joined(goals: list[Term]) -> Term:
-    """One flat conjunction of goals that may be conjunctions."""
-    return conjunction([part for goal in goals for part in operands(goal, ",")])
-
-
-def map_goals(body: Term, rewrite: Callable[[Term], Term]) -> Term:
-    """Rewrite each goal of a body, the inner ones first."""
-    goals = []
-    for goal in operands(body, ","):
-        if positions := goal_positions(goal):
-            args = list(goal)
-            for position in positions:
-                args[position] = map_goals(goal[position], rewrite)
-            goal = tuple(args)
-        goals.append(rewrite(goal))
-    return joined(goals)
+from .bodies import joined, map_goals
 
 
 def expand_dots_in_goal(body: Term) -> Term:

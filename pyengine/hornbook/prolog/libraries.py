@@ -1,82 +1,90 @@
-"""The Prolog libraries, each loaded when one of its predicates is first needed."""
+"""A machine's libraries, each loaded when one of its predicates is first needed."""
 
-import re
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..terms.operators import Operators
 from ..terms.place import Origin
-from ..terms.term import Term, indicator, is_compound
+from ..terms.reader import Reader
+from ..terms.term import Term, indicator, is_compound, split_list
+from .catalogue import Library, exporters, libraries
 from .clauses import Predicate
-from .database import Key, make_clause
-from .registry import LIBRARY_FOLDERS
+from .database import make_clause
+from .declarations import declare_operators
+from .expansion import expand_dots_in_clause
+from .grammar import translate_rule
+from .modes import Key
+from .registry import BUILTINS, Builtin
 
-if TYPE_CHECKING:
-    from .machine import Machine
+_NOT_RUN = {"module", "op", "meta_predicate", "use_module", "use_foreign_library", "discontiguous"}
 
-_HEADER = re.compile(r"^:- *module\(.*?\]\s*\)\.", re.DOTALL | re.MULTILINE)
-_EXPORT = re.compile(r"(?:'([^']+)'|\(([^()\s]+)\)|([^\s,\[(]+?))\s*(//?)\s*(\d+)\s*[,\]]")
-_DECLARATIONS_FOR_THE_READER = {"module", "op", "meta_predicate", "use_module", "discontiguous"}
+
+def read_library(text: str, name: str = "") -> Iterator[tuple[Term, Origin]]:
+    """A library's clauses and directives, read with the standard operators and its own."""
+    operators = Operators()
+    for parsed in Reader(text, operators, name):
+        term = parsed.term
+        if is_compound(term, "-->", 2):
+            term = translate_rule(term)
+        if parsed.has_dots:
+            term = expand_dots_in_clause(term)
+        if is_compound(term, ":-", 1):
+            goal = term[1]
+            for item in split_list(goal[2])[0] if is_compound(goal, "module", 2) else [goal]:
+                if is_compound(item, "op", 3):
+                    declare_operators(operators, *item[1:])
+            if is_compound(goal, "op", 3):
+                continue
+        yield term, parsed
 
 
 @cache
-def _index(folders: tuple[Path, ...]) -> tuple[dict[str, Path], dict[Key, str]]:
-    """Each library's file, and the library of each export, from the headers alone."""
-    files = {path.stem: path for folder in folders for path in sorted(folder.rglob("*.pl"))}
-    exports = {}
-    for module, path in files.items():
-        header = _HEADER.search(path.read_text(encoding="utf-8"))
-        listed = re.sub(r"%.*", "", header[0]) if header else ""
-        for quoted, bracketed, plain, slashes, arity in _EXPORT.findall(listed):
-            name = quoted.replace("\\\\", "\\") or bracketed or plain
-            exports[name, int(arity) + 2 * (len(slashes) - 1)] = module
-    return files, exports
-
-
-@cache
-def _read(path: Path) -> list[tuple[Term, Origin]]:
-    from .loader import read_library  # the loader is built on the machine
-
-    return list(read_library(path.read_text(encoding="utf-8"), path.stem))
+def _read(library: Library) -> list[tuple[Term, Origin]]:
+    return list(read_library(library.text, library.name))
 
 
 class Libraries:
-    def __init__(self, machine: "Machine") -> None:
-        self._machine = machine
+    def __init__(self, run_directive: Callable[[Term], object]) -> None:
+        self._run_directive = run_directive
         self._loaded: dict[str, dict[Key, Predicate]] = {}
 
+    def __contains__(self, name: object) -> bool:
+        return name in libraries()
+
     def files(self) -> dict[str, Path]:
-        return _index(tuple(LIBRARY_FOLDERS))[0]
+        return {name: library.path for name, library in libraries().items()}
 
     def exports(self) -> dict[Key, str]:
-        return _index(tuple(LIBRARY_FOLDERS))[1]
+        return {key: library.name for key, library in exporters().items()}
 
-    def exported(self, key: Key) -> Predicate | None:
-        module = self.exports().get(key)
-        return self.predicates(module).get(key) if module else None
+    def exported(self, key: Key) -> Predicate | Builtin | None:
+        library = exporters().get(key)
+        return library and (self.predicates(library.name).get(key) or BUILTINS.get(key))
 
     def predicates(self, module: str) -> dict[Key, Predicate]:
-        """All that a library defines, private predicates too."""
+        """All that a library defines in Prolog, private predicates too."""
         if module not in self._loaded:
-            self._load(module)
+            self._load(libraries()[module])
         return self._loaded[module]
 
     def loaded_predicates(self) -> list[Predicate]:
         return [predicate for module in self._loaded.values() for predicate in module.values()]
 
-    def _load(self, module: str) -> None:
+    def _load(self, library: Library) -> None:
+        library.import_python()
         predicates: dict[Key, Predicate] = {}
         directives = []
-        for term, origin in _read(self.files()[module]):
+        for term, origin in _read(library):
             if is_compound(term, ":-", 1):
-                if indicator(term[1])[0] not in _DECLARATIONS_FOR_THE_READER:
+                if indicator(term[1])[0] not in _NOT_RUN:
                     directives.append(term[1])
                 continue
             clause = make_clause(term, origin)
             key = indicator(clause.head)
             if key not in predicates:
-                predicates[key] = Predicate(*key, module)
+                predicates[key] = Predicate(*key, library.name)
             predicates[key].add(clause)
-        self._loaded[module] = predicates
+        self._loaded[library.name] = predicates
         for directive in directives:
-            self._machine.once((":", module, directive))
+            self._run_directive((":", library.name, directive))

@@ -28,12 +28,12 @@ from ..terms.term import (
 from ..terms.unify import mark, undo
 from ..terms.walk import resolve
 from ..terms.writer import format_term
+from .bodies import map_goals
 from .declarations import declare_operators, exported_operators, indicators_in
 from .expansion import (
     expand_dots_in_clause,
     expand_dots_in_goal,
     expand_matching_rule,
-    map_goals,
     no_matching_rule,
 )
 from .grammar import translate_rule
@@ -269,11 +269,11 @@ class Loader:
         if type(origin) is Parsed and origin.has_dots:
             term = expand_dots_in_clause(term)
         if ("goal_expansion", 2) in self.machine.predicates and is_compound(term, ":-", 2):
-            term = (":-", term[1], map_goals(term[2], self._expand_goal))
+            term = (":-", term[1], map_goals(term[2], self._expand_goal, self.machine.predicates))
         return term
 
     def _expand_goal(self, goal: Term, depth: int = 0) -> Term:
-        if self.checking or type(goal) not in (str, tuple):
+        if self.checking:
             return goal
         expanded = self._call_hook("goal_expansion", goal)
         if expanded is None:
@@ -339,25 +339,6 @@ def clean_text(text: str) -> str:
     """The text with plain line ends, and with no byte-order mark or `#!` line."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return "%" + text[1:] if text.startswith("#!") else text
-
-
-def read_library(text: str, name: str = "") -> Iterator[tuple[Term, Origin]]:
-    """A library's clauses and directives, read with the standard operators and its own."""
-    operators = Operators()
-    for parsed in Reader(text, operators, name):
-        term = parsed.term
-        if is_compound(term, "-->", 2):
-            term = translate_rule(term)
-        if parsed.has_dots:
-            term = expand_dots_in_clause(term)
-        if is_compound(term, ":-", 1):
-            goal = term[1]
-            for item in split_list(goal[2])[0] if is_compound(goal, "module", 2) else [goal]:
-                if is_compound(item, "op", 3):
-                    declare_operators(operators, *item[1:])
-            if is_compound(goal, "op", 3):
-                continue
-        yield term, parsed
 
 
 def find_file(spec: Term, folder: Path) -> Path | None:

@@ -12,15 +12,16 @@ from ..terms.operators import Operators
 from ..terms.place import Origin
 from ..terms.term import Term, indicator
 from ..terms.unify import mark, undo
-from . import arithmetic, watchdog
+from . import catalogue, watchdog
 from .attributes import mentions_coroutining
 from .clauses import Clause, Predicate
 from .compiler.linker import Linker
 from .database import Database, Journal, Key, make_clause
 from .faults import CATCHABLE, as_prolog_error
 from .libraries import Libraries
+from .modes import Declaration
 from .query import Query
-from .randomness import Randomness
+from .randomness import Randomness, drawing
 from .registry import BUILTINS, Builtin, load_builtins
 from .results import FAIL, Result, each, first
 from .tabling import Tables
@@ -64,7 +65,7 @@ class Machine:
         self.flags: dict[str, Term] = {}
         self.output: Callable[[str], object] = lambda text: sys.stdout.write(text)
         self.reporter: Callable[[dict[str, Any]], object] = lambda _: None
-        self.libraries = Libraries(self)
+        self.libraries = Libraries(self.once)
         self.linker = Linker(self)
         self.database = Database(self.linker.forget)
         self.predicates = self.database.predicates
@@ -82,10 +83,18 @@ class Machine:
         """What a name means to the user or, if one is named, inside a library."""
         key, libraries = (name, arity), self.libraries
         users = self.predicates.get(key)
-        if module is not None and module in libraries.files():
+        if module is not None and module in libraries:
             own = libraries.predicates(module).get(key)
             return own or self._builtin(key) or libraries.exported(key) or users
         return users or self._builtin(key) or libraries.exported(key)
+
+    def declaration(self, key: Key, module: str | None = None) -> Declaration | None:
+        """The mode line of what a name means; None if that is the user's or has none."""
+        found = self.lookup(*key, module)
+        if isinstance(found, Builtin):
+            return found.declaration
+        home = found and found.module and catalogue.libraries()[found.module].documented.get(key)
+        return home.declaration if home else None
 
     def _builtin(self, key: Key) -> Builtin | None:
         return self.defined.get(key) or BUILTINS.get(key)
@@ -160,13 +169,13 @@ class Machine:
             if not _running:
                 stack.enter_context(watchdog.watching())
             _running.append(self)
-            arithmetic.random_sources.append(lambda: self.state(Randomness).generator)
+            outer, drawing.generator = drawing.generator, self.state(Randomness).generator
             try:
                 yield
             except CATCHABLE as exception:
                 raise as_prolog_error(exception) from None
             finally:
-                arithmetic.random_sources.pop()
+                drawing.generator = outer
                 _running.pop()
 
     def query(self, goal: Term, origin: Origin | None = None) -> Query:

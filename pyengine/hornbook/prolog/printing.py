@@ -14,7 +14,7 @@ from ..terms.term import Term, Var, deref, indicator, is_compound, list_items, o
 from ..terms.unify import mark, undo
 from ..terms.walk import is_cyclic
 from ..terms.writer import format_term, variable_name
-from .expansion import goal_positions
+from .bodies import goal_positions
 from .options import Options
 from .streams import captured
 

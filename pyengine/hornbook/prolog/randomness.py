@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import threading
 
 
 class Randomness:
@@ -15,3 +16,13 @@ class Randomness:
         """Restart the sequence from `seed`, or from the system's entropy for None."""
         # Python seeds with an integer's absolute value, which would make -1 repeat 1.
         self.generator.seed(str(seed) if isinstance(seed, int) and seed < 0 else seed)
+
+
+class _Drawing(threading.local):
+    """Arithmetic draws from here. A running machine puts its own generator in place."""
+
+    def __init__(self) -> None:
+        self.generator = random.Random()
+
+
+drawing = _Drawing()

@@ -1,6 +1,6 @@
 """Declaring predicates in Python.
 
-A mode line names a predicate and says how each argument travels:
+A mode line (see `modes`) names a predicate and says how each argument travels:
 
     +Name:kind   checked and converted by that kind, then passed
     +Name ?Name  passed, dereferenced
@@ -16,24 +16,19 @@ value (or tuple) for their `?` and `-` arguments for each solution. A first para
 import importlib
 import inspect
 import pkgutil
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ..terms.errors import instantiation_error, type_error
 from ..terms.term import String, Term, Var, list_items
+from .modes import Argument as Argument
+from .modes import Declaration, Effect, read_mode_line
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Style = Literal["plain", "generator", "control"]
-
-
-class Argument(NamedTuple):
-    mode: str
-    name: str
-    kind: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +37,30 @@ class Builtin:
     arguments: tuple[Argument, ...]
     function: Callable[..., Any]
     style: Style = "plain"
-    pure: bool = False  # no side effect and no state, apart from what its goal arguments do
+    pure: bool = False  # it has no effect but on its arguments, apart from what its goals do
+    stated: Declaration | None = None
 
     @classmethod
     def declare(
         cls, line: str, function: Callable[..., Any], style: Style = "plain", pure: bool = False
     ) -> "Builtin":
-        parts = re.fullmatch(r"(.+?)(?:\(([-+?:@].*)\))?", line)
-        if parts is None:
-            raise ValueError(f"not a mode line: {line!r}")
-        declared = re.findall(r"([-+?:@])(\w+)(?::(\w+))?", parts[2] or "")
-        arguments = tuple(Argument(mode, name, kind or None) for mode, name, kind in declared)
-        return cls(parts[1].strip("'"), arguments, function, style, pure)
+        stated = read_mode_line(line)
+        if stated.effects is not None:
+            pure = not stated.effects & ~(Effect.CONSTRAINS | Effect.ENDLESS)
+        return cls(stated.name, stated.arguments, function, style, pure, stated)
+
+    @property
+    def effects(self) -> Effect:
+        """A predicate that says nothing of itself is taken to change state."""
+        if self.stated and self.stated.effects is not None:
+            return self.stated.effects
+        return Effect.PURE if self.pure else Effect.CHANGES
+
+    @cached_property
+    def declaration(self) -> Declaration:
+        usual = "semidet" if self.style == "plain" else "nondet"
+        determinism = (self.stated and self.stated.determinism) or usual
+        return Declaration(self.name, self.arguments, determinism, self.effects)
 
     @property
     def arity(self) -> int:
@@ -65,18 +72,13 @@ class Builtin:
         return code is not None and code.co_varnames[: code.co_argcount][:1] == ("machine",)
 
     @property
-    def mode_line(self) -> str:
-        shown = ", ".join(argument.mode + argument.name for argument in self.arguments)
-        return f"{self.name}({shown})" if shown else self.name
-
-    @property
     def doc(self) -> str:
         return inspect.getdoc(self.function) or ""
 
 
 BUILTINS: dict[tuple[str, int], Builtin] = {}
 KINDS: dict[str, Callable[[Term], Any]] = {}
-LIBRARY_FOLDERS = [Path(__file__).parent / "library"]
+LIBRARY_FOLDERS: list[Path] = []
 
 
 def _register(line: str, style: Style, pure: bool) -> Callable[[Function], Function]:
@@ -116,8 +118,7 @@ def kind(name: str) -> Callable[[Function], Function]:
 
 
 def add_library_folder(folder: Path) -> None:
-    if folder not in LIBRARY_FOLDERS:
-        LIBRARY_FOLDERS.append(folder)
+    """Does nothing: every folder named `library` is found."""
 
 
 @cache

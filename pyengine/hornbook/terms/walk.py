@@ -1,10 +1,11 @@
 """Walks over whole terms. All are safe at any depth; on a cyclic term each ends or raises."""
 
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from .errors import cyclic_term_error
-from .term import CONS, Compound, Term, Var, deref
+from .term import CONS, Compound, Term, Var, deref, new_var
 
 # A walk that has gone this far stops once to make sure that it will end.
 STEPS_BEFORE_CYCLE_CHECK = 50_000
@@ -35,9 +36,30 @@ def require_acyclic(term: Term) -> None:
         raise cyclic_term_error()
 
 
+def subterms(term: Term) -> Iterator[Term]:
+    """Every part of a term, dereferenced, depth first and left to right.
+
+    What a variable leads to is visited once, so the walk ends on a cyclic term.
+    """
+    seen: set[Var] = set()
+    pending = [term]
+    while pending:
+        term = pending.pop()
+        if type(term) is tuple:
+            pending += term[:0:-1]
+        elif type(term) is Var:
+            if term in seen:
+                continue
+            seen.add(term)
+            if term.ref is not None:
+                pending.append(term.ref)
+                continue
+        yield term
+
+
 def variables(term: Term, limit: int = -1) -> list[Var]:
     """The unbound variables, depth first and left to right; at most `limit` if that is given."""
-    found: list[Var] = []
+    found: list[Var] = []  # `subterms` written out, as most builtins and every table come here
     seen: set[Var] = set()
     pending = [term]
     while pending:
@@ -184,3 +206,20 @@ def variant_key(term: Term, numbered: dict[Var, int] | None = None) -> tuple[Has
         else:
             key.append(part)
     return tuple(key)
+
+
+def from_variant_key(key: Sequence[Any], variables: Sequence[Var] | None = None) -> Term:
+    """The term that a `variant_key` stands for, with these variables or with fresh ones."""
+    known: Any = defaultdict(new_var) if variables is None else variables
+    built: list[Term] = []
+    for item in reversed(key):
+        if type(item) is not tuple:
+            built.append(item)
+        elif len(item) == 1:
+            built.append(item[0])
+        elif item[0] is None:
+            built.append(known[item[1]])
+        else:
+            start = len(built) - item[1] + 1
+            built[start:] = [(item[0], *reversed(built[start:]))]
+    return built[0]

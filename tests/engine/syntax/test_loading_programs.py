@@ -1,7 +1,8 @@
 import pytest
 
 from hornbook.model.loader import ModelLoader
-from hornbook.prolog.loader import Loader, Source, read_library
+from hornbook.prolog.libraries import read_library
+from hornbook.prolog.loader import Loader, Source
 from hornbook.prolog.machine import Machine
 from hornbook.prolog.messages import describe
 from hornbook.terms.errors import PrologError

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 
-@builtin("put_attr(?Var, +Module:atom, ?Value)", pure=True)
+@builtin("put_attr(?Var, +Module:atom, ?Value) is det, constrains")
 def put_attr(machine: "Machine", var: Term, module: str, value: Term) -> bool:
     """Gives Var an attribute. Binding Var then calls Module:attr_unify_hook(Value, Other)."""
     if type(var) is not Var:
@@ -53,7 +53,7 @@ def detach(term: Term) -> Term:
     return ("", term, *held)
 
 
-@builtin("$attach(+Items:list, ?Tail, -List)", pure=True)
+@builtin("$attach(+Items:list, ?Tail, -List) is det, constrains")
 def attach(items: list[Term], tail: Term) -> Term:
     for item in items:
         for _, var, module, value in item[2:]:

@@ -149,8 +149,8 @@ def _callable(term: Term) -> Term:
     return head
 
 
-@control("clause(?Head, ?Body, ?Reference)")
-@control("clause(+Head, ?Body)")
+@control("clause(?Head, ?Body, ?Reference) is nondet, looks")
+@control("clause(+Head, ?Body) is nondet, looks")
 def clause(machine: "Machine", term: Term, body: Term, named: Term = None) -> Result:
     """Head :- Body is a clause of the program. A fact's body is true."""
     if isinstance(named, Reference):

@@ -40,7 +40,7 @@ class _LastReadings(dict[str, int]):
     """What each clock showed when statistics/2 last read it."""
 
 
-@builtin("get_time(-Stamp)")
+@builtin("get_time(-Stamp) is semidet, looks")
 def get_time() -> float:
     """Stamp is the number of seconds since the start of 1970, in UTC."""
     return time.time()

@@ -54,20 +54,24 @@ for _line, _doc in {
     "'|'(:Either, :Or)": "The same as `;`.",
     "->(:If, :Then)": "Runs Then for the first solution of If.",
     "*->(:If, :Then)": "Runs Then for each solution of If; an else branch runs if there is none.",
-    "\\+(:Goal)": "Goal has no solution.",
-    "not(:Goal)": "Goal has no solution.",
+    "\\+(:Goal:negated)": "Goal has no solution.",
+    "not(:Goal:negated)": "Goal has no solution.",
     "once(:Goal)": "The first solution of Goal.",
     "$(:Goal)": "Runs Goal, which its author expects to leave no choice. That is not checked.",
     "$": "A cut.",
     "ignore(:Goal)": "Runs Goal once, and succeeds even if it fails.",
-    "forall(:Condition, :Action)": "Action holds for each solution of Condition.",
-    "findall(?Template, :Goal, -List)": "List holds a copy of Template for each solution of Goal.",
-    "findall(?Template, :Goal, -List, ?Tail)": "As findall/3, with Tail after the solutions.",
+    "forall(:Condition:negated, :Action:negated)": "Action holds for each solution of Condition.",
+    "findall(?Template:local, :Goal:local, -List)": (
+        "List holds a copy of Template for each solution of Goal."
+    ),
+    "findall(?Template:local, :Goal:local, -List, ?Tail)": (
+        "As findall/3, with Tail after the solutions."
+    ),
     "=(?A, ?B)": "A and B unify.",
     "is(?Value, +Expression)": "Value is the result of an arithmetic expression.",
     "call(:Goal)": "Runs Goal. A cut inside it is local.",
     **{
-        f"call(:Closure, {', '.join(f'?A{n}' for n in range(1, count + 1))})": (
+        f"call(:Closure/{count}, {', '.join(f'?A{n}' for n in range(1, count + 1))})": (
             "Runs Closure with further arguments."
         )
         for count in range(1, 11)
@@ -98,7 +102,7 @@ def attempt(machine: "Machine", goal: Term, proved: Var) -> Result:
     return result or True
 
 
-@control("repeat", pure=True)
+@control("repeat is multi, endless")
 def repeat() -> Result:
     """Succeeds again on each backtracking."""
     return [True, _repeat_again, mark()]

@@ -50,7 +50,7 @@ def op(machine: Machine, priority: Term, kind: Term, names: Term) -> bool:
     return True
 
 
-@generator("current_op(?Priority, ?Type, ?Name)")
+@generator("current_op(?Priority, ?Type, ?Name) is nondet, looks")
 def current_op(machine: Machine, priority: Term, kind: Term, name: Term) -> Iterable[Term]:
     """Name is an operator of this Priority and Type."""
     if type(priority) is not Var and not (type(priority) is int and 0 <= priority <= 1200):
@@ -80,7 +80,7 @@ def create_prolog_flag(machine: Machine, flag: str, value: Term, options: Option
     return (options.flag("keep") and flag in machine.flags) or set_prolog_flag(machine, flag, value)
 
 
-@generator("current_prolog_flag(?Flag, ?Value)")
+@generator("current_prolog_flag(?Flag, ?Value) is nondet, looks")
 def current_prolog_flag(machine: Machine, flag: Term, value: Term) -> Iterable[Term]:
     """Flag has this Value."""
     flags = _READ_ONLY | {name: values[0] for name, values in _CHOICES.items()} | machine.flags

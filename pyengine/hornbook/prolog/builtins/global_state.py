@@ -49,8 +49,8 @@ def b_setval(machine: Machine, name: str, value: Term) -> bool:
     return True
 
 
-@builtin("nb_getval(+Name:atom, -Value)")
-@builtin("b_getval(+Name:atom, -Value)")
+@builtin("nb_getval(+Name:atom, -Value) is semidet, looks")
+@builtin("b_getval(+Name:atom, -Value) is semidet, looks")
 def getval(machine: Machine, name: str) -> Term:
     """Value is what the global variable Name holds. An unset variable is an error."""
     value = machine.state(GlobalState).variables.get(name)
@@ -59,7 +59,7 @@ def getval(machine: Machine, name: str) -> Term:
     return value
 
 
-@generator("nb_current(?Name, -Value)")
+@generator("nb_current(?Name, -Value) is nondet, looks")
 def nb_current(machine: Machine, name: Term) -> Iterable[tuple[str, Term]]:
     """Name is a global variable that holds Value."""
     variables = machine.state(GlobalState).variables
@@ -85,7 +85,7 @@ def _key(term: Term) -> Hashable:
     raise wrong_type("key", term)
 
 
-@builtin("get_flag(+Key:key, -Value)")
+@builtin("get_flag(+Key:key, -Value) is semidet, looks")
 def get_flag(machine: Machine, key: Hashable) -> Term:
     """Value is the value of the flag Key, at first 0."""
     return machine.state(GlobalState).flags.get(key, 0)

@@ -39,7 +39,7 @@ def _list_predicate(machine: Machine, key: tuple[str, int]) -> None:
     emit(machine, "\n")
 
 
-@builtin("listing")
+@builtin("listing is det, looks, prints")
 def list_all(machine: Machine) -> bool:
     """Write every clause of the program."""
     for key in list(machine.predicates):
@@ -48,7 +48,7 @@ def list_all(machine: Machine) -> bool:
     return True
 
 
-@builtin("listing(+Predicates)")
+@builtin("listing(+Predicates) is det, looks, prints")
 def listing(machine: Machine, spec: Term) -> bool:
     """Write the clauses of `Name`, `Name/Arity` or `Name//Arity`, or of a list of these."""
     for item in list_items(spec) if indicator(spec) in ((CONS, 2), (NIL, 0)) else [spec]:

@@ -100,7 +100,7 @@ def _defined(machine: "Machine", name: Term) -> list[Key]:
     return [key for key in (*keys, *machine.defined) if type(name) is Var or key[0] == name]
 
 
-@generator("current_predicate(?Indicator)")
+@generator("current_predicate(?Indicator) is nondet, looks")
 def current_predicate(machine: "Machine", term: Term) -> list[Term]:
     """Indicator is the Name/Arity of a predicate that the program defines."""
     plain = strip_module(term)
@@ -115,7 +115,7 @@ def current_predicate(machine: "Machine", term: Term) -> list[Term]:
     return [("/", *key) for key in _defined(machine, name)]
 
 
-@generator("current_predicate(?Name, ?Head)")
+@generator("current_predicate(?Name, ?Head) is nondet, looks")
 def current_predicate_by_head(machine: "Machine", name: Term, term: Term) -> list[Term]:
     """Head is the most general goal of a predicate Name that the program defines."""
     head = strip_module(term)
@@ -140,7 +140,7 @@ def _properties(found: Predicate | Builtin) -> Iterator[Term]:
         yield ("imported_from", found.module)
 
 
-@generator("predicate_property(?Head, ?Property)")
+@generator("predicate_property(?Head, ?Property) is nondet, looks")
 def predicate_property(machine: "Machine", term: Term, wanted: Term) -> list[Term]:
     """Property is defined, dynamic, static, built_in, tabled or number_of_clauses(N)."""
     head = strip_module(term)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 
-@builtin("set_random(+Option)")
+@builtin("set_random(+Option) is det, draws, changes")
 def set_random(machine: Machine, option: Term) -> bool:
     """`seed(N)` makes later random numbers and samples repeatable; `seed(random)` ends that."""
     if type(option) is not tuple or len(option) != 2:
@@ -30,7 +30,7 @@ def set_random(machine: Machine, option: Term) -> bool:
     return True
 
 
-@builtin("random(-Float)")
+@builtin("random(-Float) is semidet, draws")
 def random(machine: Machine) -> float:
     """Float is a random number between 0 and 1, and equal to neither."""
     draw = machine.state(Randomness).generator.random
@@ -39,7 +39,7 @@ def random(machine: Machine) -> float:
     return value
 
 
-@builtin("random(+Low:number, +High:number, -Number)")
+@builtin("random(+Low:number, +High:number, -Number) is semidet, draws")
 def random_in_range(machine: Machine, low: float, high: float) -> float:
     """Number is random, at least Low and below High. It is an integer if they both are."""
     if not isinstance(low, int) or not isinstance(high, int):
@@ -49,25 +49,25 @@ def random_in_range(machine: Machine, low: float, high: float) -> float:
     return machine.state(Randomness).generator.randrange(low, high)
 
 
-@builtin("random_between(+Low:int, +High:int, -Integer)")
+@builtin("random_between(+Low:int, +High:int, -Integer) is semidet, draws")
 def random_between(machine: Machine, low: int, high: int) -> int | None:
     """Integer is a random integer from Low to High. Fails if High is below Low."""
     return machine.state(Randomness).generator.randint(low, high) if low <= high else None
 
 
-@builtin("random_member(-Element, +List:list)")
+@builtin("random_member(-Element, +List:list) is semidet, draws")
 def random_member(machine: Machine, items: list[Term]) -> Term:
     """Element is a random element of List. Fails if List is empty."""
     return machine.state(Randomness).generator.choice(items) if items else None
 
 
-@builtin("$shuffle(+List:list, -Shuffled)")
+@builtin("$shuffle(+List:list, -Shuffled) is semidet, draws")
 def shuffle(machine: Machine, items: list[Term]) -> Term:
     machine.state(Randomness).generator.shuffle(items)
     return make_list(items)
 
 
-@builtin("randseq(+Count:nonneg, +Max:int, -List)")
+@builtin("randseq(+Count:nonneg, +Max:int, -List) is semidet, draws")
 def randseq(machine: Machine, count: int, largest: int) -> Term:
     """List has Count different random integers from 1 to Max, in random order."""
     if count > largest:

@@ -45,7 +45,7 @@ def _text(machine: Machine, message: Term) -> str:
     return f"Unknown message: {show(machine, message)}"
 
 
-@builtin("print_message(+Kind, +Message)")
+@builtin("print_message(+Kind, +Message) is det, prints")
 def print_message(machine: Machine, kind: Term, message: Term) -> bool:
     """Show Message: an error term, `format(Format, Arguments)`, or what `message//1` translates.
 
@@ -60,7 +60,7 @@ def print_message(machine: Machine, kind: Term, message: Term) -> bool:
     return True
 
 
-@builtin("print_message_lines(+Stream, +Prefix, +Lines:list)")
+@builtin("print_message_lines(+Stream, +Prefix, +Lines:list) is det, prints")
 def print_message_lines(machine: Machine, stream: Term, prefix: Term, items: list[Term]) -> bool:
     """Write Lines, a list of `Format-Arguments` and `nl`, with Prefix before each line."""
     start = "" if type(prefix) is tuple else format_text(machine, any_text(prefix), NIL)
@@ -73,7 +73,7 @@ def message_to_string(machine: Machine, message: Term) -> Term:
     return String(_text(machine, message))
 
 
-@builtin("ansi_format(+Style, +Format:text, +Arguments)")
+@builtin("ansi_format(+Style, +Format:text, +Arguments) is det, prints")
 def ansi_format(machine: Machine, style: Term, template: str, arguments: Term) -> bool:
     """As `format/2`. The Style is ignored."""
     return emit(machine, format_text(machine, template, arguments))

@@ -145,9 +145,9 @@ def seen(machine: Machine) -> bool:
     return close(machine, source(machine).term)
 
 
-@builtin("flush_output")
-@builtin("flush_output(+Stream)")
-@builtin("ttyflush")
+@builtin("flush_output is det, prints")
+@builtin("flush_output(+Stream) is det, prints")
+@builtin("ttyflush is det, prints")
 def flush_output(machine: Machine, stream: Term = None) -> bool:
     """Send on whatever output is still buffered."""
     output(machine, stream).flush()

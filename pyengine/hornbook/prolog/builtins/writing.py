@@ -40,8 +40,9 @@ def _writer(name: str, arguments: str) -> Callable[[Callable[..., str]], None]:
             return True
 
         to_current.__doc__ = to_stream.__doc__ = text_of.__doc__
-        builtin(f"{name}({arguments})" if arguments else name)(to_current)
-        builtin(f"{name}(+Stream, {arguments})" if arguments else f"{name}(+Stream)")(to_stream)
+        for listed, function in ((arguments, to_current), (f"+Stream, {arguments}", to_stream)):
+            head = f"{name}({listed.rstrip(', ')})" if listed else name
+            builtin(f"{head} is det, prints")(function)
 
     return declare
 
@@ -134,8 +135,8 @@ def put_byte(machine: Machine, byte: int) -> str:
     return character_of_code(byte)
 
 
-@builtin("format(+Format:text)")
-@builtin("format(+Format:text, +Arguments)")
+@builtin("format(+Format:text) is det, prints")
+@builtin("format(+Format:text, +Arguments) is det, prints")
 def format_current(machine: Machine, template: str, arguments: Term = NIL) -> bool:
     """Write Format, with Arguments in the place of its directives.
 
@@ -147,7 +148,7 @@ def format_current(machine: Machine, template: str, arguments: Term = NIL) -> bo
     return True
 
 
-@builtin("format(+Output, +Format:text, +Arguments)")
+@builtin("format(+Output, +Format:text, +Arguments) is det, prints")
 def format_to(machine: Machine, target: Term, template: str, arguments: Term) -> bool:
     """As `format/2`, to a stream or to `atom(A)`, `string(S)`, `codes(Cs)` or `chars(Cs)`."""
     if is_sink(target):
@@ -157,8 +158,8 @@ def format_to(machine: Machine, target: Term, template: str, arguments: Term) ->
     return True
 
 
-@builtin("writef(+Format:text)")
-@builtin("writef(+Format:text, +Arguments:list)")
+@builtin("writef(+Format:text) is det, prints")
+@builtin("writef(+Format:text, +Arguments:list) is det, prints")
 def writef(machine: Machine, template: str, arguments: Iterable[Term] = ()) -> bool:
     """An older form of `format/2`, with `%w`, `%d` and `%p` for a term, and `%s` for text."""
     remaining = iter(arguments)

@@ -1,7 +1,8 @@
 """Arithmetic and tests as Python expressions."""
 
 from ...terms.term import Term, Var, indicator
-from ..arithmetic import COMPARISONS, FUNCTIONS
+from ..arithmetic import COMPARISONS
+from ..functions import FUNCTIONS
 from .matching import Matcher, is_small
 from .scope import Scope
 
@@ -29,24 +30,6 @@ TESTS = {
     *((name, 2) for name in (*COMPARISONS, *ORDERINGS, "\\=")),
 }
 
-# On integers: the Python expression, and what it needs of the operands to agree with Prolog.
-_ON_INTEGERS = {
-    ("+", 2): ("{0} + {1}", ()),
-    ("-", 2): ("{0} - {1}", ()),
-    ("*", 2): ("{0} * {1}", ()),
-    ("-", 1): ("-{0}", ()),
-    ("abs", 1): ("abs({0})", ()),
-    ("\\", 1): ("~{0}", ()),
-    ("/\\", 2): ("{0} & {1}", ()),
-    ("\\/", 2): ("{0} | {1}", ()),
-    ("xor", 2): ("{0} ^ {1}", ()),
-    ("mod", 2): ("{0} % {1}", ((1, "{} != 0"),)),
-    ("div", 2): ("{0} // {1}", ((1, "{} != 0"),)),
-    ("//", 2): ("{0} // {1}", ((0, "{} >= 0"), (1, "{} > 0"))),
-    ("rem", 2): ("{0} % {1}", ((0, "{} >= 0"), (1, "{} > 0"))),
-    (">>", 2): ("{0} >> {1}", ((1, "{} >= 0"),)),
-    ("<<", 2): ("{0} << {1}", ((1, "0 <= {} < 4096"),)),
-}
 _WORDS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "**": "power", "^": "power"}
 
 
@@ -77,9 +60,10 @@ class Expressions:
             local = self._matcher.build(term, scope)
             guards[f"type({local}) is int"] = None
             return local
-        if type(term) is not tuple or indicator(term) not in _ON_INTEGERS:
+        function = FUNCTIONS.get(indicator(term)) if type(term) is tuple else None
+        if function is None or function.inline is None:
             return None
-        template, needs = _ON_INTEGERS[indicator(term)]
+        template, needs = function.inline, function.inline_needs
         operands = [self._on_integers(arg, scope, guards) for arg in term[1:]]
         if None in operands:
             return None
@@ -108,7 +92,7 @@ class Expressions:
             self.number(arg, scope) if try_integers else self._generally(arg, scope, False)
             for arg in (term[1:] if key[1] else ())
         ]
-        function = self._source.constant(FUNCTIONS[key], _WORDS.get(key[0], key[0] + "_of"))
+        function = self._source.constant(FUNCTIONS[key].scalar, _WORDS.get(key[0], key[0] + "_of"))
         return f"{function}({', '.join(operands)})"
 
     def test(self, name: str, args: tuple[Term, ...], scope: Scope) -> str:

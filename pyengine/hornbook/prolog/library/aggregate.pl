@@ -1,9 +1,6 @@
 :- module(aggregate, [aggregate_all/3, aggregate_all/4, aggregate/3, aggregate/4, foreach/2]).
-:- meta_predicate
-    aggregate_all(?, 0, -), aggregate_all(?, ?, 0, -), aggregate(?, ^, -), aggregate(?, ?, ^, -),
-    foreach(0, 0).
 
-%!  aggregate_all(+Summary, :Goal, -Result)
+%!  aggregate_all(+Summary:local, :Goal:local, -Result)
 %   Summarise every answer of Goal. Summary is `count`, `sum(X)`, `max(X)`, `min(X)`,
 %   `max(X, Witness)`, `min(X, Witness)`, `bag(X)`, `set(X)`, or a compound of these.
 %   A count, sum, maximum or minimum alone keeps no list of the answers.
@@ -58,7 +55,7 @@ changed(min(X, Witness), Before, min(Value, Witness)) :-
     Value is X,
     ( Before = min(Best, _) -> Value < Best ; true ).
 
-%!  aggregate_all(+Summary, ?Distinct, :Goal, -Result)
+%!  aggregate_all(+Summary:local, ?Distinct:local, :Goal:local, -Result)
 %   As aggregate_all/3, counting answers that agree on Distinct once.
 aggregate_all(Summary, Distinct, Goal, Result) :-
     template(Summary, Template),
@@ -67,14 +64,14 @@ aggregate_all(Summary, Distinct, Goal, Result) :-
     pairs_values(Pairs, Values),
     summary(Summary, Values, Result).
 
-%!  aggregate(+Summary, :Goal, -Result)
+%!  aggregate(+Summary:local, :Goal, -Result)
 %   As aggregate_all/3, with a Result for each group of answers that bagof/3 would make.
 aggregate(Summary, Goal, Result) :-
     template(Summary, Template),
     bagof(Template, Goal, Values),
     summary(Summary, Values, Result).
 
-%!  aggregate(+Summary, ?Distinct, :Goal, -Result)
+%!  aggregate(+Summary:local, ?Distinct:local, :Goal, -Result)
 %   As aggregate/3, counting answers that agree on Distinct once.
 aggregate(Summary, Distinct, Goal, Result) :-
     template(Summary, Template),
@@ -143,7 +140,7 @@ by_value([X-Witness|Pairs], [Value-Witness|Evaluated]) :-
 
 no_greater(X-_, Y-_) :- X =< Y.
 
-%!  foreach(:Generator, :Goal)
+%!  foreach(:Generator:local, :Goal:local)
 %   The conjunction of Goal for each answer of Generator. Unlike forall/2, it keeps bindings.
 foreach(Generator, Goal) :-
     term_variables(Generator, Generated),

@@ -2,7 +2,6 @@
           [ empty_assoc/1, is_assoc/1, assoc_to_keys/2, assoc_to_values/2, ord_list_to_assoc/2,
             gen_assoc/3, get_assoc/5, map_assoc/2, map_assoc/3
           ]).
-:- meta_predicate map_assoc(1, ?), map_assoc(2, ?, ?).
 
 % Searching and updating are in builtins/assoc.py, which describes the trees.
 
@@ -66,13 +65,13 @@ get_assoc(Key, Assoc, Old, NewAssoc, New) :-
     get_assoc(Key, Assoc, Old),
     put_assoc(Key, Assoc, New, NewAssoc).
 
-%!  map_assoc(:Goal, +Assoc)
+%!  map_assoc(:Goal/1, +Assoc)
 %   Goal holds for every value in Assoc.
 map_assoc(Goal, Assoc) :-
     assoc_to_values(Assoc, Values),
     maplist(Goal, Values).
 
-%!  map_assoc(:Goal, +Assoc, -NewAssoc)
+%!  map_assoc(:Goal/2, +Assoc, -NewAssoc)
 %   NewAssoc has the keys of Assoc, and Goal relates each old value to the new one.
 map_assoc(Goal, Assoc, NewAssoc) :- map_values(Assoc, Goal, NewAssoc).
 

@@ -1,8 +1,6 @@
 :- module(bags, [bagof/3, setof/3, (^)/2, findnsols/4, findnsols/5]).
-:- meta_predicate
-    bagof(?, ^, -), setof(?, ^, -), ^(?, 0), findnsols(+, ?, 0, -), findnsols(+, ?, 0, -, ?).
 
-%!  bagof(+Template, :Goal, -Bag)
+%!  bagof(+Template:local, :Goal, -Bag)
 %   Bag lists Template for each answer of Goal, once for each binding of the variables that
 %   are neither in Template nor marked as in `X^Goal`. Fails if Goal has no answer.
 bagof(Template, Quantified, Bag) :-
@@ -17,22 +15,22 @@ bagof(Template, Quantified, Bag) :-
         member(Free-Bag, Bags)
     ).
 
-%!  setof(+Template, :Goal, -Set)
+%!  setof(+Template:local, :Goal, -Set)
 %   As bagof/3, with the answers sorted and duplicates removed.
 setof(Template, Goal, Set) :-
     must_be(list_or_partial_list, Set),
     bagof(Template, Goal, Bag),
     sort(Bag, Set).
 
-%!  ^(?Variables, :Goal)
+%!  ^(?Variables:local, :Goal)
 %   Call Goal. Inside bagof/3 and setof/3, do not group the answers by Variables.
 _ ^ Goal :- call(Goal).
 
-%!  findnsols(+Count, @Template, :Goal, -Chunk)
+%!  findnsols(+Count, @Template:local, :Goal:local, -Chunk)
 %   As findall/3, giving Count answers at a time and the next Count on backtracking.
 findnsols(Count, Template, Goal, Chunk) :- findnsols(Count, Template, Goal, Chunk, []).
 
-%!  findnsols(+Count, @Template, :Goal, -Chunk, ?Tail)
+%!  findnsols(+Count, @Template:local, :Goal:local, -Chunk, ?Tail)
 %   As findnsols/4, with each chunk ending in Tail.
 findnsols(Count, Template, Goal, Chunk, Tail) :-
     must_be(nonneg, Count),

@@ -1,6 +1,6 @@
 :- module(clpr, ['{}'/1, entailed/1, sup/2, inf/2, maximize/1, minimize/1, dump/3]).
 
-%!  {}(+Constraints)
+%!  {}(+Constraints) is nondet, constrains
 %   Linear equations and inequalities over the reals hold, such as `{Y = 2*X + 1, X > 0}`.
 %   A variable is bound to a float as soon as they determine it. A product of unknowns waits.
 {Constraints} :-

@@ -3,9 +3,6 @@
             with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2, tnot/1,
             (meta_predicate)/1, (module_transparent)/1
           ]).
-:- meta_predicate
-    with_mutex(+, 0), concurrent_maplist(1, +), concurrent_maplist(2, +, ?), checklist(1, +),
-    tnot(0).
 
 % What programs call to manage a machine that has threads, modules, stacks and a debugger.
 
@@ -54,18 +51,18 @@ unqualified(Term, Outer, Module, Plain) :-
 %   Call Goal once. There is one thread, so nothing needs locking.
 with_mutex(_, Goal) :- once(Goal).
 
-%!  concurrent_maplist(:Goal, +List)
+%!  concurrent_maplist(:Goal/1, +List)
 %   The first answer of maplist/2, on one thread.
 concurrent_maplist(Goal, Xs) :- once(maplist(Goal, Xs)).
 
-%!  concurrent_maplist(:Goal, +List1, ?List2)
+%!  concurrent_maplist(:Goal/2, +List1, ?List2)
 %   The first answer of maplist/3, on one thread.
 concurrent_maplist(Goal, Xs, Ys) :- once(maplist(Goal, Xs, Ys)).
 
-%!  checklist(:Goal, +List)
+%!  checklist(:Goal/1, +List)
 %   The older name of maplist/2.
 checklist(Goal, Xs) :- maplist(Goal, Xs).
 
-%!  tnot(:Goal)
+%!  tnot(:Goal:negated)
 %   The tabled Goal has no answer. A cycle through it is an error.
 tnot(Goal) :- \+ Goal.

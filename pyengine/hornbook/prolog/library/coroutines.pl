@@ -1,18 +1,17 @@
 :- module(coroutines,
           [dif/2, freeze/2, frozen/2, when/2, copy_term/3, call_residue_vars/2]).
-:- meta_predicate freeze(?, 0), when(+, 0), call_residue_vars(0, -).
 
 % A variable's attribute lists its suspensions, newest first. Each is waiting(Done, Goal), where
 % Goal is the dif/2, freeze/2 or when/2 to try again. Several variables may hold one suspension,
 % and the first to wake it binds Done.
 
-%!  dif(@A, @B)
+%!  dif(@A, @B) is nondet, constrains
 %   A and B differ, and any later unification that would make them identical fails.
 dif(A, B) :-
     '$dif'(A, B, Watched),
     '$suspend'(Watched, waiting(_, dif(A, B))).
 
-%!  freeze(@Variable, :Goal)
+%!  freeze(@Variable, :Goal) is nondet, constrains
 %   Call Goal as soon as Variable is bound.
 freeze(Variable, Goal) :-
     (   var(Variable)
@@ -20,7 +19,7 @@ freeze(Variable, Goal) :-
     ;   call(Goal)
     ).
 
-%!  when(+Condition, :Goal)
+%!  when(+Condition, :Goal) is nondet, constrains
 %   Call Goal as soon as Condition holds. It is made of nonvar/1, ground/1, `?=`, `,` and `;`.
 when(Condition, Goal) :-
     '$when'(Condition, Remaining, Watched),
@@ -130,7 +129,7 @@ simplified(Goal, Shown) :-
     ;   Shown = Goal
     ).
 
-%!  call_residue_vars(:Goal, -Variables)
+%!  call_residue_vars(:Goal, -Variables) is nondet, looks
 %   Call Goal; Variables lists the variables that it has newly left constrained.
 call_residue_vars(Goal, Variables) :-
     '$constrained_variables'(Before),

@@ -1,5 +1,4 @@
 :- module(debug, [debug/1, nodebug/1, debugging/1, debug/3, assertion/1]).
-:- meta_predicate assertion(0).
 
 %!  debug(+Topic)
 %   Turn on the messages of debug/3 about Topic.
@@ -24,7 +23,7 @@ debug(Topic, Format, Arguments) :-
     ;   true
     ).
 
-%!  assertion(:Goal)
+%!  assertion(:Goal:negated) is det, prints
 %   Raise an error unless Goal succeeds. It binds nothing.
 assertion(Goal) :-
     (   \+ catch(Goal, error(Formal, _), debug:assertion_failed(Formal, Goal))

@@ -6,7 +6,6 @@
             max_member/2, min_member/2, max_member/3, min_member/3,
             intersection/3, union/3, subset/2, subtract/3
           ]).
-:- meta_predicate max_member(2, -, +), min_member(2, -, +).
 
 %!  member(?Element, ?List)
 %   Element is in List. No choice is left after the last element.
@@ -272,7 +271,7 @@ max_member(Max, List) :- max_member(@=<, Max, List).
 %   Min is the first element of List in the standard order of terms.
 min_member(Min, List) :- min_member(@=<, Min, List).
 
-%!  max_member(:AtMost, -Max, +List)
+%!  max_member(:AtMost/2, -Max, +List)
 %   Max is the largest element of List, where AtMost compares two elements like `@=<`.
 max_member(AtMost, Max, [X|Xs]) :- largest(Xs, AtMost, X, Max).
 
@@ -283,7 +282,7 @@ largest([X|Xs], AtMost, Best, Max) :-
     ;   largest(Xs, AtMost, X, Max)
     ).
 
-%!  min_member(:AtMost, -Min, +List)
+%!  min_member(:AtMost/2, -Min, +List)
 %   Min is the smallest element of List, where AtMost compares two elements like `@=<`.
 min_member(AtMost, Min, [X|Xs]) :- smallest(Xs, AtMost, X, Min).
 

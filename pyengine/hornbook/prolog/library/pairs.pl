@@ -2,7 +2,6 @@
           [ pairs_keys_values/3, pairs_keys/2, pairs_values/2, group_pairs_by_key/2,
             transpose_pairs/2, map_list_to_pairs/3
           ]).
-:- meta_predicate map_list_to_pairs(2, +, -).
 
 %!  pairs_keys_values(?Pairs, ?Keys, ?Values)
 %   Pairs is a list of Key-Value with these Keys and Values.
@@ -41,7 +40,7 @@ transpose_pairs(Pairs, Transposed) :-
     pairs_keys_values(Swapped, Values, Keys),
     keysort(Swapped, Transposed).
 
-%!  map_list_to_pairs(:Function, +List, -Pairs)
+%!  map_list_to_pairs(:Function/2, +List, -Pairs)
 %   Pairs has Key-Element for each element of List, where Function(Element, Key) holds.
 map_list_to_pairs(Function, Xs, Pairs) :- keyed(Xs, Function, Pairs).
 

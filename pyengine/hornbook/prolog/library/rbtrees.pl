@@ -4,7 +4,6 @@
             rb_min/3, rb_max/3, rb_in/3, rb_keys/2, rb_visit/2, rb_size/2, rb_map/2, rb_map/3,
             rb_fold/4, list_to_rbtree/2, ord_list_to_rbtree/2
           ]).
-:- meta_predicate rb_apply(+, +, 2, -), rb_map(+, 1), rb_map(+, 2, -), rb_fold(3, +, +, -).
 
 % The same operations as library(assoc) under other names, so they share its trees.
 
@@ -38,7 +37,7 @@ rb_update(Tree, Key, Value, NewTree) :- get_assoc(Key, Tree, _, NewTree, Value).
 %   Key has the value Old in Tree, and New in NewTree.
 rb_update(Tree, Key, Old, New, NewTree) :- get_assoc(Key, Tree, Old, NewTree, New).
 
-%!  rb_apply(+Tree, +Key, :Goal, -NewTree)
+%!  rb_apply(+Tree, +Key, :Goal/2, -NewTree)
 %   Goal relates the value of Key in Tree to its value in NewTree.
 rb_apply(Tree, Key, Goal, NewTree) :-
     get_assoc(Key, Tree, Old, NewTree, New),
@@ -86,15 +85,15 @@ rb_size(Tree, Size) :-
     assoc_to_list(Tree, Pairs),
     length(Pairs, Size).
 
-%!  rb_map(+Tree, :Goal)
+%!  rb_map(+Tree, :Goal/1)
 %   Goal holds for every value in Tree.
 rb_map(Tree, Goal) :- map_assoc(Goal, Tree).
 
-%!  rb_map(+Tree, :Goal, -NewTree)
+%!  rb_map(+Tree, :Goal/2, -NewTree)
 %   Goal relates each value in Tree to its value in NewTree.
 rb_map(Tree, Goal, NewTree) :- map_assoc(Goal, Tree, NewTree).
 
-%!  rb_fold(:Goal, +Tree, +Start, -End)
+%!  rb_fold(:Goal/3, +Tree, +Start, -End)
 %   As foldl/4, over each Key-Value of Tree in order.
 rb_fold(Goal, Tree, Start, End) :-
     assoc_to_list(Tree, Pairs),

@@ -2,9 +2,6 @@
           [ limit/2, offset/2, call_nth/2, distinct/1, distinct/2, reduced/1, order_by/2,
             group_by/4
           ]).
-:- meta_predicate
-    limit(+, 0), offset(+, 0), call_nth(0, ?), distinct(0), distinct(?, 0), reduced(0),
-    order_by(+, 0), group_by(?, ?, 0, -).
 
 %!  limit(+Count, :Goal)
 %   The first Count answers of Goal.

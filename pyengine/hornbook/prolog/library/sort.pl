@@ -1,7 +1,6 @@
 :- module(sort, [predsort/3]).
-:- meta_predicate predsort(3, +, -).
 
-%!  predsort(:Compare, +List, -Sorted)
+%!  predsort(:Compare/3, +List, -Sorted)
 %   Sort List by Compare(Order, A, B), keeping one of any elements that compare `=`.
 predsort(Compare, List, Sorted) :-
     length(List, Count),

@@ -1,7 +1,6 @@
 :- module(statistics, [time/1, call_time/2, format_time/3]).
-:- meta_predicate time(0), call_time(0, -).
 
-%!  time(:Goal)
+%!  time(:Goal) is nondet, looks, prints
 %   Call Goal, and print how long it took at each answer, on failure and on an error.
 time(Goal) :-
     clocks(Start),
@@ -15,7 +14,7 @@ time(Goal) :-
         fail
     ).
 
-%!  call_time(:Goal, -Time)
+%!  call_time(:Goal, -Time) is nondet, looks
 %   Call Goal. Time is a dict with the `cpu` and `wall` seconds that it has taken.
 call_time(Goal, Time) :-
     clocks(Start),

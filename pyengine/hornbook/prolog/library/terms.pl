@@ -3,7 +3,6 @@
             mapargs/3, mapsubterms/3, comma_list/2, contains_term/2, free_of_term/2,
             contains_var/2, free_of_var/2, sub_var/2, occurrences_of_term/3, occurrences_of_var/3
           ]).
-:- meta_predicate mapargs(2, ?, ?), mapsubterms(2, ?, ?).
 
 %!  length(?List, ?Length)
 %   List has Length elements. A list with an open end is extended to each length in turn.
@@ -71,7 +70,7 @@ same_functor(A, B) :-
         functor(A, Name, Arity)
     ).
 
-%!  mapargs(:Goal, ?A, ?B)
+%!  mapargs(:Goal/2, ?A, ?B)
 %   A and B have the same name, and Goal holds for each pair of their arguments.
 mapargs(Goal, A, B) :-
     same_functor(A, B),
@@ -79,7 +78,7 @@ mapargs(Goal, A, B) :-
     B =.. [_|Bs],
     maplist(Goal, As, Bs).
 
-%!  mapsubterms(:Goal, +Old, -New)
+%!  mapsubterms(:Goal/2, +Old, -New)
 %   New is Old with each outermost part for which Goal(Part, Replacement) holds replaced.
 mapsubterms(Goal, Old, New) :-
     (   var(Old)

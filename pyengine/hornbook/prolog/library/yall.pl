@@ -8,34 +8,34 @@
 %   apart from the variables in Free.
 >>(Parameters, Goal) :- call_lambda(Parameters>>Goal, []).
 
-%!  >>(+Parameters, :Goal, ?A1)
+%!  >>(+Parameters, :Goal/_, ?A1)
 %   Call a lambda with 1 argument.
 >>(Parameters, Goal, A1) :- call_lambda(Parameters>>Goal, [A1]).
 
-%!  >>(+Parameters, :Goal, ?A1, ?A2)
+%!  >>(+Parameters, :Goal/_, ?A1, ?A2)
 %   Call a lambda with 2 arguments.
 >>(Parameters, Goal, A1, A2) :- call_lambda(Parameters>>Goal, [A1, A2]).
 
-%!  >>(+Parameters, :Goal, ?A1, ?A2, ?A3)
+%!  >>(+Parameters, :Goal/_, ?A1, ?A2, ?A3)
 %   Call a lambda with 3 arguments.
 >>(Parameters, Goal, A1, A2, A3) :- call_lambda(Parameters>>Goal, [A1, A2, A3]).
 
-%!  >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4)
+%!  >>(+Parameters, :Goal/_, ?A1, ?A2, ?A3, ?A4)
 %   Call a lambda with 4 arguments.
 >>(Parameters, Goal, A1, A2, A3, A4) :-
     call_lambda(Parameters>>Goal, [A1, A2, A3, A4]).
 
-%!  >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5)
+%!  >>(+Parameters, :Goal/_, ?A1, ?A2, ?A3, ?A4, ?A5)
 %   Call a lambda with 5 arguments.
 >>(Parameters, Goal, A1, A2, A3, A4, A5) :-
     call_lambda(Parameters>>Goal, [A1, A2, A3, A4, A5]).
 
-%!  >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6)
+%!  >>(+Parameters, :Goal/_, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6)
 %   Call a lambda with 6 arguments.
 >>(Parameters, Goal, A1, A2, A3, A4, A5, A6) :-
     call_lambda(Parameters>>Goal, [A1, A2, A3, A4, A5, A6]).
 
-%!  >>(+Parameters, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6, ?A7)
+%!  >>(+Parameters, :Goal/_, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6, ?A7)
 %   Call a lambda with 7 arguments.
 >>(Parameters, Goal, A1, A2, A3, A4, A5, A6, A7) :-
     call_lambda(Parameters>>Goal, [A1, A2, A3, A4, A5, A6, A7]).
@@ -44,33 +44,33 @@
 %   Call a fresh copy of Goal that shares only the variables in Free.
 /(Free, Goal) :- call_lambda((Free/[])>>Goal, []).
 
-%!  /(+Free, :Goal, ?A1)
+%!  /(+Free, :Goal/_, ?A1)
 %   Call `Free/Goal` with 1 more argument.
 /(Free, Goal, A1) :- call_lambda((Free/[])>>Goal, [A1]).
 
-%!  /(+Free, :Goal, ?A1, ?A2)
+%!  /(+Free, :Goal/_, ?A1, ?A2)
 %   Call `Free/Goal` with 2 more arguments.
 /(Free, Goal, A1, A2) :- call_lambda((Free/[])>>Goal, [A1, A2]).
 
-%!  /(+Free, :Goal, ?A1, ?A2, ?A3)
+%!  /(+Free, :Goal/_, ?A1, ?A2, ?A3)
 %   Call `Free/Goal` with 3 more arguments.
 /(Free, Goal, A1, A2, A3) :- call_lambda((Free/[])>>Goal, [A1, A2, A3]).
 
-%!  /(+Free, :Goal, ?A1, ?A2, ?A3, ?A4)
+%!  /(+Free, :Goal/_, ?A1, ?A2, ?A3, ?A4)
 %   Call `Free/Goal` with 4 more arguments.
 /(Free, Goal, A1, A2, A3, A4) :- call_lambda((Free/[])>>Goal, [A1, A2, A3, A4]).
 
-%!  /(+Free, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5)
+%!  /(+Free, :Goal/_, ?A1, ?A2, ?A3, ?A4, ?A5)
 %   Call `Free/Goal` with 5 more arguments.
 /(Free, Goal, A1, A2, A3, A4, A5) :-
     call_lambda((Free/[])>>Goal, [A1, A2, A3, A4, A5]).
 
-%!  /(+Free, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6)
+%!  /(+Free, :Goal/_, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6)
 %   Call `Free/Goal` with 6 more arguments.
 /(Free, Goal, A1, A2, A3, A4, A5, A6) :-
     call_lambda((Free/[])>>Goal, [A1, A2, A3, A4, A5, A6]).
 
-%!  /(+Free, :Goal, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6, ?A7)
+%!  /(+Free, :Goal/_, ?A1, ?A2, ?A3, ?A4, ?A5, ?A6, ?A7)
 %   Call `Free/Goal` with 7 more arguments.
 /(Free, Goal, A1, A2, A3, A4, A5, A6, A7) :-
     call_lambda((Free/[])>>Goal, [A1, A2, A3, A4, A5, A6, A7]).
