@@ -2,9 +2,19 @@
 
 import numpy as np
 import pytest
+from scipy import special as scipy_special
 from scipy import stats
 
-from hornbook.model.distributions import DISTRIBUTIONS, Support, batch, read, single
+from hornbook.model.distributions import (
+    DISTRIBUTIONS,
+    Support,
+    batch,
+    read,
+    scores,
+    single,
+    special,
+)
+from hornbook.model.distributions.functions import Functions
 from hornbook.prolog.arithmetic import evaluate
 from hornbook.terms.errors import PrologError
 from hornbook.terms.reader import read_term
@@ -36,6 +46,19 @@ SCALARS = {
     "negative_binomial(3,0.4)": stats.nbinom(3, 0.4),
     "pascal(0.5,1.0e-6)": stats.nbinom(0.5, 1e-6),
     "negative_binomial(100000,0.99)": stats.nbinom(100000, 0.99),
+    "normal(1,4)": stats.norm(1, 4),
+    "lognormal(1,0.5)": stats.lognorm(0.5, scale=np.e),
+    "half_normal(2)": stats.halfnorm(scale=2),
+    "half_cauchy(2.5)": stats.halfcauchy(scale=2.5),
+    "cauchy(-1,3)": stats.cauchy(-1, 3),
+    "laplace(2,0.5)": stats.laplace(2, 0.5),
+    "logistic(2,0.1)": stats.logistic(2, 0.1),
+    "student_t(3,1,2)": stats.t(3, 1, 2),
+    "student_t(0.5,0,1)": stats.t(0.5),
+    "weibull(1.5,20)": stats.weibull_min(1.5, scale=20),
+    "inverse_gamma(3,2)": stats.invgamma(3, scale=2),
+    "bernoulli(0.3)": stats.bernoulli(0.3),
+    "beta_binomial(12,2,0.5)": stats.betabinom(12, 2, 0.5),
 }
 VECTORS = {
     "gaussian([1,-1],[[2,0.9],[0.9,1]])": stats.multivariate_normal([1, -1], [[2, 0.9], [0.9, 1]]),
@@ -99,6 +122,66 @@ def test_densities_match_scipy(text):
     close = pytest.approx(expected, rel=1e-9, abs=1e-11 + 2e-14 * size)
     assert batch.log_density(distribution, per_world(parameters, 24), values) == close
     assert [single.log_density(distribution, parameters, x) for x in values.tolist()] == close
+
+
+WITH_TAILS = [text for text in SCALARS if parse(text)[0].log_cdf and "000000000" not in text]
+
+
+@pytest.mark.parametrize("text", WITH_TAILS)
+def test_distribution_functions_match_scipy(text):
+    values = np.concatenate([draws(text, "batch", 20), [-3, 0, 1, 2.5, 50]])
+    below, above = scores.log_tails(*parse(text), values)
+    assert np.exp(below) == pytest.approx(SCALARS[text].cdf(values), rel=1e-6, abs=1e-200)
+    assert np.exp(above) == pytest.approx(SCALARS[text].sf(values), rel=1e-6, abs=1e-200)
+
+
+@pytest.mark.parametrize("text", WITH_TAILS)
+def test_the_value_at_a_score_leaves_that_much_in_the_tail(text):
+    (distribution, parameters), reference = parse(text), SCALARS[text]
+    points = np.array([-4.5, -2, -0.3, 0.1, 1.5, 5])
+    values = scores.value_at(distribution, parameters, points)
+    wanted = stats.norm.cdf(points)
+    if distribution.continuous:
+        assert reference.cdf(values) == pytest.approx(wanted, rel=1e-4)
+        assert scores.score_of(distribution, parameters, values) == pytest.approx(points, abs=1e-4)
+    else:
+        assert np.all(reference.cdf(values) > wanted * (1 - 1e-6))
+        assert np.all(reference.cdf(values - 1) < wanted * (1 + 1e-6))
+
+
+def test_special_functions_keep_their_digits_in_far_tails():
+    points = np.array([-300, -38, -9, -1, 0, 0.3, 4, 9])
+    assert special.log_normal_cdf(points) == pytest.approx(stats.norm.logcdf(points), 1e-12, 0)
+    assert special.normal_quantile(stats.norm.logcdf(points)) == pytest.approx(points, abs=1e-9)
+    sizes = np.array([1e-8, 0.3, 1, 11.5, 1e9])
+    assert special.digamma(sizes) == pytest.approx(scipy_special.digamma(sizes), 1e-12)
+
+
+@WAYS
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gamma(0.001,1000)",
+        "inverse_gamma(0.001,0.001)",
+        "beta(0.001,0.001)",
+        "weibull(0.001,1)",
+        "lognormal(0,1000)",
+        "student_t(0.001,0,1)",
+        "dirichlet([0.001,0.001])",
+    ],
+)
+def test_a_draw_under_a_vague_prior_stays_inside_the_support(text, how):
+    distribution, parameters = parse(text)
+    low, high = distribution.bounds(*parameters)
+    values = draws(text, how, 200)
+    assert values.min() > low
+    assert values.max() < high or distribution.simplex
+
+
+def test_a_covariance_is_factored_in_plain_arithmetic_too():
+    covariance, residuals = [[2, 0.9, 0.1], [0.9, 1, -0.2], [0.1, -0.2, 3]], [1, -2, 0.5]
+    expected = single.FLOATS.whitened(covariance, residuals)
+    assert Functions.whitened(single.FLOATS, covariance, residuals) == pytest.approx(expected)
 
 
 @WAYS

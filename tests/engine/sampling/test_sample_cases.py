@@ -3,6 +3,9 @@ import pytest
 from models import Loaded, checks, run_check
 
 
-@pytest.mark.parametrize(("text", "check"), checks("sample_*.pl"))
+PATTERNS = ["sample_*.pl", "right_positive_draws.pl"]
+
+
+@pytest.mark.parametrize(("text", "check"), [c for p in PATTERNS for c in checks(p)])
 def test_a_known_answer_is_met(text, check):
     run_check(Loaded(text), check)

@@ -3,40 +3,45 @@
 Every number in the parameters is a Python number or an array with an entry for each world.
 """
 
-from math import log, pi
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import special, vectors
 from .counts import ROUNDING
-from .declaration import Distribution, Numbers, numbers_in
+from .declaration import Distribution, numbers_in
 from .finite import ANY_TERM
+from .functions import Functions, Numbers
 
-_STIRLING_FROM = 12
 
+class _Arrays(Functions):
+    log1p = staticmethod(np.log1p)
+    exp = staticmethod(np.exp)
+    expm1 = staticmethod(np.expm1)
+    abs = staticmethod(np.abs)
+    atan2 = staticmethod(np.arctan2)
+    log_gamma = staticmethod(special.log_gamma)
+    log_normal_cdf = staticmethod(special.log_normal_cdf)
+    log_gamma_below = staticmethod(special.log_gamma_below)
+    log_gamma_above = staticmethod(special.log_gamma_above)
+    log_beta_below = staticmethod(special.log_beta_below)
+    log_beta_above = staticmethod(special.log_beta_above)
+    whitened = staticmethod(vectors.whitened)
 
-class _Functions:
     def log(self, x: Numbers) -> Numbers:
         return np.log(np.asarray(x, float))
 
-    def log_gamma(self, x: Numbers) -> Numbers:
-        """Stirling's series, with small arguments first raised by Gamma(x + 1) = x Gamma(x)."""
-        x = np.asarray(x, float)
-        small = x < _STIRLING_FROM
-        raised_by = np.ones_like(x)
-        if small.any():
-            for step in range(_STIRLING_FROM):
-                raised_by *= np.where(small, x + step, 1.0)
-            x = x + _STIRLING_FROM * small
-        s = 1 / (x * x)
-        series = (1 / 12 - s * (1 / 360 - s * (1 / 1260 - s * (1 / 1680 - s / 1188)))) / x
-        return (x - 0.5) * np.log(x) - x + 0.5 * log(2 * pi) + series - np.log(raised_by)
+    def sqrt(self, x: Numbers) -> Numbers:
+        return np.sqrt(np.asarray(x, float))
 
     def times_log(self, factor: Numbers, x: Numbers) -> Numbers:
         return np.where(factor == 0, 0.0, factor * self.log(x))
 
     def times_log1p(self, factor: Numbers, x: Numbers) -> Numbers:
         return np.where(factor == 0, 0.0, factor * np.log1p(np.asarray(x, float)))
+
+
+ARRAYS = _Arrays()
 
 
 class Drawn(NamedTuple):
@@ -101,11 +106,13 @@ def log_density(distribution: Distribution, parameters: list[Any], values: Numbe
     """
     parameters, _, above = _clamped(distribution, parameters)
     values = np.asarray(values, float)
+    if distribution.is_vector:
+        values = list(values.T)
     with np.errstate(all="ignore"):
         inside = distribution.contains(values, *parameters)
         if inside is False:  # a list of the wrong length
             return np.asarray(-np.inf)
         if above is not None:
             inside = inside & ~above
-        density = distribution.log_density(_Functions(), values, *parameters)
+        density = distribution.log_density(ARRAYS, values, *parameters)
         return np.where(inside, density, -np.inf)

@@ -1,8 +1,26 @@
-"""Distributions over the real numbers."""
+"""Distributions over all the real numbers, or over an interval."""
 
-from math import inf, pi
+from math import log, pi
 
 from .declaration import POSITIVE, REAL, Condition, Distribution, Parameter, Support, declare
+from .functions import Functions, Numbers
+from .rounding import finite, inside_unit_interval
+
+LOG_ROOT_TWO_PI = 0.5 * log(2 * pi)
+LOCATION, SCALE = Parameter("location", REAL), Parameter("scale", POSITIVE)
+
+
+def square(x: Numbers) -> Numbers:
+    return x * x
+
+
+def normal_log_density(f: Functions, x: Numbers, mean: Numbers, deviation: Numbers) -> Numbers:
+    return -0.5 * square((x - mean) / deviation) - (f.log(deviation) + LOG_ROOT_TWO_PI)
+
+
+def cauchy_log_density(f: Functions, x: Numbers, location: Numbers, scale: Numbers) -> Numbers:
+    return -f.log1p(square((x - location) / scale)) - (f.log(scale) + log(pi))
+
 
 GAUSSIAN = declare(
     Distribution(
@@ -10,12 +28,111 @@ GAUSSIAN = declare(
         (Parameter("mean", REAL), Parameter("variance", POSITIVE)),
         Support.REAL,
         draw=lambda rng, size, mean, variance: mean + variance**0.5 * rng.standard_normal(size),
-        log_density=lambda f, x, mean, variance: (
-            -0.5 * ((x - mean) * (x - mean) / variance + f.log(2 * pi * variance))
-        ),
-        contains=lambda x, mean, variance: abs(x) < inf,
+        log_density=lambda f, x, mean, variance: normal_log_density(f, x, mean, f.sqrt(variance)),
+        log_cdf=lambda f, x, mean, variance: f.log_normal_cdf((x - mean) / f.sqrt(variance)),
+        log_survival=lambda f, x, mean, variance: f.log_normal_cdf((mean - x) / f.sqrt(variance)),
+        at_score=lambda f, z, mean, variance: mean + f.sqrt(variance) * z,
+        location=0,
+        variance=1,
     ),
     "norm",
+)
+
+declare(
+    Distribution(
+        "normal",
+        (Parameter("mean", REAL), Parameter("standard deviation", POSITIVE)),
+        Support.REAL,
+        draw=lambda rng, size, mean, deviation: mean + deviation * rng.standard_normal(size),
+        log_density=normal_log_density,
+        log_cdf=lambda f, x, mean, deviation: f.log_normal_cdf((x - mean) / deviation),
+        log_survival=lambda f, x, mean, deviation: f.log_normal_cdf((mean - x) / deviation),
+        at_score=lambda f, z, mean, deviation: mean + deviation * z,
+        location=0,
+        scale=1,
+    )
+)
+
+declare(
+    Distribution(
+        "cauchy",
+        (LOCATION, SCALE),
+        Support.REAL,
+        draw=lambda rng, size, location, scale: location + scale * rng.standard_cauchy(size),
+        log_density=cauchy_log_density,
+        log_cdf=lambda f, x, location, scale: f.log(f.atan2(scale, location - x) / pi),
+        log_survival=lambda f, x, location, scale: f.log(f.atan2(scale, x - location) / pi),
+        location=0,
+        scale=1,
+    )
+)
+
+
+def _laplace_log_cdf(f: Functions, z: Numbers) -> Numbers:
+    left, right = 0.5 * (z - f.abs(z)), 0.5 * (z + f.abs(z))  # one of them is 0
+    return left + f.log1p(-0.5 * f.exp(-right))
+
+
+declare(
+    Distribution(
+        "laplace",
+        (LOCATION, SCALE),
+        Support.REAL,
+        draw=lambda rng, size, location, scale: rng.laplace(location, scale, size),
+        log_density=lambda f, x, location, scale: -f.abs(x - location) / scale - f.log(2 * scale),
+        log_cdf=lambda f, x, location, scale: _laplace_log_cdf(f, (x - location) / scale),
+        log_survival=lambda f, x, location, scale: _laplace_log_cdf(f, (location - x) / scale),
+        location=0,
+        scale=1,
+    )
+)
+
+declare(
+    Distribution(
+        "logistic",
+        (LOCATION, SCALE),
+        Support.REAL,
+        draw=lambda rng, size, location, scale: rng.logistic(location, scale, size),
+        log_density=lambda f, x, location, scale: (
+            (location - x) / scale - 2 * f.softplus((location - x) / scale) - f.log(scale)
+        ),
+        log_cdf=lambda f, x, location, scale: -f.softplus((location - x) / scale),
+        log_survival=lambda f, x, location, scale: -f.softplus((x - location) / scale),
+        at_score=lambda f, z, location, scale: (
+            location + scale * (f.log_normal_cdf(z) - f.log_normal_cdf(-z))
+        ),
+        location=0,
+        scale=1,
+    )
+)
+
+
+def _student_log_cdf(f: Functions, t: Numbers, freedom: Numbers) -> Numbers:
+    # (1 + t / sqrt(freedom + t^2)) / 2 has a beta distribution. So written, nothing cancels.
+    length = f.sqrt(freedom + t * t)
+    share = (freedom / (length + f.abs(t)) + (t + f.abs(t))) / (2 * length)
+    return f.log_beta_below(0.5 * freedom, 0.5 * freedom, share)
+
+
+declare(
+    Distribution(
+        "student_t",
+        (Parameter("degrees of freedom", POSITIVE), LOCATION, SCALE),
+        Support.REAL,
+        draw=lambda rng, size, n, location, scale: finite(
+            location + scale * rng.standard_t(n, size)
+        ),
+        log_density=lambda f, x, n, location, scale: (
+            -0.5 * (n + 1) * f.log1p(square((x - location) / scale) / n)
+            - (f.log_beta(0.5 * n, 0.5) + 0.5 * f.log(n) + f.log(scale))
+        ),
+        log_cdf=lambda f, x, n, location, scale: _student_log_cdf(f, (x - location) / scale, n),
+        log_survival=lambda f, x, n, location, scale: _student_log_cdf(
+            f, (location - x) / scale, n
+        ),
+        location=1,
+        scale=2,
+    )
 )
 
 declare(
@@ -23,9 +140,12 @@ declare(
         "uniform_dens",
         (Parameter("low end", REAL), Parameter("high end", REAL)),
         Support.REAL,
+        bounds=lambda low, high: (low, high),
         draw=lambda rng, size, low, high: low + (high - low) * rng.random(size),
         log_density=lambda f, x, low, high: -f.log(high - low),
-        contains=lambda x, low, high: (low <= x) & (x <= high),
+        log_cdf=lambda f, x, low, high: f.log((x - low) / (high - low)),
+        log_survival=lambda f, x, low, high: f.log((high - x) / (high - low)),
+        at_score=lambda f, z, low, high: low + (high - low) * f.exp(f.log_normal_cdf(z)),
         conditions=(Condition("the low end must be below the high end", lambda a, b: a < b),),
     ),
     "uniform",
@@ -33,39 +153,15 @@ declare(
 
 declare(
     Distribution(
-        "exponential",
-        (Parameter("rate", POSITIVE),),
-        Support.REAL,
-        draw=lambda rng, size, rate: rng.standard_exponential(size) / rate,
-        log_density=lambda f, x, rate: f.log(rate) - rate * x,
-        contains=lambda x, rate: x >= 0,
-    )
-)
-
-declare(
-    Distribution(
-        "gamma",
-        (Parameter("shape", POSITIVE), Parameter("scale", POSITIVE)),
-        Support.REAL,
-        draw=lambda rng, size, shape, scale: rng.standard_gamma(shape, size) * scale,
-        log_density=lambda f, x, shape, scale: (
-            f.times_log(shape - 1, x / scale) - x / scale - f.log_gamma(shape) - f.log(scale)
-        ),
-        contains=lambda x, shape, scale: (x >= 0) & (x < inf),
-    )
-)
-
-declare(
-    Distribution(
         "beta",
         (Parameter("alpha", POSITIVE), Parameter("beta", POSITIVE)),
         Support.REAL,
-        draw=lambda rng, size, a, b: rng.beta(a, b, size),
+        bounds=lambda a, b: (0, 1),
+        draw=lambda rng, size, a, b: inside_unit_interval(rng.beta(a, b, size)),
         log_density=lambda f, x, a, b: (
-            f.times_log(a - 1, x)
-            + f.times_log1p(b - 1, -x)
-            + (f.log_gamma(a + b) - f.log_gamma(a) - f.log_gamma(b))
+            f.times_log(a - 1, x) + f.times_log1p(b - 1, -x) - f.log_beta(a, b)
         ),
-        contains=lambda x, a, b: (x >= 0) & (x <= 1),
+        log_cdf=lambda f, x, a, b: f.log_beta_below(a, b, x),
+        log_survival=lambda f, x, a, b: f.log_beta_above(a, b, x),
     )
 )

@@ -1,31 +1,38 @@
 """Distributions over the integers."""
 
+from math import inf
+
 from .declaration import (
     COUNT,
     LARGEST_COUNT,
     MOST_LISTED,
     POSITIVE,
+    PROBABILITY,
     Condition,
     Distribution,
     Domain,
-    Numbers,
     Parameter,
     Support,
     declare,
 )
+from .functions import Numbers
 
 # A probability this little above 1 is a rounding error, and counts as 1.
 ROUNDING = 1e-9
 BELOW, ABOVE = "below", "above"
 
-_RATE = Domain("from 0 to 10^18", lambda rate: (rate >= 0) & (rate <= LARGEST_COUNT))
-_CHANCE = Domain("from 10^-16 to 1", lambda p: (p >= 1e-16) & (p <= 1))
-_ANY_NUMBER = Domain("a number", lambda p: p == p)
+_RATE = Domain("from 0 to 10^18", lambda rate: (rate >= 0) & (rate <= LARGEST_COUNT), 0)
+_CHANCE = Domain("from 10^-16 to 1", lambda p: (p >= 1e-16) & (p <= 1), 0, 1)
+_ANY_NUMBER = Domain("a number", lambda p: p == p, 0, 1)
 
 
 def whole(count: Numbers) -> Numbers:
     """A count that may have been computed as a float."""
     return int(count) if isinstance(count, int | float) else count.astype("int64", copy=False)
+
+
+def _up_to(trials: Numbers, *_: Numbers) -> range | None:
+    return range(whole(trials) + 1) if trials < MOST_LISTED else None
 
 
 declare(
@@ -35,7 +42,9 @@ declare(
         Support.INTEGER,
         draw=lambda rng, size, rate: rng.poisson(rate, size),
         log_density=lambda f, k, rate: f.times_log(k, rate) - rate - f.log_gamma(k + 1),
-        contains=lambda k, rate: k >= 0,
+        bounds=lambda rate: (0, inf),
+        log_cdf=lambda f, k, rate: f.log_gamma_above(k + 1, rate),
+        log_survival=lambda f, k, rate: f.log_gamma_below(k + 1, rate),
     )
 )
 
@@ -46,13 +55,45 @@ declare(
         Support.INTEGER,
         draw=lambda rng, size, n, p: rng.binomial(whole(n), p, size),
         log_density=lambda f, k, n, p: (
-            (f.log_gamma(n + 1) - f.log_gamma(k + 1) - f.log_gamma(n - k + 1))
-            + f.times_log(k, p)
-            + f.times_log1p(n - k, -p)
+            f.log_choose(n, k) + f.times_log(k, p) + f.times_log1p(n - k, -p)
         ),
-        contains=lambda k, n, p: (k >= 0) & (k <= n),
+        bounds=lambda n, p: (0, n),
+        log_cdf=lambda f, k, n, p: f.log_beta_above(k + 1, n - k, p),
+        log_survival=lambda f, k, n, p: f.log_beta_below(k + 1, n - k, p),
         straying=1,
-        listed=lambda n, p: range(whole(n) + 1) if n < MOST_LISTED else None,
+        listed=_up_to,
+    )
+)
+
+declare(
+    Distribution(
+        "bernoulli",
+        (Parameter("probability", PROBABILITY),),
+        Support.INTEGER,
+        draw=lambda rng, size, p: whole(rng.random(size) < p),
+        log_density=lambda f, k, p: f.times_log(k, p) + f.times_log1p(1 - k, -p),
+        bounds=lambda p: (0, 1),
+        log_cdf=lambda f, k, p: f.times_log1p(1 - k, -p),
+        log_survival=lambda f, k, p: f.log((1 - k) * p),
+        listed=lambda p: range(2),
+    )
+)
+
+declare(
+    Distribution(
+        "beta_binomial",
+        (
+            Parameter("number of trials", COUNT),
+            Parameter("alpha", POSITIVE),
+            Parameter("beta", POSITIVE),
+        ),
+        Support.INTEGER,
+        draw=lambda rng, size, n, a, b: rng.binomial(whole(n), rng.beta(a, b, size), size),
+        log_density=lambda f, k, n, a, b: (
+            f.log_choose(n, k) + f.log_beta(k + a, n - k + b) - f.log_beta(a, b)
+        ),
+        bounds=lambda n, a, b: (0, n),
+        listed=_up_to,
     )
 )
 
@@ -63,7 +104,9 @@ declare(
         Support.INTEGER,
         draw=lambda rng, size, p: rng.geometric(p, size),
         log_density=lambda f, k, p: f.times_log1p(k - 1, -p) + f.log(p),
-        contains=lambda k, p: k >= 1,
+        bounds=lambda p: (1, inf),
+        log_cdf=lambda f, k, p: f.log(-f.expm1(k * f.log1p(-p))),
+        log_survival=lambda f, k, p: k * f.log1p(-p),
     )
 )
 
@@ -78,7 +121,9 @@ declare(
             + r * f.log(p)
             + f.times_log1p(k, -p)
         ),
-        contains=lambda k, r, p: k >= 0,
+        bounds=lambda r, p: (0, inf),
+        log_cdf=lambda f, k, r, p: f.log_beta_below(r, k + 1, p),
+        log_survival=lambda f, k, r, p: f.log_beta_above(r, k + 1, p),
         conditions=(
             Condition(
                 "the count must stay below 10^18",

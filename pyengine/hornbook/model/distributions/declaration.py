@@ -1,18 +1,15 @@
-"""What it takes to declare a distribution: its parameters' domains, a draw and a density."""
+"""What it takes to declare a distribution: its domains and support, a draw and a density."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from math import inf
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple
 
 from ...terms.errors import PrologError, explained
 from ...terms.term import Term, make_list
 from ...terms.writer import format_term
-
-# One number, or an array with a number for each world. Formulas are written for both, so their
-# conditions are joined with `&` and not with `and`.
-Numbers: TypeAlias = Any
+from .functions import Numbers
 
 # NumPy draws counts as 64-bit integers.
 LARGEST_COUNT = 10**18
@@ -29,29 +26,21 @@ class Support(Enum):
     FINITE = "one of the terms listed"
 
 
-class Functions(Protocol):
-    """What a density may call. `single` and `batch` each provide these."""
-
-    def log(self, x: Numbers) -> Numbers: ...
-    def log_gamma(self, x: Numbers) -> Numbers: ...
-
-    def times_log(self, factor: Numbers, x: Numbers) -> Numbers:
-        """factor * log(x), and 0 where the factor is 0."""
-
-    def times_log1p(self, factor: Numbers, x: Numbers) -> Numbers:
-        """factor * log(1 + x), and 0 where the factor is 0."""
-
-
 class Domain(NamedTuple):
     description: str
-    holds: Callable[[Numbers], Numbers]
+    holds: Callable[[Numbers], Numbers]  # on arrays too, so joined with `&` and not with `and`
+    low: float = -inf
+    high: float = inf
 
 
 REAL = Domain("a finite number", lambda x: abs(x) < inf)
-POSITIVE = Domain("above 0", lambda x: (x > 0) & (x < inf))
-PROBABILITY = Domain("from 0 to 1", lambda p: (p >= 0) & (p <= 1))
+POSITIVE = Domain("above 0", lambda x: (x > 0) & (x < inf), 0)
+PROBABILITY = Domain("from 0 to 1", lambda p: (p >= 0) & (p <= 1), 0, 1)
 COUNT = Domain(
-    "a whole number from 0 to 10^18", lambda n: (n >= 0) & (n <= LARGEST_COUNT) & (n % 1 == 0)
+    "a whole number from 0 to 10^18",
+    lambda n: (n >= 0) & (n <= LARGEST_COUNT) & (n % 1 == 0),
+    0,
+    LARGEST_COUNT,
 )
 
 
@@ -75,10 +64,24 @@ class Distribution:
     support: Support
     # (NumPy generator, size or None, *parameters)
     draw: Callable[..., Numbers]
-    # (functions, value, *parameters); it means something only where `contains` holds
+    # (functions, value, *parameters); it means something only inside the bounds. The value of a
+    # vector is a list of numbers.
     log_density: Callable[..., Numbers]
-    # (value, *parameters)
-    contains: Callable[..., Numbers]
+    # (*parameters): the least and the greatest value, of each item if it is a vector
+    bounds: Callable[..., tuple[Numbers, Numbers]] = lambda *_: (-inf, inf)
+    excludes_low: bool = False  # the density's formula fails at the lower bound, where it is 0
+    simplex: bool = False  # the items add up to 1
+    # (value, *parameters): what else a vector must meet
+    admits: Callable[..., Numbers] | None = None
+    # Like the density: the logarithms of P(X =< value) and of P(X > value)
+    log_cdf: Callable[..., Numbers] | None = None
+    log_survival: Callable[..., Numbers] | None = None
+    # (functions, normal score, *parameters): the inverse of those, if it has a closed form
+    at_score: Callable[..., Numbers] | None = None
+    # The positions of parameters that only shift or stretch the value
+    location: int | None = None
+    scale: int | None = None
+    variance: int | None = None
     conditions: tuple[Condition, ...] = ()
     # The position of a probability that may stray: below 0 it counts as 0, and above 1 the
     # variable has no value.
@@ -89,6 +92,25 @@ class Distribution:
     @property
     def continuous(self) -> bool:
         return self.support is Support.REAL or self.support is Support.REAL_VECTOR
+
+    @property
+    def is_vector(self) -> bool:
+        return self.support is Support.REAL_VECTOR or self.support is Support.INTEGER_VECTOR
+
+    def dimensions(self, length: int) -> int:
+        """How many of the items of a value are free."""
+        return length - self.simplex
+
+    def contains(self, value: Numbers, *parameters: Any) -> Numbers:
+        """Whether a number of the right kind, or a list of them, is in the support."""
+        inside = self.admits(value, *parameters) if self.admits else True
+        if inside is False:
+            return False
+        low, high = self.bounds(*parameters)
+        for x in value if self.is_vector else (value,):
+            inside = inside & (x > low if self.excludes_low else x >= low)
+            inside = inside & (x <= high) & (abs(x) < inf)
+        return inside
 
     def refuse(self, parameter: Parameter, value: Term) -> PrologError:
         message = (

@@ -14,14 +14,14 @@ from .declaration import (
     Condition,
     Distribution,
     Domain,
-    Numbers,
     Parameter,
     Support,
 )
+from .functions import Numbers
 
 ANY_TERM = Domain("a term", lambda _: True)
 # A probability computed as 1 minus the others may be a rounding error below 0.
-SHARE = Domain("from 0 to 1", lambda p: (p >= -1e-12) & (p <= 1 + SUM_TOLERANCE))
+SHARE = Domain("from 0 to 1", lambda p: (p >= -1e-12) & (p <= 1 + SUM_TOLERANCE), 0, 1)
 ADDS_UP = Condition(
     "the probabilities must add up to 1",
     lambda _, probabilities: abs(sum(probabilities) - 1) <= SUM_TOLERANCE,
@@ -58,7 +58,7 @@ CATEGORICAL = Distribution(
     Support.FINITE,
     draw=_draw,
     log_density=_log_mass,
-    contains=lambda position, values, _: (position >= 0) & (position < len(values)),
+    bounds=lambda values, _: (0, len(values) - 1),
     conditions=(
         Condition("each value needs one probability", lambda vs, ps: len(vs) == len(ps)),
         ADDS_UP,

@@ -11,10 +11,22 @@ from ...terms.walk import variant_key
 from .counts import ABOVE, BELOW, ROUNDING
 from .declaration import Distribution, Support, numbers_in
 from .finite import ANY_TERM
+from .functions import Functions
 from .reading import USER, read
+from .vectors import whitened
 
 
-class _Functions:
+class _Floats(Functions):
+    sqrt = staticmethod(math.sqrt)
+    abs = staticmethod(math.fabs)
+    whitened = staticmethod(whitened)
+
+    def exp(self, x: float) -> float:
+        return math.exp(x) if x < 709 else inf
+
+    def log1p(self, x: float) -> float:
+        return math.log1p(x) if x > -1 else -inf
+
     def log(self, x: float) -> float:
         return math.log(x) if x > 0 else -inf
 
@@ -25,10 +37,10 @@ class _Functions:
         return factor * self.log(x) if factor else 0.0
 
     def times_log1p(self, factor: float, x: float) -> float:
-        return factor * (math.log1p(x) if x > -1 else -inf) if factor else 0.0
+        return factor * self.log1p(x) if factor else 0.0
 
 
-_FUNCTIONS = _Functions()
+FLOATS = _Floats()
 
 
 def check(distribution: Distribution, parameters: list[Any]) -> str | None:
@@ -74,20 +86,17 @@ def log_density(distribution: Distribution, parameters: list[Any], value: Term) 
     if support is Support.FINITE:
         values, shares = parameters
         mass = sum(p for listed, p in zip(values, shares, strict=True) if unifiable(listed, value))
-        return _FUNCTIONS.log(min(mass / sum(shares), 1.0))
+        return FLOATS.log(min(mass / sum(shares), 1.0))
     kinds = (float, int) if distribution.continuous else (int,)
-    if support is Support.REAL or support is Support.INTEGER:
-        if type(value) not in kinds or not distribution.contains(value, *parameters):
+    if distribution.is_vector:
+        value, tail = split_list(value)
+        if type(tail) is not str or tail != NIL or any(type(x) not in kinds for x in value):
             return -inf
-        return float(distribution.log_density(_FUNCTIONS, value, *parameters))
-    import numpy as np
-
-    from . import batch
-
-    items, tail = split_list(value)
-    if type(tail) is not str or tail != NIL or any(type(x) not in kinds for x in items):
+    elif type(value) not in kinds:
         return -inf
-    return float(batch.log_density(distribution, parameters, np.array(items, float)))
+    if not distribution.contains(value, *parameters):
+        return -inf
+    return float(distribution.log_density(FLOATS, value, *parameters))
 
 
 def outcomes(term: Term, evaluate: Callable[[Term], Any]) -> list[tuple[Term, float]] | None:

@@ -1,7 +1,7 @@
-"""Distributions over lists of numbers. A value is an array whose last axis runs along the list."""
+"""Distributions over lists of numbers. A draw is an array whose last axis runs along the list."""
 
 from itertools import combinations_with_replacement, pairwise
-from math import comb, inf, log, pi
+from math import comb, log, pi
 from typing import Any
 
 from ...terms.errors import explained
@@ -14,13 +14,13 @@ from .declaration import (
     REAL,
     Condition,
     Distribution,
-    Functions,
-    Numbers,
     Parameter,
     Support,
     declare,
 )
 from .finite import ADDS_UP, SHARE
+from .functions import Functions, Numbers
+from .rounding import positive
 
 
 def _vector(numbers: list[Numbers]) -> Numbers:
@@ -77,19 +77,24 @@ def _draw_gaussian(rng: Any, size: int | None, mean: Numbers, rows: Numbers) -> 
     return _vector(mean) + (factor @ noise[..., None])[..., 0]
 
 
-def _gaussian_log_density(f: Functions, x: Numbers, mean: Numbers, rows: Numbers) -> Numbers:
+def whitened(covariance: list[list[Numbers]], residuals: list[Numbers]) -> tuple[Numbers, Numbers]:
+    """`Functions.whitened` for floats and arrays."""
     import numpy as np
 
-    factor = _cholesky(_matrix(rows))
+    factor = _cholesky(_matrix(covariance))
     if factor is None:
         message = (
             "A gaussian whose covariance is singular has no density, so its value cannot be"
             " observed. Add a little noise to the covariance's diagonal."
         )
         raise explained(("evaluation_error", "undefined"), message)
-    noise = (np.linalg.inv(factor) @ (x - _vector(mean))[..., None])[..., 0]
-    log_volume = f.log(factor.diagonal(0, -2, -1)).sum(-1)
-    return -0.5 * ((noise * noise).sum(-1) + len(mean) * log(2 * pi)) - log_volume
+    noise = (np.linalg.inv(factor) @ _vector(residuals)[..., None])[..., 0]
+    return (noise * noise).sum(-1), np.log(factor.diagonal(0, -2, -1)).sum(-1)
+
+
+def _gaussian_log_density(f: Functions, x: Numbers, mean: Numbers, rows: Numbers) -> Numbers:
+    distance, log_volume = f.whitened(rows, [a - b for a, b in zip(x, mean, strict=True)])
+    return -0.5 * (distance + len(mean) * log(2 * pi)) - log_volume
 
 
 MULTIVARIATE_GAUSSIAN = Distribution(
@@ -98,7 +103,7 @@ MULTIVARIATE_GAUSSIAN = Distribution(
     Support.REAL_VECTOR,
     draw=_draw_gaussian,
     log_density=_gaussian_log_density,
-    contains=lambda x, mean, rows: x.shape[-1] == len(mean) and (abs(x) < inf).all(-1),
+    admits=lambda x, mean, rows: len(x) == len(mean),
     conditions=(
         Condition("the covariance needs a row and a column for each mean", _is_square),
         Condition("the covariance must be symmetric and positive semi-definite", _is_covariance),
@@ -113,12 +118,12 @@ def _draw_dirichlet(rng: Any, size: int | None, alphas: list[Numbers]) -> Number
     alpha, shape = _vector(alphas), _shape(size, len(alphas))
     logs = np.log(rng.standard_gamma(alpha + 1, shape)) - rng.standard_exponential(shape) / alpha
     parts = np.exp(logs - logs.max(-1, keepdims=True))
-    return parts / parts.sum(-1, keepdims=True)
+    return positive(parts / parts.sum(-1, keepdims=True))
 
 
 def _dirichlet_log_density(f: Functions, x: Numbers, alphas: list[Numbers]) -> Numbers:
-    alpha = _vector(alphas)
-    return (f.times_log(alpha - 1, x) - f.log_gamma(alpha)).sum(-1) + f.log_gamma(alpha.sum(-1))
+    parts = [f.times_log(a - 1, part) - f.log_gamma(a) for part, a in zip(x, alphas, strict=True)]
+    return f.total(parts) + f.log_gamma(f.total(alphas))
 
 
 declare(
@@ -128,9 +133,9 @@ declare(
         Support.REAL_VECTOR,
         draw=_draw_dirichlet,
         log_density=_dirichlet_log_density,
-        contains=lambda x, alphas: (
-            x.shape[-1] == len(alphas) and (x >= 0).all(-1) & (abs(x.sum(-1) - 1) <= ROUNDING)
-        ),
+        bounds=lambda alphas: (0, 1),
+        simplex=True,
+        admits=lambda x, alphas: len(x) == len(alphas) and abs(sum(x) - 1) <= ROUNDING,
         conditions=(Condition("there must be at least one alpha", lambda alphas: bool(alphas)),),
     )
 )
@@ -148,16 +153,20 @@ def _shares(probabilities: list[Numbers]) -> Numbers:
     return shares / shares.sum(-1, keepdims=True)
 
 
+def _multinomial_log_mass(f: Functions, counts: Numbers, n: Numbers, ps: Numbers) -> Numbers:
+    parts = [f.times_log(k, f.abs(p)) - f.log_gamma(k + 1) for k, p in zip(counts, ps, strict=True)]
+    return f.log_gamma(n + 1) + f.total(parts) - n * f.log(f.total(ps))
+
+
 declare(
     Distribution(
         "multinomial",
         (Parameter("number of trials", COUNT), Parameter("probability", SHARE, 1)),
         Support.INTEGER_VECTOR,
         draw=lambda rng, size, n, ps: rng.multinomial(whole(n), _shares(ps), size),
-        log_density=lambda f, k, n, ps: (
-            f.log_gamma(n + 1) + (f.times_log(k, _shares(ps)) - f.log_gamma(k + 1)).sum(-1)
-        ),
-        contains=lambda k, n, ps: k.shape[-1] == len(ps) and (k >= 0).all(-1) & (k.sum(-1) == n),
+        log_density=_multinomial_log_mass,
+        bounds=lambda n, ps: (0, n),
+        admits=lambda k, n, ps: len(k) == len(ps) and sum(k) == n,
         conditions=(ADDS_UP,),
         listed=lambda n, ps: _splits(whole(n), len(ps)),
     )
