@@ -2,7 +2,6 @@ import pytest
 
 from models import Loaded, checks, run_check
 
-
 PATTERNS = ["sample_*.pl", "right_positive_draws.pl"]
 
 
