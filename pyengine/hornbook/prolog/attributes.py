@@ -5,7 +5,7 @@ goals, which looks along the new part of the trail for attributed variables that
 """
 
 from ..terms.term import Term, Var, deref
-from ..terms.unify import on_backtrack, push, trail
+from ..terms.unify import on_backtrack, this_thread
 from ..terms.walk import subterms
 from .catalogue import constraining_names
 
@@ -27,7 +27,7 @@ def set_attributes(var: Var, values: dict[str, Term] | None) -> None:
             attributes.pop(var, None)
 
     if not attributes:
-        push(_Checked())
+        this_thread.trail.append(_Checked())
     old = attributes.get(var)
     on_backtrack(lambda: assign(old))
     assign(values)
@@ -35,6 +35,7 @@ def set_attributes(var: Var, values: dict[str, Term] | None) -> None:
 
 def woken_goals() -> list[Term]:
     """The hook calls that are due for the bindings made since the last time."""
+    trail = this_thread.trail
     if not attributes or type(trail[-1]) is _Checked:
         return []
     bound = []
@@ -51,7 +52,7 @@ def woken_goals() -> list[Term]:
             set_attributes(other, values)
         else:
             goals += [(":", name, ("attr_unify_hook", v, other)) for name, v in values.items()]
-    push(_Checked())
+    trail.append(_Checked())
     return goals
 
 

@@ -7,7 +7,7 @@ predicate's version, and so sees the clauses as they were when it began.
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..terms.place import Origin
 from ..terms.term import Term, Var, deref
@@ -152,6 +152,14 @@ class Index:
         return True
 
 
+class TablePlan(NamedTuple):
+    """How a tabled predicate's tables are kept."""
+
+    cycle: tuple[str, int] | None = None  # if nobody declared it: the first predicate of its cycle
+    counts: bool = False  # its clauses may tell duplicate answers apart
+    carries_state: bool = False  # its proofs change the proof state
+
+
 class Predicate:
     """Change one through the machine's database, which keeps compiled code and rollback in step."""
 
@@ -162,6 +170,7 @@ class Predicate:
         self.dynamic = False
         self.tabled = False
         self.table_modes: dict[int, Term] = {}  # how answers aggregate, by argument from 1
+        self.table_plan = TablePlan()
         self.version = 0
         self.count = 0
         self.not_ground = 0
@@ -174,6 +183,10 @@ class Predicate:
     @property
     def key(self) -> tuple[str, int]:
         return self.name, self.arity
+
+    @property
+    def is_declared_tabled(self) -> bool:
+        return self.tabled and self.table_plan.cycle is None
 
     @property
     def clauses(self) -> list[Clause]:

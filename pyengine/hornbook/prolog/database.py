@@ -1,13 +1,14 @@
 """The user's predicates: every change goes through here, and can be rolled back."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..terms.errors import permission_error, type_error
 from ..terms.place import Origin
 from ..terms.term import Term, Var, deref, indicator, is_compound
 from ..terms.walk import copy, is_ground
-from .clauses import Clause, Predicate
+from .clauses import Clause, Predicate, TablePlan
 from .core import CONTROL_CONSTRUCTS, is_protected
 from .modes import Key as Key
 from .registry import wrong_type
@@ -18,10 +19,18 @@ class _Saved(NamedTuple):
     dynamic: bool
     tabled: bool
     table_modes: dict[int, Term]
+    table_plan: TablePlan
 
 
-# Each changed predicate as it was at a checkpoint; None if it did not exist.
-Journal: TypeAlias = dict[Key, _Saved | None]
+@dataclass(eq=False)
+class Journal:
+    """What has changed since a checkpoint."""
+
+    generation: int
+    # Clauses asserted to predicates that had not yet been saved, which is all that most runs do.
+    added: list[tuple[Key, Clause]] = field(default_factory=list)
+    saved: dict[Key, _Saved | None] = field(default_factory=dict)  # None if it did not exist
+    redefined: set[Key] = field(default_factory=set)
 
 
 def strip_module(term: Term) -> Term:
@@ -75,14 +84,17 @@ class Database:
     def __init__(self, on_redefined: Callable[[Key], None]) -> None:
         self.predicates: dict[Key, Predicate] = {}
         self.generation = 0  # moves when anything but a dynamic predicate's facts changes
+        self.changes = 0  # moves when anything changes
         self._on_redefined = on_redefined
         self._journals: list[Journal] = []
 
     def _record(self, key: Key) -> None:
-        if self._journals and key not in self._journals[-1]:
+        self.changes += 1
+        if self._journals and key not in self._journals[-1].saved:
             old = self.predicates.get(key)
-            saved = _Saved(old.clauses, old.dynamic, old.tabled, old.table_modes) if old else None
-            self._journals[-1][key] = saved
+            self._journals[-1].saved[key] = old and _Saved(
+                old.clauses, old.dynamic, old.tabled, old.table_modes, old.table_plan
+            )
 
     def redefine(self, key: Key) -> Predicate:
         """The predicate, made if need be, and open to any change that the caller makes at once."""
@@ -92,6 +104,8 @@ class Database:
         self._record(key)
         if predicate is None:
             predicate = self.predicates[key] = Predicate(*key)
+        if self._journals:
+            self._journals[-1].redefined.add(key)
         self.generation += 1
         self._on_redefined(key)
         return predicate
@@ -106,12 +120,14 @@ class Database:
             if predicate.count:
                 raise permission_error("modify", "static_procedure", _indicator_term(key))
             self.redefine(key).dynamic = True
-        if self._journals and key not in self._journals[-1]:
-            self._record(key)
         return predicate
 
     def add(self, clause: Clause, at_front: bool = False) -> None:
-        self.dynamic(indicator(clause.head)).add(clause, at_front)
+        key = indicator(clause.head)
+        self.dynamic(key).add(clause, at_front)
+        self.changes += 1
+        if self._journals and key not in self._journals[-1].saved:
+            self._journals[-1].added.append((key, clause))
         if not clause.ground and clause.body != "true":
             self.generation += 1
 
@@ -136,26 +152,41 @@ class Database:
         del self.predicates[key]
 
     def checkpoint(self) -> Journal:
-        self._journals.append({})
+        self._journals.append(Journal(self.generation))
         return self._journals[-1]
 
     def rollback(self, checkpoint: Journal) -> None:
-        """Undo every change since a checkpoint, which stays usable."""
+        """Undo every change since a checkpoint, which stays usable.
+
+        If only the facts of dynamic predicates changed, compiled code and the generation stand.
+        """
         while True:
             journal = self._journals[-1]
-            for key, saved in journal.items():
-                self._restore(key, saved)
-            journal.clear()
+            if journal.saved or journal.added:
+                self._undo(journal)
             if journal is checkpoint:
                 return
             self._journals.pop()
 
-    def _restore(self, key: Key, saved: _Saved | None) -> None:
-        self.generation += 1
-        self._on_redefined(key)
-        if saved is None:
-            self.predicates.pop(key, None)
-            return
-        predicate = self.predicates.setdefault(key, Predicate(*key))
-        clauses, predicate.dynamic, predicate.tabled, predicate.table_modes = saved
-        predicate.replace(clauses)
+    def release(self, checkpoint: Journal) -> None:
+        """Roll back to a checkpoint, and be done with it."""
+        self.rollback(checkpoint)
+        self._journals.pop()
+
+    def _undo(self, journal: Journal) -> None:
+        self.changes += 1
+        if self.generation != journal.generation:
+            journal.generation = self.generation = self.generation + 1
+        for key in journal.redefined:
+            self._on_redefined(key)
+        for key, saved in journal.saved.items():
+            if saved is None:
+                self.predicates.pop(key, None)
+                continue
+            predicate = self.predicates.get(key) or self.predicates.setdefault(key, Predicate(*key))
+            predicate.dynamic, predicate.tabled = saved.dynamic, saved.tabled
+            predicate.table_modes, predicate.table_plan = saved.table_modes, saved.table_plan
+            predicate.replace(saved.clauses)
+        for key, clause in journal.added:
+            self.predicates[key].erase(clause)
+        journal.added, journal.saved, journal.redefined = [], {}, set()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -89,7 +88,8 @@ class Loader:
         """Load the texts as one, and give what was wrong with them."""
         sources = list(sources)
         self.diagnostics, self._halted = [], False
-        self.machine.state(Loading).loader_class = type(self)
+        kind, machine = type(self), self.machine
+        machine.consult = lambda files: kind(machine).consult(files)
         with self.machine.running():
             self.start(sources)
             for source in sources:
@@ -204,11 +204,11 @@ class Loader:
                 for declaration in exported_operators(format_term(spec[1])):
                     declare_operators(self.machine.operators, *declaration[1:])
             elif not self.checking:
-                path, loading = find_file(spec, folder), self.machine.state(Loading)
+                path = find_file(spec, folder)
                 if path is None:
                     raise existence_error("source_sink", spec)
-                if path.resolve() not in loading.files:
-                    loading.files |= {path.resolve()}
+                if path.resolve() not in self.machine.loaded_files:
+                    self.machine.loaded_files.add(path.resolve())
                     yield Source(str(path), read_file(str(path)).text)
 
     def _reader(self, source: Source, *, needs_stop: bool = True) -> Reader:
@@ -323,16 +323,6 @@ class Loader:
         except PrologError as error:
             self.report_error(error, origin)
             return False
-
-
-class Loading:
-    """What `consult/1` needs to know: the kind of loader in use, and the files it has loaded."""
-
-    loader_class: type[Loader] = Loader
-    files: frozenset[Path] = frozenset()
-
-    def copy(self) -> Loading:
-        return copy.copy(self)
 
 
 def clean_text(text: str) -> str:

@@ -5,110 +5,94 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
 
 from ..terms.errors import resource_error
 from ..terms.operators import Operators
-from ..terms.place import Origin
+from ..terms.place import Diagnostic, Origin
 from ..terms.term import Term, indicator
 from ..terms.unify import mark, undo
-from . import catalogue, watchdog
+from . import watchdog
 from .attributes import mentions_coroutining
-from .clauses import Clause, Predicate
+from .clauses import Clause, TablePlan
 from .compiler.linker import Linker
-from .database import Database, Journal, Key, make_clause
+from .database import Journal, make_clause
+from .definitions import Definitions
 from .faults import CATCHABLE, as_prolog_error
-from .libraries import Libraries
-from .modes import Declaration
+from .global_state import GlobalState
+from .linear.slopes import Slopes
 from .query import Query
 from .randomness import Randomness, drawing
-from .registry import BUILTINS, Builtin, load_builtins
+from .registry import Builtin
 from .results import FAIL, Result, each, first
+from .streams import Streams
 from .tabling import Tables
 
 State = TypeVar("State")
 
 # Python code that calls back into Prolog recurses in C, where Pyodide has little room.
 MAX_NESTED_CALLBACKS = 60
+_STORED_BY_PROGRAMS = ("operators", "flags", "global_state")
 
-# All machines share the trail, so only one thread runs Prolog at a time.
-_engine = threading.RLock()
-_running: list["Machine"] = []
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.running: list[Machine] = []  # the innermost last
+
+
+_thread = _Thread()
 
 
 @dataclass(frozen=True)
 class Checkpoint:
     journal: Journal
-    operators: Operators
-    flags: dict[str, Term]
-    states: dict[type, Any]
+    parts: dict[str, Any]
 
 
-class _States(dict[type, Any]):
-    def __missing__(self, kind: type) -> Any:
-        self[kind] = kind()
-        return self[kind]
+class Machine(Definitions):
+    """Any thread may use a machine, and one at a time does. Two machines share nothing.
 
+    A layer above adds its own parts by subclass, and names in `ROLLED_BACK` those that a
+    checkpoint saves with their `copy` method.
+    """
 
-class _StateOf(Protocol):
-    def __call__(self, kind: type[State], /) -> State: ...
+    ROLLED_BACK: ClassVar[tuple[str, ...]] = (*_STORED_BY_PROGRAMS, "streams", "loaded_files")
 
-
-def _copies(states: dict[type, Any]) -> dict[type, Any]:
-    return {kind: state.copy() for kind, state in states.items() if hasattr(state, "copy")}
-
-
-class Machine:
     def __init__(self) -> None:
-        load_builtins()
+        super().__init__(lambda key: self.linker.forget(key), self.once)
         self.operators = Operators()
-        self.flags: dict[str, Term] = {}
+        self.streams = Streams()
+        self.global_state = GlobalState()
+        self.randomness = Randomness()
+        self.slopes = Slopes()
+        self.clock_readings: dict[str, int] = {}  # what statistics/2 last showed
+        self.loaded_files: set[Path] = set()
+        # How consult/1 loads: as the program itself was loaded.
+        self.consult: Callable[[Term], list[Diagnostic]] | None = None
         self.output: Callable[[str], object] = lambda text: sys.stdout.write(text)
         self.reporter: Callable[[dict[str, Any]], object] = lambda _: None
-        self.libraries = Libraries(self.once)
-        self.linker = Linker(self)
-        self.database = Database(self.linker.forget)
-        self.predicates = self.database.predicates
         self.tables = Tables(self)
-        self.defined: dict[Key, Builtin] = {}
+        self.linker = Linker(self, self.tables.call)
         self.call: Callable[[Term], Result] = self.linker.meta.call
-        self._states = _States()
-        # This machine's one instance of a class. With a `copy` method, it is rolled back too.
-        self.state: _StateOf = self._states.__getitem__
+        self._lock = threading.RLock()
         self._callbacks = 0
+        self._homes: dict[type, str] = {}
 
-    def lookup(
-        self, name: str, arity: int, module: str | None = None
-    ) -> Predicate | Builtin | None:
-        """What a name means to the user or, if one is named, inside a library."""
-        key, libraries = (name, arity), self.libraries
-        users = self.predicates.get(key)
-        if module is not None and module in libraries:
-            own = libraries.predicates(module).get(key)
-            return own or self._builtin(key) or libraries.exported(key) or users
-        return users or self._builtin(key) or libraries.exported(key)
+    def state(self, kind: type[State]) -> State:
+        """The attribute of this type. Use the attribute itself."""
+        if kind not in self._homes:
+            found = (name for name, part in vars(self).items() if type(part) is kind)
+            name = self._homes[kind] = next(found, f"_{kind.__module__}.{kind.__name__}")
+            if not hasattr(self, name):
+                setattr(self, name, kind())
+        return getattr(self, self._homes[kind])  # type: ignore[no-any-return]
 
-    def declaration(self, key: Key, module: str | None = None) -> Declaration | None:
-        """The mode line of what a name means; None if that is the user's or has none."""
-        found = self.lookup(*key, module)
-        if isinstance(found, Builtin):
-            return found.declaration
-        home = found and found.module and catalogue.libraries()[found.module].documented.get(key)
-        return home.declaration if home else None
-
-    def _builtin(self, key: Key) -> Builtin | None:
-        return self.defined.get(key) or BUILTINS.get(key)
-
-    def may_be_builtin(self, key: Key) -> bool:
-        return self._builtin(key) is not None
-
-    def all_predicates(self) -> list[Predicate]:
-        return [*self.predicates.values(), *self.libraries.loaded_predicates()]
-
-    @property
-    def generation(self) -> int:
-        """Moves whenever the program changes, other than by asserting or retracting facts."""
-        return self.database.generation
+    def _rolled_back(self) -> list[str]:
+        made = [
+            n for n in self._homes.values() if n[0] == "_" and hasattr(getattr(self, n), "copy")
+        ]
+        return [*self.ROLLED_BACK, *made]
 
     def define(self, builtin: Builtin) -> None:
         """Give this machine alone a builtin."""
@@ -142,19 +126,32 @@ class Machine:
         """`modes` says how answers aggregate, by argument position from 1."""
         predicate = self.database.redefine((name, arity))
         predicate.tabled, predicate.table_modes = True, modes or {}
+        predicate.table_plan = TablePlan()
 
     def checkpoint(self) -> Checkpoint:
-        journal = self.database.checkpoint()
-        return Checkpoint(journal, self.operators.copy(), dict(self.flags), _copies(self._states))
+        parts = {name: getattr(self, name).copy() for name in self._rolled_back()}
+        return Checkpoint(self.database.checkpoint(), parts)
 
     def rollback(self, checkpoint: Checkpoint) -> None:
         self.database.rollback(checkpoint.journal)
         self.tables.abolish()
-        self.operators = checkpoint.operators.copy()
-        self.flags = dict(checkpoint.flags)
-        for kind in [kind for kind, state in self._states.items() if hasattr(state, "copy")]:
-            del self._states[kind]
-        self._states.update(_copies(checkpoint.states))
+        for name in self._rolled_back():
+            saved = checkpoint.parts.get(name)
+            setattr(self, name, type(getattr(self, name))() if saved is None else saved.copy())
+
+    def savepoint(self) -> Checkpoint:
+        """A checkpoint of only what a program can store, cheap enough to go back to in each world.
+
+        Tables are left to the caller, who can tell from `database.changes` whether they stand.
+        """
+        parts = {name: getattr(self, name).copy() for name in _STORED_BY_PROGRAMS}
+        return Checkpoint(self.database.checkpoint(), parts)
+
+    def restore(self, savepoint: Checkpoint, *, release: bool = False) -> None:
+        """Go back to a savepoint. The last time, `release` it."""
+        (self.database.release if release else self.database.rollback)(savepoint.journal)
+        for name, saved in savepoint.parts.items():
+            setattr(self, name, saved.copy())
 
     def write(self, text: str) -> None:
         self.output(text)
@@ -165,24 +162,32 @@ class Machine:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Run Prolog under the watchdog; what leaves is a PrologError that knows its place."""
-        with _engine, ExitStack() as stack:
-            if not _running:
+        running = _thread.running
+        with self._lock, ExitStack() as stack:
+            self.linker.use_this_thread()
+            if not running:
                 stack.enter_context(watchdog.watching())
-            _running.append(self)
-            outer, drawing.generator = drawing.generator, self.state(Randomness).generator
+            running.append(self)
+            outer, drawing.generator = drawing.generator, self.randomness.generator
             try:
                 yield
             except CATCHABLE as exception:
                 raise as_prolog_error(exception) from None
             finally:
                 drawing.generator = outer
-                _running.pop()
+                running.pop()
 
     def query(self, goal: Term, origin: Origin | None = None) -> Query:
-        return Query(self, goal, origin)
+        def start() -> Result:
+            if mentions_coroutining(goal):
+                self.linker.enable_coroutining()
+            return self.linker.meta.prepare(goal, origin)()
+
+        return Query(self.running, start)
 
     def _run(self, step: Callable[[], Result]) -> Result:
-        if not _running or _running[-1] is not self:
+        running = _thread.running
+        if not running or running[-1] is not self:
             with self.running():
                 return step()
         if self._callbacks >= MAX_NESTED_CALLBACKS:
@@ -195,7 +200,7 @@ class Machine:
             self._callbacks -= 1
 
     def _start(self, goal: Term) -> Result:
-        if len(_running) == 1 and not self._callbacks and mentions_coroutining(goal):
+        if len(_thread.running) == 1 and not self._callbacks and mentions_coroutining(goal):
             self.linker.enable_coroutining()
         return self.call_whole(goal)
 

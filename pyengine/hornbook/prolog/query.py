@@ -1,24 +1,22 @@
 """A top-level query, which can wait between its answers while others run."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
 
 from ..terms.errors import PrologError
-from ..terms.place import Origin
-from ..terms.term import Term, new_var
-from ..terms.unify import push, trail, undo
-from .attributes import mentions_coroutining
+from ..terms.term import new_var
+from ..terms.unify import this_thread, undo
 from .faults import is_halt
 from .results import FAIL, Result, settle
 
-if TYPE_CHECKING:
-    from .machine import Machine
-
 
 class Query:
-    def __init__(self, machine: "Machine", goal: Term, origin: Origin | None) -> None:
-        self._machine = machine
-        self._goal = goal
-        self._origin = origin
+    def __init__(
+        self, running: Callable[[], AbstractContextManager[None]], start: Callable[[], Result]
+    ) -> None:
+        self._running = running
+        self._first_result = start
         self._started = False
         self._result: Result = FAIL
         # This query's part of the trail, while it waits.
@@ -37,7 +35,7 @@ class Query:
         base = self._attach()
         result, self._result = self._result, FAIL
         try:
-            with self._machine.running():
+            with self._running():
                 self._result = settle(result[1](result) if self._started else self._start())
         except PrologError as error:
             if not is_halt(error):
@@ -58,19 +56,18 @@ class Query:
         self._detach(base)
 
     def _start(self) -> Result:
-        linker = self._machine.linker
-        if mentions_coroutining(self._goal):
-            linker.enable_coroutining()
-        push(new_var())  # so that every mark of this query is an entry of its own
-        return linker.meta.prepare(self._goal, self._origin)()
+        this_thread.trail.append(new_var())  # so that every mark of this query is its own entry
+        return self._first_result()
 
     def _attach(self) -> Any:
+        trail = this_thread.trail
         base = trail[-1]
         trail.extend(self._entries)
         self._entries = []
         return base
 
     def _detach(self, base: Any) -> None:
+        trail = this_thread.trail
         while trail[-1] is not base:
             self._entries.append(trail.pop())
         self._entries.reverse()

@@ -15,7 +15,7 @@ from typing import Any, Protocol, TypeAlias
 
 from ..terms.errors import PrologError, explained
 from ..terms.term import Term
-from ..terms.unify import trail, undo
+from ..terms.unify import this_thread, undo
 
 Result: TypeAlias = Any
 Choice: TypeAlias = list[Any]
@@ -95,7 +95,7 @@ def _then_over_values(
         remaining = choice[3] = rest.sieve.load()(remaining, environment)
     outcome = run(value, environment)
     if outcome is FAIL:
-        value = following
+        value, trail = following, this_thread.trail
         for following in remaining:
             while (entry := trail[-1]) is not mark:
                 entry.ref = None
@@ -149,11 +149,12 @@ def solutions_of(values: Iterable[Any]) -> Result:
     value = next(remaining, FAIL)
     if value is FAIL:
         return FAIL
-    return _next_value([None, None, trail[-1], remaining, value])
+    return _next_value([None, None, this_thread.trail[-1], remaining, value])
 
 
 def _next_value(choice: Choice) -> Result:
     _, _, mark, remaining, value = choice
+    trail = this_thread.trail
     while (entry := trail[-1]) is not mark:
         entry.ref = None
         trail.pop()
@@ -164,7 +165,7 @@ def _next_value(choice: Choice) -> Result:
 def solutions_in(values: list[Any]) -> Result:
     """As `solutions_of`, for a list of at least two."""
     remaining = iter(values)
-    return [next(remaining), _next_value, trail[-1], remaining, next(remaining)]
+    return [next(remaining), _next_value, this_thread.trail[-1], remaining, next(remaining)]
 
 
 def settle(result: Result) -> Result:

@@ -7,7 +7,7 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TextIO
+from typing import Protocol, TextIO
 
 from ..terms.errors import (
     PrologError,
@@ -22,11 +22,16 @@ from ..terms.term import String, Term, Var, deref, indicator, is_compound
 from ..terms.unify import unify
 from .text import chars, codes
 
-if TYPE_CHECKING:
-    from .machine import Machine
-
 STREAM = "$stream"
 _SINKS = {("atom", 1), ("string", 1), ("codes", 1), ("codes", 2), ("chars", 1), ("chars", 2)}
+
+
+class Console(Protocol):
+    """What streams need of a machine."""
+
+    streams: Streams
+
+    def write(self, text: str) -> None: ...
 
 
 class Stream:
@@ -66,7 +71,7 @@ class Output(Stream):
         self.target = target
         self.column = 0
 
-    def write(self, machine: Machine, text: str) -> None:
+    def write(self, machine: Console, text: str) -> None:
         if not text:
             return
         if self.target is None:
@@ -160,9 +165,9 @@ class Streams:
         raise instantiation_error() if type(term) is Var else domain_error("stream_or_alias", term)
 
 
-def output(machine: Machine, term: Term | None = None) -> Output:
+def output(machine: Console, term: Term | None = None) -> Output:
     """The output stream that a term names, or the current one."""
-    streams = machine.state(Streams)
+    streams = machine.streams
     if term is None:
         return streams.output
     stream = streams.user_output if type(term) is str and term == "user" else streams.get(term)
@@ -171,9 +176,9 @@ def output(machine: Machine, term: Term | None = None) -> Output:
     return stream
 
 
-def source(machine: Machine, term: Term | None = None) -> Input:
+def source(machine: Console, term: Term | None = None) -> Input:
     """The input stream that a term names, or the current one."""
-    streams = machine.state(Streams)
+    streams = machine.streams
     if term is None:
         return streams.input
     stream = streams.user_input if type(term) is str and term == "user" else streams.get(term)
@@ -182,15 +187,15 @@ def source(machine: Machine, term: Term | None = None) -> Input:
     return stream
 
 
-def emit(machine: Machine, text: str, stream: Term | None = None) -> bool:
+def emit(machine: Console, text: str, stream: Term | None = None) -> bool:
     output(machine, stream).write(machine, text)
     return True
 
 
 @contextmanager
-def captured(machine: Machine, column: int = 0) -> Iterator[io.StringIO]:
+def captured(machine: Console, column: int = 0) -> Iterator[io.StringIO]:
     """Send the current output to a buffer for a while."""
-    streams, buffer = machine.state(Streams), io.StringIO()
+    streams, buffer = machine.streams, io.StringIO()
     stream, before = Output(buffer), streams.output
     stream.column = column
     streams.add(stream)

@@ -1,11 +1,6 @@
-"""Limits on time, memory and depth, checked on a heartbeat so that compiled code polls nothing.
-
-The heartbeat is SIGALRM: from a timer where there is one, from the worker in a browser. Only the
-main thread has it; on any other, the depth limit alone applies.
-"""
+"""Limits on time, memory and depth, checked on a `heartbeat`, which also trims the trail."""
 
 import gc
-import signal
 import sys
 import threading
 import time
@@ -14,16 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..terms.errors import PrologError, resource_error
-from ..terms.unify import compact_trail, trail
+from ..terms.unify import compact_trail, this_thread
+from . import heartbeat
 from .attributes import attributes
 
 MAX_FRAMES = 3_200_000
 MAX_MEMORY_GROWTH = 1536 << 20
-_HEARTBEAT_SECONDS = 0.05
 _SMALL_TRAIL = 50_000
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 _STATM = Path("/proc/self/statm")
 _PAGE_BYTES = 4096
+_TYPICAL_OBJECT_BYTES = 64
 
 
 class Interruption(PrologError):
@@ -48,92 +44,113 @@ _ADVICE = {
 }
 
 
-def _resident_bytes() -> int:
-    return int(_STATM.read_bytes().split()[1]) * _PAGE_BYTES if _STATM.exists() else 0
-
-
-class _Watchdog:
+class _OutOfMemory(Exhaustion):
     def __init__(self) -> None:
-        self.gauge: Callable[[], int] = _resident_bytes
+        super().__init__("memory")
+
+
+class _OutOfTime(Interruption):
+    def __init__(self) -> None:
+        super().__init__("time_limit_exceeded")
+
+
+def _bytes_in_use() -> int:
+    if _STATM.exists():
+        return int(_STATM.read_bytes().split()[1]) * _PAGE_BYTES
+    return sys.getallocatedblocks() * _TYPICAL_OBJECT_BYTES
+
+
+class _Process:
+    """What belongs to the whole interpreter: its memory, and the settings that Prolog needs."""
+
+    def __init__(self) -> None:
+        self.gauge: Callable[[], int] = _bytes_in_use
         self.ceiling: int | None = None
-        self.deadlines: list[float] = []
-        self.memory_limit: int | None = None
-        self.trail_limit = _SMALL_TRAIL
-        self.active = False
+        self._lock = threading.Lock()
+        self._users = 0
 
-    def beat(self, *_: object) -> None:
-        if not self.active:
-            return
-        self.active = False  # compacting may outlast a beat
+    @contextmanager
+    def set_up_for_prolog(self) -> Iterator[None]:
+        with self._lock:
+            self._users += 1
+            if self._users == 1:
+                self._usual = sys.getrecursionlimit(), gc.get_threshold()
+                sys.setrecursionlimit(MAX_FRAMES)
+                gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         try:
-            self._check()
+            yield
         finally:
-            self.active = True
-
-    def _check(self) -> None:
-        if len(trail) > self.trail_limit and not attributes:
-            compact_trail()
-            self.trail_limit = max(_SMALL_TRAIL, 4 * len(trail))
-        used = self.gauge()
-        if self.memory_limit is None:
-            self.memory_limit = self.ceiling or used + MAX_MEMORY_GROWTH
-            self.memory_limit = max(self.memory_limit, used)
-        if used > self.memory_limit:
-            # A WebAssembly heap never shrinks, so only further growth is a fault.
-            self.memory_limit = used + (64 << 20)
-            raise Exhaustion("memory")
-        now = time.monotonic()
-        for position, deadline in enumerate(self.deadlines):
-            if now > deadline:
-                self.deadlines[position] = float("inf")
-                raise Interruption("time_limit_exceeded")
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    sys.setrecursionlimit(self._usual[0])
+                    gc.set_threshold(*self._usual[1])
 
 
-_watchdog = _Watchdog()
+_process = _Process()
 
 
 def use_memory_gauge(gauge: Callable[[], int], ceiling: int) -> None:
     """Have the host say how many bytes are in use, and how many it can afford."""
-    _watchdog.gauge, _watchdog.ceiling = gauge, ceiling
+    _process.gauge, _process.ceiling = gauge, ceiling
+
+
+class _Watchdog:
+    """The limits of one run, in one thread."""
+
+    def __init__(self, deadlines: list[float]) -> None:
+        self._deadlines = deadlines
+        self._trail = this_thread.trail
+        self._trail_limit = _SMALL_TRAIL
+        self._memory_limit: int | None = None
+
+    def is_untidy(self) -> bool:
+        return len(self._trail) > self._trail_limit and not attributes
+
+    def tidy(self) -> None:
+        if self.is_untidy():
+            compact_trail()
+            self._trail_limit = max(_SMALL_TRAIL, 4 * len(self._trail))
+
+    def fault(self) -> type[Interruption] | None:
+        used = _process.gauge()
+        if self._memory_limit is None:
+            self._memory_limit = max(_process.ceiling or used + MAX_MEMORY_GROWTH, used)
+        if used > self._memory_limit:
+            # A WebAssembly heap never shrinks, so only further growth is a fault.
+            self._memory_limit = used + (64 << 20)
+            return _OutOfMemory
+        now = time.monotonic()
+        for position, deadline in enumerate(self._deadlines):
+            if now > deadline:
+                self._deadlines[position] = float("inf")
+                return _OutOfTime
+        return None
+
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.deadlines: list[float] = []
+
+
+_thread = _Thread()
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    _watchdog.deadlines.append(time.monotonic() + seconds)
+    deadlines = _thread.deadlines
+    outer = len(deadlines)
+    deadlines.append(time.monotonic() + seconds)
     try:
         yield
     finally:
-        _watchdog.deadlines.pop()
-
-
-@contextmanager
-def _heartbeat() -> Iterator[None]:
-    if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    has_timer = sys.platform != "emscripten"
-    handler = signal.signal(signal.SIGALRM, _watchdog.beat)
-    if has_timer:
-        timer = signal.setitimer(signal.ITIMER_REAL, _HEARTBEAT_SECONDS, _HEARTBEAT_SECONDS)
-    _watchdog.memory_limit, _watchdog.trail_limit, _watchdog.active = None, _SMALL_TRAIL, True
-    try:
-        yield
-    finally:
-        _watchdog.active = False
-        if has_timer:
-            signal.setitimer(signal.ITIMER_REAL, *timer)
-            signal.signal(signal.SIGALRM, handler)
+        with heartbeat.undisturbed:
+            del deadlines[outer:]
 
 
 @contextmanager
 def watching() -> Iterator[None]:
-    """Set Python up for Prolog, and put it back afterwards."""
-    depth, thresholds = sys.getrecursionlimit(), gc.get_threshold()
-    sys.setrecursionlimit(MAX_FRAMES)
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, *thresholds[1:])
-    try:
-        with _heartbeat():
-            yield
-    finally:
-        gc.set_threshold(*thresholds)
-        sys.setrecursionlimit(depth)
+    """Set Python up for Prolog in this thread, and put it back afterwards."""
+    beating = heartbeat.by_signal if heartbeat.has_signal() else heartbeat.by_monitor
+    with _process.set_up_for_prolog(), beating(_Watchdog(_thread.deadlines)):
+        yield

@@ -5,9 +5,10 @@ program, and a paused query can carry its entries away, while every mark stays v
 """
 
 import sys
+import threading
 from collections.abc import Callable
 from functools import partial
-from itertools import takewhile
+from itertools import chain, takewhile
 from operator import is_not
 from typing import Any, TypeAlias
 
@@ -15,7 +16,18 @@ from .term import Compound, Term, Var, deref, new_var
 
 Mark: TypeAlias = Any
 
-trail: list[Any] = [new_var()]
+Trail: TypeAlias = list[Any]
+
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.trail: Trail = [new_var()]
+
+
+# Each thread has its own trail. A loop that is short of time fetches it once, and passes it on.
+this_thread = _Thread()
+
+trail = this_thread.trail
 push = trail.append
 
 # Deeper or longer than this, unification starts to watch for cycles.
@@ -39,10 +51,11 @@ class _Action:
 
 
 def mark() -> Mark:
-    return trail[-1]
+    return this_thread.trail[-1]
 
 
 def undo(mark: Mark) -> None:
+    trail = this_thread.trail
     while (entry := trail[-1]) is not mark:
         entry.ref = None  # before the pop, so that an interrupt loses no binding
         trail.pop()
@@ -50,20 +63,22 @@ def undo(mark: Mark) -> None:
 
 def entries_since(mark: Mark) -> list[Any]:
     """Newest first. It is read in one step, so that no compaction can come between."""
-    return list(takewhile(partial(is_not, mark), reversed(trail)))
+    newest_first = chain.from_iterable(map(reversed, [this_thread.trail]))
+    return list(takewhile(partial(is_not, mark), newest_first))
 
 
 def bind(var: Var, value: Term) -> None:
     var.ref = value
-    trail.append(var)
+    this_thread.trail.append(var)
 
 
 def on_backtrack(action: Callable[[], object]) -> None:
-    push(_Action(action))
+    this_thread.trail.append(_Action(action))
 
 
 def compact_trail() -> None:
     """Drop the variables that only the trail still holds: nothing can see them reset."""
+    trail = this_thread.trail
     probe = new_var()
     unshared = sys.getrefcount(probe)
     filler = new_var()
@@ -78,7 +93,7 @@ def compact_trail() -> None:
     del trail[kept:-1]
 
 
-def unify(left: Term, right: Term) -> bool:
+def unify(left: Term, right: Term, trail: Trail | None = None) -> bool:
     """Unify two terms. A failure may leave bindings for the caller's `undo`."""
     while type(left) is Var:
         if left.ref is None:
@@ -86,13 +101,13 @@ def unify(left: Term, right: Term) -> bool:
                 right = right.ref
             if left is not right:
                 left.ref = right
-                trail.append(left)
+                (trail or this_thread.trail).append(left)
             return True
         left = left.ref
     while type(right) is Var:
         if right.ref is None:
             right.ref = left
-            trail.append(right)
+            (trail or this_thread.trail).append(right)
             return True
         right = right.ref
     if type(left) is not type(right):
@@ -100,12 +115,12 @@ def unify(left: Term, right: Term) -> bool:
     if type(left) is not tuple:
         return left == right or left is right
     try:
-        return left is right or _unify_compounds(left, right, 0)
+        return left is right or _unify_compounds(left, right, 0, trail or this_thread.trail)
     except _MayBeCyclic:
         return _unify_watching_for_cycles(left, right)
 
 
-def _unify_compounds(left: Term, right: Term, depth: int) -> bool:
+def _unify_compounds(left: Term, right: Term, depth: int, trail: Trail) -> bool:
     """The arguments are unified in line, and the last pair of compounds by going round again."""
     length = 0
     while left[0] == right[0] and len(left) == len(right):
@@ -142,7 +157,9 @@ def _unify_compounds(left: Term, right: Term, depth: int) -> bool:
                         return False
                     elif depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
                         raise _MayBeCyclic
-                    elif next_left and not _unify_compounds(next_left, next_right, depth + 1):
+                    elif next_left and not _unify_compounds(
+                        next_left, next_right, depth + 1, trail
+                    ):
                         return False
                     else:
                         next_left, next_right = a, b
@@ -175,7 +192,7 @@ def _unify_watching_for_cycles(left: Compound, right: Compound) -> bool:
 
 def unifiable(left: Term, right: Term) -> bool:
     """Whether two terms would unify; nothing stays bound."""
-    start = trail[-1]
+    start = mark()
     unifies = unify(left, right)
     undo(start)
     return unifies

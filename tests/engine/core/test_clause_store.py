@@ -68,3 +68,15 @@ def test_a_join_with_comparisons_keeps_its_answers_once_the_rows_are_listed(sess
         if value[a] < value[b] <= 5 and b < 20 and value[b] != 2
     ]
     assert prolog.answers("near(X)") == expected
+
+
+def test_a_savepoint_takes_back_what_a_program_stored_and_keeps_compiled_code(session):
+    prolog = session(":- dynamic p/1, q/1. p(1). p(2). q(1).")
+    machine = prolog.machine
+    savepoint, generation = machine.savepoint(), machine.generation
+    for last in (False, True):
+        changes = "assertz(p(3)), asserta(q(0)), retract(p(1)), assertz(p(4)), nb_setval(k, 1)"
+        assert prolog.answers(f"{changes}, (p(X) ; q(X))") == ["2", "3", "4", "0", "1"]
+        machine.restore(savepoint, release=last)
+        assert prolog.answers("p(X) ; q(X) ; nb_current(k, X)") == ["1", "2", "1"]
+    assert machine.generation == generation

@@ -39,9 +39,9 @@ def test_the_trail_drops_what_no_one_can_see(session):
     prolog, sizes = session("go(0) :- !, probe. go(N) :- f(X) = f(N), M is X - 1, go(M)."), []
 
     def probe():
-        sizes.append(len(unify.trail))
+        sizes.append(len(unify.this_thread.trail))
         unify.compact_trail()
-        sizes.append(len(unify.trail))
+        sizes.append(len(unify.this_thread.trail))
         return True
 
     prolog.machine.define(Builtin.declare("probe", probe))

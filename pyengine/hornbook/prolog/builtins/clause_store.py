@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ...terms.errors import permission_error, type_error
 from ...terms.term import Term, Var, indicator
-from ...terms.unify import trail, undo, unifiable, unify
+from ...terms.unify import mark, undo, unifiable, unify
 from ..clauses import ALIVE, Clause, Predicate
 from ..database import head_and_body, make_clause, strip_module
 from ..registry import builtin, control, wrong_type
@@ -87,14 +87,14 @@ def _matching(
     if node is None:
         return FAIL
     request = (machine, predicate, head, body, removing, named)
-    return _next_match([None, None, trail[-1], node, predicate.version, request])
+    return _next_match([None, None, mark(), node, predicate.version, request])
 
 
 def _next_match(choice: Choice) -> Result:
     _, _, start, node, version, request = choice
     machine, predicate, head, body, removing, named = request
     while node is not None:
-        if trail[-1] is not start:
+        if mark() is not start:
             undo(start)
         clause, node = node
         if not clause.born <= version < clause.died:

@@ -36,10 +36,6 @@ _SHORTHANDS = {
 }
 
 
-class _LastReadings(dict[str, int]):
-    """What each clock showed when statistics/2 last read it."""
-
-
 @builtin("get_time(-Stamp) is semidet, looks")
 def get_time() -> float:
     """Stamp is the number of seconds since the start of 1970, in UTC."""
@@ -66,7 +62,7 @@ def statistics(machine: Machine, key: str) -> Term:
         return 0  # compiled code does not count them
     if key not in _CLOCKS:
         raise domain_error("statistics_key", key)
-    readings = machine.state(_LastReadings)
+    readings = machine.clock_readings
     before, readings[key] = readings.get(key, 0), _CLOCKS[key]()
     return make_list([readings[key], readings[key] - before])
 

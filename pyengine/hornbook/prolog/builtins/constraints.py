@@ -11,7 +11,6 @@ from ...terms.walk import variables
 from ..attributes import attributes
 from ..linear import store
 from ..linear.form import FLOATS, Form, NotLinear, Undefined, linear_form
-from ..linear.slopes import Slopes
 from ..linear.system import System
 from ..registry import builtin
 
@@ -21,12 +20,12 @@ if TYPE_CHECKING:
 
 @builtin("$linear_post(+Constraints, -Variables, -Values)", pure=True)
 def linear_post(machine: Machine, constraints: Term) -> store.Bindings | None:
-    return store.post(constraints, FLOATS, machine.state(Slopes))
+    return store.post(constraints, FLOATS, machine.slopes)
 
 
 @builtin("$linear_wake(+Waiting, +Other, -Variables, -Values)", pure=True)
 def linear_wake(machine: Machine, waiting: Term, other: Term) -> store.Bindings | None:
-    return store.wake(waiting, other, FLOATS, machine.state(Slopes))
+    return store.wake(waiting, other, FLOATS, machine.slopes)
 
 
 @builtin("$linear_supremum(+Expression, -Supremum)", pure=True)

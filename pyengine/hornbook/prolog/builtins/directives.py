@@ -14,7 +14,7 @@ from ...terms.walk import copy
 from ...terms.writer import format_term
 from ..declarations import declare_operators
 from ..grammar import translate_body, translate_rule
-from ..loader import Loader, Loading, find_file
+from ..loader import Loader, find_file
 from ..options import Options
 from ..registry import builtin, generator, wrong_type
 
@@ -100,8 +100,7 @@ def consult(machine: Machine, files: Term, _: Term = NIL) -> bool:
     """Load Prolog files. `library(Name)` is always accepted: libraries load on first use."""
     if type(files) is Var:
         raise wrong_type("source_sink", files)
-    loader = machine.state(Loading).loader_class(machine)
-    for diagnostic in loader.consult(files):
+    for diagnostic in (machine.consult or Loader(machine).consult)(files):
         machine.report(
             {"type": "warning", "message": diagnostic.message, "place": diagnostic.place}
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy as shallow
 from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING
 
@@ -17,29 +16,17 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 
-class GlobalState:
-    def __init__(self) -> None:
-        self.variables: dict[str, Term] = {}
-        self.flags: dict[Hashable, Term] = {}
-        self.symbols: dict[str, int] = {}
-
-    def copy(self) -> GlobalState:
-        twin = GlobalState()
-        vars(twin).update({name: shallow.copy(table) for name, table in vars(self).items()})
-        return twin
-
-
 @builtin("nb_setval(+Name:atom, +Value)")
 def nb_setval(machine: Machine, name: str, value: Term) -> bool:
     """Give the global variable Name a copy of Value, which backtracking does not undo."""
-    machine.state(GlobalState).variables[name] = value if type(value) is int else copy(value)
+    machine.global_state.variables[name] = value if type(value) is int else copy(value)
     return True
 
 
 @builtin("b_setval(+Name:atom, +Value)")
 def b_setval(machine: Machine, name: str, value: Term) -> bool:
     """Give the global variable Name this Value, until backtracking undoes it."""
-    variables = machine.state(GlobalState).variables
+    variables = machine.global_state.variables
     before = variables.get(name)
     if before is None:
         on_backtrack(lambda: variables.pop(name, None))
@@ -53,7 +40,7 @@ def b_setval(machine: Machine, name: str, value: Term) -> bool:
 @builtin("b_getval(+Name:atom, -Value) is semidet, looks")
 def getval(machine: Machine, name: str) -> Term:
     """Value is what the global variable Name holds. An unset variable is an error."""
-    value = machine.state(GlobalState).variables.get(name)
+    value = machine.global_state.variables.get(name)
     if value is None:
         raise existence_error("variable", name)
     return value
@@ -62,7 +49,7 @@ def getval(machine: Machine, name: str) -> Term:
 @generator("nb_current(?Name, -Value) is nondet, looks")
 def nb_current(machine: Machine, name: Term) -> Iterable[tuple[str, Term]]:
     """Name is a global variable that holds Value."""
-    variables = machine.state(GlobalState).variables
+    variables = machine.global_state.variables
     if type(name) is Var:
         return list(variables.items())
     return [(name, variables[name])] if type(name) is str and name in variables else []
@@ -71,7 +58,7 @@ def nb_current(machine: Machine, name: Term) -> Iterable[tuple[str, Term]]:
 @builtin("nb_delete(+Name:atom)")
 def nb_delete(machine: Machine, name: str) -> bool:
     """Forget the global variable Name."""
-    machine.state(GlobalState).variables.pop(name, None)
+    machine.global_state.variables.pop(name, None)
     return True
 
 
@@ -88,20 +75,20 @@ def _key(term: Term) -> Hashable:
 @builtin("get_flag(+Key:key, -Value) is semidet, looks")
 def get_flag(machine: Machine, key: Hashable) -> Term:
     """Value is the value of the flag Key, at first 0."""
-    return machine.state(GlobalState).flags.get(key, 0)
+    return machine.global_state.flags.get(key, 0)
 
 
 @builtin("set_flag(+Key:key, +Value)")
 def set_flag(machine: Machine, key: Hashable, value: Term) -> bool:
     """Set the flag Key to an atom, or to the value of an arithmetic expression."""
-    machine.state(GlobalState).flags[key] = value if type(value) is str else evaluate(value)
+    machine.global_state.flags[key] = value if type(value) is str else evaluate(value)
     return True
 
 
 @builtin("gensym(+Base:atom, -Symbol)")
 def gensym(machine: Machine, base: str) -> str:
     """Symbol is Base followed by a number that gensym/2 has not yet used with it."""
-    symbols = machine.state(GlobalState).symbols
+    symbols = machine.global_state.symbols
     symbols[base] = symbols.get(base, 0) + 1
     return f"{base}{symbols[base]}"
 
@@ -109,12 +96,12 @@ def gensym(machine: Machine, base: str) -> str:
 @builtin("reset_gensym(+Base:atom)")
 def reset_gensym(machine: Machine, base: str) -> bool:
     """Make gensym/2 count from 1 again for Base."""
-    machine.state(GlobalState).symbols.pop(base, None)
+    machine.global_state.symbols.pop(base, None)
     return True
 
 
 @builtin("reset_gensym")
 def reset_every_gensym(machine: Machine) -> bool:
     """Make gensym/2 count from 1 again for every base."""
-    machine.state(GlobalState).symbols.clear()
+    machine.global_state.symbols.clear()
     return True

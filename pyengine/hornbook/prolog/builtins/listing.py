@@ -24,7 +24,7 @@ def _list_predicate(machine: Machine, key: tuple[str, int]) -> None:
     predicate = machine.predicates[key]
     if predicate.dynamic:
         emit(machine, f":- dynamic {show_indicator(*key)}.\n\n")
-    if predicate.tabled:
+    if predicate.is_declared_tabled:
         emit(machine, f":- table {show_indicator(*key)}.\n\n")
     shown = None
     for clause in list(predicate.clauses):

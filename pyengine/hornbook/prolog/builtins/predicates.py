@@ -134,7 +134,7 @@ def _properties(found: Predicate | Builtin) -> Iterator[Term]:
         return
     yield "dynamic" if found.dynamic else "static"
     yield ("number_of_clauses", found.count)
-    if found.tabled:
+    if found.is_declared_tabled:
         yield "tabled"
     if found.module:
         yield ("imported_from", found.module)

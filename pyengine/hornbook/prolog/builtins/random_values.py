@@ -8,7 +8,6 @@ from ...terms.errors import domain_error
 from ...terms.term import Term, deref, is_compound, make_list
 from ...terms.walk import variant_key
 from ..arithmetic import evaluate
-from ..randomness import Randomness
 from ..registry import builtin, wrong_type
 from .inspection import require_room
 
@@ -26,14 +25,14 @@ def set_random(machine: Machine, option: Term) -> bool:
     seed = deref(option[1])
     if type(seed) is not int:
         seed = None if type(seed) is str and seed == "random" else repr(variant_key(seed))
-    machine.state(Randomness).seed(seed)
+    machine.randomness.seed(seed)
     return True
 
 
 @builtin("random(-Float) is semidet, draws")
 def random(machine: Machine) -> float:
     """Float is a random number between 0 and 1, and equal to neither."""
-    draw = machine.state(Randomness).generator.random
+    draw = machine.randomness.generator.random
     while not (value := draw()):
         pass
     return value
@@ -46,24 +45,24 @@ def random_in_range(machine: Machine, low: float, high: float) -> float:
         return float(evaluate(("+", low, ("*", ("-", high, low), random(machine)))))
     if high <= low:
         raise domain_error("not_less_than_one", high - low)
-    return machine.state(Randomness).generator.randrange(low, high)
+    return machine.randomness.generator.randrange(low, high)
 
 
 @builtin("random_between(+Low:int, +High:int, -Integer) is semidet, draws")
 def random_between(machine: Machine, low: int, high: int) -> int | None:
     """Integer is a random integer from Low to High. Fails if High is below Low."""
-    return machine.state(Randomness).generator.randint(low, high) if low <= high else None
+    return machine.randomness.generator.randint(low, high) if low <= high else None
 
 
 @builtin("random_member(-Element, +List:list) is semidet, draws")
 def random_member(machine: Machine, items: list[Term]) -> Term:
     """Element is a random element of List. Fails if List is empty."""
-    return machine.state(Randomness).generator.choice(items) if items else None
+    return machine.randomness.generator.choice(items) if items else None
 
 
 @builtin("$shuffle(+List:list, -Shuffled) is semidet, draws")
 def shuffle(machine: Machine, items: list[Term]) -> Term:
-    machine.state(Randomness).generator.shuffle(items)
+    machine.randomness.generator.shuffle(items)
     return make_list(items)
 
 
@@ -73,7 +72,7 @@ def randseq(machine: Machine, count: int, largest: int) -> Term:
     if count > largest:
         return None
     require_room(count)
-    generator = machine.state(Randomness).generator
+    generator = machine.randomness.generator
     # A shuffle that stores only the positions it has moved, since Max may be huge.
     moved: dict[int, int] = {}
     chosen = []

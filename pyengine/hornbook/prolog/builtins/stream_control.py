@@ -11,7 +11,7 @@ from ...terms.term import Term, Var, deref, is_compound
 from ...terms.unify import unifiable, unify
 from ..options import Options
 from ..registry import KINDS, builtin, generator
-from ..streams import Input, Stream, Streams, column_after, output, read_file, source, write_file
+from ..streams import Input, Stream, column_after, output, read_file, source, write_file
 from ..text import atomic_text
 
 if TYPE_CHECKING:
@@ -58,21 +58,21 @@ def open_file(
     alias = None if alias is None else KINDS["atom"](alias)
     stream = _open(name, mode, options)
     stream.binary = options.choice("type", "text", "binary") == "binary"
-    opened = machine.state(Streams).add(stream, alias)
+    opened = machine.streams.add(stream, alias)
     return type(term) is str or unify(term, opened)
 
 
 @builtin("open_string(+Text:text, -Stream)")
 def open_string(machine: Machine, text: str) -> Term:
     """Stream is a new input stream that reads Text."""
-    return machine.state(Streams).add(Input(text))
+    return machine.streams.add(Input(text))
 
 
 @builtin("close(+Stream)")
 @builtin("close(+Stream, +Options:option_list)")
 def close(machine: Machine, stream: Term, options: Options | None = None) -> bool:
     """Close Stream. If it was the current input or output, the user's takes its place."""
-    streams = machine.state(Streams)
+    streams = machine.streams
     streams.close(streams.get(stream))
     return True
 
@@ -80,7 +80,7 @@ def close(machine: Machine, stream: Term, options: Options | None = None) -> boo
 def _is_current(machine: Machine, term: Term, current: Stream) -> bool:
     if type(term) is Var:
         return unify(term, current.term)
-    return machine.state(Streams).get(term) is current
+    return machine.streams.get(term) is current
 
 
 @builtin("current_output(?Stream)")
@@ -100,19 +100,19 @@ def current_input(machine: Machine, stream: Term) -> bool:
 @builtin("set_output(+Stream)")
 def set_output(machine: Machine, stream: Term) -> bool:
     """Send output to Stream from now on."""
-    machine.state(Streams).output = output(machine, stream)
+    machine.streams.output = output(machine, stream)
     return True
 
 
 @builtin("set_input(+Stream)")
 def set_input(machine: Machine, stream: Term) -> bool:
     """Take input from Stream from now on."""
-    machine.state(Streams).input = source(machine, stream)
+    machine.streams.input = source(machine, stream)
     return True
 
 
 def _stream_or_file(machine: Machine, term: Term, mode: str) -> Term:
-    streams = machine.state(Streams)
+    streams = machine.streams
     if streams.find(term) or (type(term) is str and term == "user"):
         return term
     for stream in streams.open.values():
@@ -157,13 +157,13 @@ def flush_output(machine: Machine, stream: Term = None) -> bool:
 @builtin("is_stream(+Term)")
 def is_stream(machine: Machine, term: Term) -> bool:
     """Term is an open stream, or an alias of one."""
-    return machine.state(Streams).find(term) is not None
+    return machine.streams.find(term) is not None
 
 
 @builtin("set_stream(+Stream, +Property)")
 def set_stream(machine: Machine, term: Term, setting: Term) -> bool:
     """Give Stream an `alias(Name)`. Other properties are accepted and change nothing."""
-    streams = machine.state(Streams)
+    streams = machine.streams
     stream = streams.get(term)
     if is_compound(setting, "alias", 1):
         streams.aliases[KINDS["atom"](deref(setting[1]))] = stream
@@ -173,7 +173,7 @@ def set_stream(machine: Machine, term: Term, setting: Term) -> bool:
 @generator("stream_property(?Stream, ?Property)")
 def stream_property(machine: Machine, term: Term, wanted: Term) -> Iterator[Term]:
     """Stream is `input` or `output`, and has a `mode`, `type`, `alias`, `file_name` and more."""
-    streams = machine.state(Streams)
+    streams = machine.streams
     for stream in list(streams.open.values()) if type(term) is Var else [streams.get(term)]:
         properties: list[Term] = [("file_name", stream.file_name)] if stream.file_name else []
         properties += [("mode", stream.mode), "input" if isinstance(stream, Input) else "output"]
@@ -211,7 +211,7 @@ def line_count(machine: Machine, term: Term) -> int:
 @builtin("line_position(+Stream, -Column)")
 def line_position(machine: Machine, term: Term) -> int:
     """Column is how far along its line Stream is, counting from 0."""
-    stream = machine.state(Streams).get(term)
+    stream = machine.streams.get(term)
     if isinstance(stream, Input):
         return column_after(stream.text[: stream.offset], 0)
     return output(machine, term).column

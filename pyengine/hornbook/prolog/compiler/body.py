@@ -245,7 +245,9 @@ class Body(Steps):
             return link
         tests = sieve_tests(goals, live + call.outputs)
         if tests and call.outputs and not call.from_builtin:
-            link.sieve = Link("sieve", 2, lambda _: compile_sieve(tests, live, call.outputs))
+            link.sieve = Link(
+                "sieve", 2, lambda _: compile_sieve(linker.runtime, tests, live, call.outputs)
+            )
         # Shared, or a long clause would be compiled anew for each way of getting part way through.
         key = (goals, live, call.outputs, id(ending.outputs))
         return goals[0].derived.setdefault(key, link)  # type: ignore[no-any-return]

@@ -51,7 +51,7 @@ def compile_dispatch(
 
     for name in groups:
         add_entry(name)
-    source = Source(hint)
+    source = Source(linker.runtime, hint)
     parameters = [source.unique(f"arg{position}") for position in positions]
     local, passed = f"arg{switch}", ", ".join(parameters)
     table = source.constant(entries, "entries")

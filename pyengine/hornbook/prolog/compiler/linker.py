@@ -1,13 +1,14 @@
 """Finds the function for a predicate in a mode, and forgets it when the predicate changes."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...terms.errors import existence_error
 from ...terms.place import Origin
 from ...terms.term import Term, conjunction, indicator, new_var, operands
+from ...terms.unify import this_thread
 from ..clauses import Clause, Predicate
 from ..database import Key
+from ..definitions import Definitions
 from ..registry import Builtin
 from .dispatch import MOST_CLAUSES, compile_dispatch
 from .goals import Call, Goals, If, Name, Or, Procedure, Rule
@@ -17,10 +18,7 @@ from .normalise import Normaliser, make_procedure
 from .procedure import MOST_RULES, compile_clause, compile_procedure
 from .scan import compile_scan
 from .selection import looks_deterministic
-from .source import SOURCE, Source
-
-if TYPE_CHECKING:
-    from ..machine import Machine
+from .source import SOURCE, Runtime, Source, new_runtime
 
 _MOST_FACTS_COMPILED = 2
 _MOST_PREDICATES_SEARCHED = 100
@@ -47,15 +45,17 @@ def _recurs_into(clause: Clause, position: int) -> bool:
     return type(clause.head[position]) is tuple and indicator(last) == indicator(clause.head)
 
 
-def _spreading(link: Link, count: int) -> Function:
-    source = Source(f"spread_{link.hint}")
+def _spreading(runtime: Runtime, link: Link, count: int) -> Function:
+    source = Source(runtime, f"spread_{link.hint}")
     passed = ", ".join(f"inputs[{position}]" for position in range(1, count + 1))
     source.line(f"return {source.callee(link)}({passed})")
     return source.finish(["inputs"])
 
 
 class Linker:
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(self, machine: Definitions, call_tabled: Function) -> None:
+        self.runtime = new_runtime()
+        self._call_tabled = call_tabled
         self.machine = machine
         self.coroutining = False
         self._links: dict[Key, dict[tuple[str | None, str], Link]] = {}
@@ -63,6 +63,9 @@ class Linker:
         self._spreaders: dict[Link, Function] = {}
         self._inlined: set[Key] = set()
         self.meta = MetaCalls(self)
+
+    def use_this_thread(self) -> None:
+        self.runtime["trail"] = this_thread.trail
 
     def forget(self, key: Key) -> None:
         if key in self._inlined:
@@ -237,22 +240,22 @@ class Linker:
     def _tabled(self, predicate: Predicate, modes: str) -> Function:
         hint, count = f"{predicate.name}_{modes}", modes.count("i")
         clauses = Link(hint, count, lambda sample: self._untabled(predicate, modes, sample))
-        source = Source(f"tabled_{hint}")
+        source = Source(self.runtime, f"tabled_{hint}")
         names = [source.unique("arg") for _ in range(count)]
-        machine, table = (
-            source.constant(self.machine, "machine"),
+        call, table = (
+            source.constant(self._call_tabled, "call_tabled"),
             source.constant(predicate, "table"),
         )
-        evaluate = source.constant(_spreading(clauses, count), "worker")
+        evaluate = source.constant(_spreading(self.runtime, clauses, count), "worker")
         inputs = f"({modes!r}, {', '.join(names)})"
-        source.line(f"return {machine}.tables.call({table}, {modes!r}, {evaluate}, {inputs})")
+        source.line(f"return {call}({table}, {modes!r}, {evaluate}, {inputs})")
         return source.finish(names)
 
     def with_packed_inputs(self, predicate: Predicate, modes: str) -> Function:
         """The predicate's function, taking its inputs as the arguments of one compound."""
         link = self.link(Name(predicate.module, *predicate.key), modes)
         if link not in self._spreaders:
-            self._spreaders[link] = _spreading(link, modes.count("i"))
+            self._spreaders[link] = _spreading(self.runtime, link, modes.count("i"))
         return self._spreaders[link]
 
     def clause_code(self, predicate: Predicate, clause: Clause, modes: str) -> Function:

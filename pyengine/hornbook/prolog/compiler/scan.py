@@ -33,7 +33,7 @@ _CALLS_BEFORE_LISTING = 8
 def compile_scan(
     linker: "Linker", predicate: Predicate, modes: str, sample: tuple[Term, ...]
 ) -> Function:
-    source = Source(f"{predicate.name}_{modes}")
+    source = Source(linker.runtime, f"{predicate.name}_{modes}")
     inputs = {p: source.unique(f"arg{p}") for p, mode in enumerate(modes, 1) if mode == "i"}
     table = source.constant(predicate, "predicate")
     scan = Link(f"scan_{source.name}", 1, lambda _: _scanner(linker, predicate, modes, scan))
@@ -97,7 +97,7 @@ class _Rows:
 
 
 def _scanner(linker: "Linker", predicate: Predicate, modes: str, itself: Link) -> Function:
-    source = Source(itself.hint)
+    source = Source(linker.runtime, itself.hint)
     inputs = {p: source.unique(f"arg{p}") for p, mode in enumerate(modes, 1) if mode == "i"}
     held = "".join(f"{name}, " for name in inputs.values())
     choice = f"[{{}}, {source.callee(itself)}, mark, node, version, {held}]"

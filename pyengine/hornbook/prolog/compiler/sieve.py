@@ -12,7 +12,7 @@ from .goals import Goal, Goals, Test
 from .links import Function
 from .matching import Matcher
 from .scope import Scope
-from .source import Source
+from .source import Runtime, Source
 
 
 def sieve_tests(goals: Goals, known: tuple[Var, ...]) -> list[Test]:
@@ -25,9 +25,11 @@ def sieve_tests(goals: Goals, known: tuple[Var, ...]) -> list[Test]:
     return [goal for goal in takewhile(is_plain, goals[:6]) if isinstance(goal, Test)]
 
 
-def compile_sieve(tests: list[Test], live: tuple[Var, ...], outputs: tuple[Var, ...]) -> Function:
+def compile_sieve(
+    runtime: Runtime, tests: list[Test], live: tuple[Var, ...], outputs: tuple[Var, ...]
+) -> Function:
     """A generator function of the rows and the environment."""
-    source, scope = Source("sieve"), Scope()
+    source, scope = Source(runtime, "sieve"), Scope()
     matcher = Matcher(source)
     held = "".join(f" {matcher.introduce(var, scope)}," for var in live)
     source.line(f"_,{held} = environment")

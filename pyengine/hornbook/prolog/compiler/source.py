@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def _bind(var: term.Var, value: term.Term) -> bool:
     var.ref = value
-    unify.trail.append(var)
+    unify.this_thread.trail.append(var)
     return True
 
 
@@ -39,7 +39,7 @@ _RUNTIME = {
     "SIMPLE": frozenset({int, str}),
     **_take(builtins, "type len tuple list int float str next abs TypeError"),
     **_take(term, "Var String new_var make_list deref"),
-    **_take(unify, "trail unify unifiable"),
+    **_take(unify, "unify unifiable"),
     **_take(walk, "copy"),
     **_take(order, "compare identical"),
     **_take(arithmetic, "evaluate"),
@@ -48,7 +48,15 @@ _RUNTIME = {
         "FAIL DEFERRED Signal then or_else first settle solutions_of cut_barrier",
     ),
 }
-_RESERVED = {*_RUNTIME, *keyword.kwlist, "_", "fuel"}
+_RESERVED = {*_RUNTIME, *keyword.kwlist, "_", "fuel", "trail"}
+
+Runtime = dict[str, Any]
+
+
+def new_runtime() -> Runtime:
+    """The built-in names of one machine's code. Its trail is that of the thread that runs it."""
+    return {**vars(builtins), **_RUNTIME, "trail": unify.this_thread.trail}
+
 
 # One last call in this many unwinds the Python stack.
 _FUEL = (True,) * 250 + (False,)
@@ -70,7 +78,8 @@ def identifier(hint: str) -> str:
 
 
 class Source:
-    def __init__(self, hint: str) -> None:
+    def __init__(self, runtime: Runtime, hint: str) -> None:
+        self._runtime = runtime
         self.indent = 1
         self.site: Site | None = None
         self._lines: list[tuple[int, str, Site | None]] = []
@@ -151,7 +160,7 @@ class Source:
             text.append("    " * indent + line + (" pass" if is_empty_block else ""))
             sites.append(site)
         source = "\n".join(text)
-        scope = {**_RUNTIME, **self._globals, SITES: sites, SOURCE: source}
+        scope = {"__builtins__": self._runtime, **self._globals, SITES: sites, SOURCE: source}
         scope.update({name: link.entry for name, link in self._links.items()})
         if "next(fuel)" in source:
             scope["fuel"] = itertools.cycle(_FUEL)

@@ -57,7 +57,7 @@ def _fresh_among(goals: Goals, needed: Variables, scope: Scope) -> list[Var]:
 
 class Steps:
     def __init__(self, linker: "Linker", hint: str, owner: Name | None) -> None:
-        self.source = Source(hint)
+        self.source = Source(linker.runtime, hint)
         self.matcher = Matcher(self.source)
         self.expressions = Expressions(self.matcher)
         self.calls = Calls(linker, self.matcher, owner)

@@ -1,7 +1,6 @@
 :- module(compatibility,
           [ garbage_collect/0, set_prolog_stack/2, trace/0, notrace/0, nodebug/0, strip_module/3,
-            with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2, tnot/1,
-            (meta_predicate)/1, (module_transparent)/1
+            with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2, tnot/1
           ]).
 
 % What programs call to manage a machine that has threads, modules, stacks and a debugger.
@@ -25,14 +24,6 @@ notrace.
 %!  nodebug
 %   Does nothing.
 nodebug.
-
-%!  meta_predicate(+Heads)
-%   Accepted and not needed: a program has one name space.
-meta_predicate(_).
-
-%!  module_transparent(+Indicators)
-%   Accepted and not needed: a program has one name space.
-module_transparent(_).
 
 %!  strip_module(+Term, -Module, -Plain)
 %   Plain is Term without its `Module:` qualifiers. Module is the innermost one, or `user`.

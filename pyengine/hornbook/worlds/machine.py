@@ -1,0 +1,10 @@
+"""A machine that runs a probabilistic program in worlds."""
+
+from ..model.machine import ModelMachine
+from .single.world import World
+
+
+class WorldsMachine(ModelMachine):
+    def __init__(self) -> None:
+        super().__init__()
+        self.world = World()
