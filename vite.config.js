@@ -1,4 +1,4 @@
-/** Used through build.py, which names the page's folder and describes the Python runtime. */
+/** Used through build.py, which names the page's folder and adds the Python runtime. */
 
 import { createHash } from "node:crypto";
 import { defineConfig } from "vite";
@@ -10,7 +10,7 @@ const frameDigest = createHash("sha256").update(FRAME_SCRIPT).digest("base64");
 const POLICY = [
   "default-src 'none'",
   `script-src 'self' 'wasm-unsafe-eval' blob: 'sha256-${frameDigest}'`,
-  "worker-src 'self' data: blob:",
+  "worker-src 'self' blob:",
   "connect-src 'self' blob: https: http://127.0.0.1:* http://localhost:*",
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data: blob:",
@@ -44,13 +44,10 @@ const woff2Only = {
   },
 };
 
-if (!process.env.HORNBOOK_RUNTIME) throw new Error("Build the site with `python3 build.py`.");
-
 export default defineConfig({
   base: "./",
   logLevel: "warn",
   plugins: [contentSecurityPolicy, woff2Only],
-  define: { "import.meta.env.RUNTIME": process.env.HORNBOOK_RUNTIME },
   worker: { format: "es" },
   build: { emptyOutDir: false, reportCompressedSize: false, chunkSizeWarningLimit: 2000 },
 });

@@ -20,6 +20,7 @@ def lint() -> None:
 def test() -> None:
     tools.install_for_testing()
     run(tools.PYTHON, "-m", "pytest", "--quiet", "--numprocesses", "auto", quiet=False)
+    run("npm", "test", quiet=False)
     install_chromium_if_missing()
     run(*_PLAYWRIGHT, "test", "--workers", "2", quiet=False, PYTHON=str(tools.PYTHON))
 

@@ -1,5 +1,6 @@
 """Gathers what the browser's Python needs: Pyodide, its packages and the engine, precompiled."""
 
+import gzip
 import hashlib
 import json
 import zipfile
@@ -15,6 +16,10 @@ _HERE = Path(__file__).parent
 _PYODIDE = ROOT / "node_modules/pyodide"
 _PRECOMPILER = (_HERE / "precompile.js", _HERE / "precompile.py", _PYODIDE / "package.json")
 _WORKER_PYTHON = ROOT / "web/kernel/python"
+_STANDARD_LIBRARY = "python_stdlib.pack"
+
+# pandas reads time zones from this package, which the distribution's lock file does not say.
+_MISSING_DEPENDENCIES = {"pandas": ["tzdata"]}
 
 
 @dataclass(frozen=True)
@@ -36,16 +41,18 @@ def build(packages: Sequence[str] = (), distribution: str | None = None) -> Runt
     distribution = distribution.rstrip("/") + "/"
 
     libraries = _libraries(lock["info"])
-    standard_library = libraries / "python_stdlib.zip"
-    [numpy], [micropip] = libraries.glob("numpy-*"), libraries.glob("micropip-*")
-    engine = _engine(standard_library)
-    ours = dict(map(_lock_entry, [numpy, micropip, engine]))
+    standard_library = libraries / _STANDARD_LIBRARY
+    [numpy], wheels = libraries.glob("numpy-*"), sorted(libraries.glob("*.whl"))
+    engine = _engine(libraries / "python_stdlib.zip")
+    ours = dict(map(_lock_entry, [numpy, engine, *wheels]))
     lock["packages"] |= ours
+    for name, needed in _MISSING_DEPENDENCIES.items():
+        lock["packages"][name]["depends"] += needed
     vendored = vendor.download(packages, lock["packages"], distribution, have=ours)
 
     interpreter = [_PYODIDE / f"pyodide.{ending}" for ending in ("mjs", "asm.mjs", "asm.wasm")]
     startup = [*interpreter, standard_library, _lock_file(lock), numpy, engine]
-    return Runtime(distribution, startup, [micropip], vendored)
+    return Runtime(distribution, startup, wheels, vendored)
 
 
 def _libraries(platform: dict[str, str]) -> Path:
@@ -59,30 +66,44 @@ def _libraries(platform: dict[str, str]) -> Path:
             *("--platform", f"pyemscripten_{platform['abi_version']}_{platform['arch']}"),
             *("--python-version", platform["python"], "--requirement", _HERE / "wheels.txt"),
         )
-        original = _PYODIDE / "python_stdlib.zip"
-        (folder / original.name).write_bytes(original.read_bytes())
-        _precompile(folder, original)
+        [numpy], original = folder.glob("numpy-*"), _PYODIDE / "python_stdlib.zip"
+        jobs = [{"source": wheel, "target": wheel} for wheel in folder.iterdir() if wheel != numpy]
+        jobs.append({"source": numpy, "target": numpy.with_suffix(".pack")})
+        jobs.append({"source": original, "target": folder / _STANDARD_LIBRARY})
+        _precompile(original, jobs)
+        numpy.unlink()
+        quick_to_start = gzip.decompress((folder / _STANDARD_LIBRARY).read_bytes())
+        (folder / original.name).write_bytes(quick_to_start)
 
     return cached("libraries", digest(_HERE / "wheels.txt", *_PRECOMPILER), make)
 
 
 def _engine(standard_library: Path) -> Path:
-    """The project's wheel with the worker's own Python added, precompiled."""
+    """The engine and the worker's own Python. Only the files that changed are compiled again."""
+    version = tools.project()["project"]["version"]
+    name = f"hornbook-{version}-py3.pack"
+    metadata = f"Metadata-Version: 2.1\nName: hornbook\nVersion: {version}\n"
+    roots = (ROOT / "pyengine", _WORKER_PYTHON)
+    step = f"engine-{digest(*_PRECOMPILER)}"
 
     def make(folder: Path) -> None:
         announce("Building the engine")
-        run(tools.PYTHON, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder)
-        with zipfile.ZipFile(next(folder.iterdir()), "a") as wheel:
-            for file in files_under(_WORKER_PYTHON):
-                wheel.write(file, file.relative_to(_WORKER_PYTHON))
-        _precompile(folder, standard_library)
+        job = {"source": folder / "source.zip", "target": folder / name}
+        with zipfile.ZipFile(job["source"], "w") as archive:
+            archive.writestr(f"hornbook-{version}.dist-info/METADATA", metadata)
+            for root in roots:
+                for file in files_under(root):
+                    archive.write(file, file.relative_to(root))
+        if earlier := list(folder.parent.glob(f"*/{name}")):
+            job["earlier"] = max(earlier, key=lambda pack: pack.stat().st_mtime)
+        _precompile(standard_library, [job])
+        job["source"].unlink()
 
-    key = digest(ROOT / "pyengine", ROOT / "pyproject.toml", _WORKER_PYTHON, *_PRECOMPILER)
-    return next(cached("engine", key, make).iterdir())
+    return cached(step, digest(version, *roots), make) / name
 
 
-def _precompile(folder: Path, standard_library: Path) -> None:
-    run("node", _HERE / "precompile.js", standard_library, *sorted(folder.iterdir()))
+def _precompile(standard_library: Path, jobs: list[dict[str, Path]]) -> None:
+    run("node", _HERE / "precompile.js", standard_library, json.dumps(jobs, default=str))
 
 
 def _lock_entry(wheel: Path) -> tuple[str, vendor.Entry]:

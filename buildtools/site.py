@@ -12,7 +12,7 @@ from buildtools.runtime import Runtime
 
 WEB = ROOT / "web"
 _SERVICE_WORKER = "service-worker.js"
-_COMMON_SOURCES = [WEB, ROOT / "package-lock.json", ROOT / "vite.config.js", Path(__file__)]
+_MANIFEST = '<script type="application/json" id="runtime">{}</script></head>'
 
 
 def build(runtime: Runtime, page: Path = WEB) -> Path:
@@ -23,20 +23,35 @@ def build(runtime: Runtime, page: Path = WEB) -> Path:
     startup = [file.name for file in runtime.startup]
     manifest = json.dumps(
         {"distribution": runtime.distribution, "hosted": hosted, "startup": startup}
-    )
+    ).replace("<", "\\u003c")
+    bundle = _bundle(page)
 
     def make(folder: Path) -> None:
-        announce("Bundling the page")
-        vite = ROOT / "node_modules/vite/bin/vite.js"
-        options = ("--config", ROOT / "vite.config.js", "--outDir", folder)
-        run("node", vite, "build", page, *options, HORNBOOK_RUNTIME=manifest)
+        shutil.copytree(bundle, folder, dirs_exist_ok=True)
+        index = (bundle / "index.html").read_text(encoding="utf-8")
+        index = index.replace("</head>", _MANIFEST.format(manifest), 1)
+        (folder / "index.html").write_text(index, encoding="utf-8")
         for file in files:
             (folder / hosted[file.name]).parent.mkdir(parents=True)
             shutil.copyfile(file, folder / hosted[file.name])
         write_service_worker(folder, [hosted[file.name] for file in runtime.vendored])
 
-    key = digest(manifest, page, ROOT / "examples", *_COMMON_SOURCES)
-    return cached(f"site-{page.name}", key, make)
+    return cached(f"site-{page.name}", digest(manifest, bundle.name, Path(__file__)), make)
+
+
+def _bundle(page: Path) -> Path:
+    """The page's scripts and styles. They name no file of the runtime, so outlast its changes."""
+
+    def make(folder: Path) -> None:
+        announce("Bundling the page")
+        vite = ROOT / "node_modules/vite/bin/vite.js"
+        run("node", vite, "build", page, "--config", ROOT / "vite.config.js", "--outDir", folder)
+
+    folders = sorted({WEB, page, ROOT / "examples"})
+    sources = [file for folder in folders for file in files_under(folder) if file.suffix != ".py"]
+    names = [file.relative_to(ROOT).as_posix() for file in sources]
+    key = digest(*names, *sources, ROOT / "package-lock.json", ROOT / "vite.config.js")
+    return cached(f"bundle-{page.name}", key, make)
 
 
 def write_service_worker(site: Path, optional: list[str]) -> None:

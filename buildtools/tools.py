@@ -5,6 +5,7 @@ import sys
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from buildtools.cache import digest, lock
 from buildtools.commands import ROOT, announce, run
@@ -15,15 +16,10 @@ PIP = (str(PYTHON), "-m", "pip", "--disable-pip-version-check")
 
 
 def install_for_building() -> None:
-    requirements = _project()["build-system"]["requires"]
-
-    def install() -> None:
-        announce("Installing Python's build tools into .venv")
+    with lock("tools"):
         if not PYTHON.exists():
+            announce("Making a virtual environment in .venv")
             run(sys.executable, "-m", "venv", VENV)
-        run(*PIP, "install", *requirements)
-
-    _once(VENV / "building.stamp", digest(*requirements, str(PYTHON)), install)
     install_npm_packages(ROOT)
 
 
@@ -44,7 +40,7 @@ def install_npm_packages(folder: Path) -> None:
     _once(folder / "node_modules/.build.stamp", digest(folder / "package-lock.json"), install)
 
 
-def _project() -> dict[str, dict[str, list[str]]]:
+def project() -> dict[str, Any]:
     return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 
 

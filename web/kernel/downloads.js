@@ -11,6 +11,8 @@ import { fetchHosted, loadRuntime, manifest } from "./runtime.js";
 
 const MOST_FILES = 100;
 const LONGEST_ADDRESS = 2000;
+/** What the Fetch standard lets through with no preflight request, which indexes do not answer. */
+const MEDIA_TYPES = /^[\w*+,./;= -]{1,128}$/;
 const LOOPBACK = ["localhost", "127.0.0.1"];
 
 export class Downloads {
@@ -27,10 +29,12 @@ export class Downloads {
   }
 
   /**
-   * @param {unknown} addresses From the worker: files that belong together, asked about as one.
+   * @param {any} request From the worker: the `urls` of files that belong together, asked about as
+   *   one, and the media types to `accept`, by which a package index chooses its format.
    * @returns {Promise<Download[]>}
    */
-  async fetchAll(addresses) {
+  async fetchAll(request) {
+    const { urls: addresses, accept } = request ?? {};
     const { signal } = this.#controller;
     if (!Array.isArray(addresses) || addresses.length > MOST_FILES) {
       throw new Error(`At most ${MOST_FILES} files can be downloaded at once.`);
@@ -44,7 +48,9 @@ export class Downloads {
         .map((url) => locked.get(url.href)?.name ?? fileName(url));
       await Promise.race([this.#requireConsent(origin, names, signal), aborted(signal)]);
     }
-    return Promise.all(urls.map((url) => download(url, locked.get(url.href), signal)));
+    const types = typeof accept === "string" && MEDIA_TYPES.test(accept) ? accept : "*/*";
+    const options = { signal, headers: { accept: types } };
+    return Promise.all(urls.map((url) => download(url, locked.get(url.href), options)));
   }
 
   /** Ends the downloads under way, and the questions not yet put. */
@@ -113,14 +119,14 @@ async function lockedPackages() {
 /**
  * @param {URL} url
  * @param {LockedPackage | undefined} locked
- * @param {AbortSignal} signal
+ * @param {RequestInit} options
  * @returns {Promise<Download>}
  */
-async function download(url, locked, signal) {
+async function download(url, locked, options) {
   const path = hostedPath(url);
   const result = path
     ? { status: 200, type: "application/zip", body: await fetchHosted(path) }
-    : await fetchRemote(url, signal);
+    : await fetchRemote(url, options);
   if (locked && result.status !== 200) {
     throw new Error(`${url.host} does not have ${locked.file_name} (HTTP ${result.status}).`);
   }
@@ -130,11 +136,11 @@ async function download(url, locked, signal) {
   return result;
 }
 
-/** @param {URL} url @param {AbortSignal} signal */
-async function fetchRemote(url, signal) {
+/** @param {URL} url @param {RequestInit} options */
+async function fetchRemote(url, options) {
   try {
     const response = await fetch(url, {
-      signal,
+      ...options,
       credentials: "omit",
       referrerPolicy: "no-referrer",
       // A redirect could lead to a host that the user was not asked about.
@@ -143,7 +149,7 @@ async function fetchRemote(url, signal) {
     const type = response.headers.get("content-type") ?? "";
     return { status: response.status, type, body: await response.blob() };
   } catch (cause) {
-    signal.throwIfAborted();
+    options.signal?.throwIfAborted();
     const hint =
       "Check the connection; the host must allow cross-origin requests and not redirect.";
     throw new Error(`${url.host} could not be reached. ${hint}`, { cause });

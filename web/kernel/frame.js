@@ -3,13 +3,17 @@
  * page's content security policy, which must therefore allow the script by its hash.
  */
 
-/** Starts the worker and hands it the page's ports. The frame never listens to the worker. */
+/**
+ * Starts the worker and hands it the page's ports. The frame never listens to the worker.
+ * With no origin, WebKit needs a blob to start it from, and Chromium then refuses a module worker.
+ */
 export const FRAME_SCRIPT = `
 onmessage = ({ source, data, ports }) => {
   if (source !== parent) return;
   onmessage = null;
-  const url = "data:text/javascript," + encodeURIComponent(data.source);
-  self.worker = new Worker(url, { type: "module" });
+  const url = URL.createObjectURL(
+    new Blob(['"use strict";', data.source], { type: "text/javascript" }));
+  self.worker = new Worker(url);
   self.worker.postMessage(data.boot, ports);
 };`;
 
@@ -17,7 +21,7 @@ onmessage = ({ source, data, ports }) => {
 const FRAME_POLICY = [
   "default-src 'none'",
   "script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:",
-  "worker-src data: blob:",
+  "worker-src blob:",
   "connect-src blob:",
 ].join("; ");
 

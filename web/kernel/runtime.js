@@ -12,7 +12,7 @@ import workerUrl from "./worker/main.js?worker&url";
  */
 
 /** @type {Manifest} */
-export const manifest = import.meta.env.RUNTIME;
+export const manifest = JSON.parse(document.getElementById("runtime")?.textContent ?? "");
 
 /** @type {Promise<{source: string, files: Record<string, Blob>}> | undefined} */
 let loading;

@@ -1,3 +1,5 @@
+import { manifest } from "../kernel/runtime.js";
+
 /**
  * Keeps this release of the site for use without a network. Call it once the page has what it
  * needs, since it downloads the rest. Where there are no service workers it does nothing.
@@ -5,7 +7,8 @@
 export async function workOffline() {
   try {
     const registration = await navigator.serviceWorker.register("service-worker.js");
-    registration.active?.postMessage({ opened: import.meta.url });
+    const runtime = manifest.startup.map((name) => new URL(manifest.hosted[name], location.href));
+    registration.active?.postMessage({ opened: [import.meta.url, ...runtime.map(String)] });
   } catch {
     // Plain HTTP, a private window or a full disk: the site still works while it is online.
   }

@@ -68,11 +68,11 @@ async function serveFile(request) {
   return response;
 }
 
-/** @param {string} script The address of a script of the page that has just opened. */
-async function dropOldReleases(script) {
+/** @param {string | string[]} opened The files that tell the release of a page that has just opened. */
+async function dropOldReleases(opened) {
   const pages = await worker.clients.matchAll({ includeUncontrolled: true });
   const alone = pages.filter((page) => page.url.startsWith(scope)).length === 1;
-  if (!alone || !digests.has(script)) return;
+  if (!alone || ![opened].flat().every((url) => digests.has(url))) return;
   // Caches are listed oldest first; a later one is a release that is still being stored.
   const names = (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX));
   const cache = await caches.open(CACHE);

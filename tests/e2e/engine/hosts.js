@@ -2,10 +2,10 @@
 
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, readFile, readdir, rm } from "node:fs/promises";
+import { appendFile, cp, mkdtemp, readFile, readdir, rm, symlink } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join, relative } from "node:path";
+import { extname, join, relative, resolve } from "node:path";
 import { promisify } from "node:util";
 import { strToU8, zipSync } from "fflate";
 
@@ -46,17 +46,31 @@ export class Host {
     const file = this.files.get(path);
     response.setHeader("Access-Control-Allow-Origin", "*");
     response.setHeader("Cache-Control", "no-store");
-    if (typeof file === "function") return file(response);
+    if (typeof file === "function") return file(response, request);
     response.writeHead(file ? 200 : 404, { "Content-Type": TYPES[extname(path)] ?? "text/plain" });
     response.end(file);
   }
 }
 
 /** The files that `build.py` writes when it is given these options. */
-export async function buildSite(...options) {
+export const buildSite = (...options) => buildIn(".", options);
+
+/** Builds a copy of the project in which each of these files has one more line. */
+export async function buildChangedSite(lines) {
+  const copy = await mkdtemp(join(tmpdir(), "hornbook-copy-"));
+  const shared = [".venv", "node_modules"];
+  const leftOut =
+    /^(\.git|\.venv|node_modules|test-results|dist|\.\w+_cache|\.cache\/(site|bundle)-.*)$/;
+  await cp(".", copy, { recursive: true, filter: (path) => !leftOut.test(path) });
+  for (const name of shared) await symlink(resolve(name), join(copy, name));
+  for (const [path, line] of Object.entries(lines)) await appendFile(join(copy, path), `${line}\n`);
+  return buildIn(copy, []).finally(() => rm(copy, { recursive: true }));
+}
+
+async function buildIn(cwd, options) {
   const folder = await mkdtemp(join(tmpdir(), "hornbook-site-"));
   const python = process.env.PYTHON ?? "python3";
-  await promisify(execFile)(python, ["build.py", "--out", folder, ...options]);
+  await promisify(execFile)(python, ["build.py", "--out", folder, ...options], { cwd });
   const files = new Map();
   for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
@@ -64,6 +78,21 @@ export async function buildSite(...options) {
   }
   await rm(folder, { recursive: true });
   return files;
+}
+
+/** The real wheel of `compiled-wheel.txt`, from the package index. */
+export async function compiledWheel() {
+  const folder = await mkdtemp(join(tmpdir(), "hornbook-wheel-"));
+  const { info } = JSON.parse(await readFile("node_modules/pyodide/pyodide-lock.json"));
+  await promisify(execFile)(process.env.PYTHON ?? ".venv/bin/python", [
+    ..."-m pip download --no-deps --only-binary :all:".split(" "),
+    ...["--platform", `pyemscripten_${info.abi_version}_${info.arch}`, "--dest", folder],
+    ...["--python-version", info.python, "-r", "tests/e2e/engine/compiled-wheel.txt"],
+  ]);
+  const [file] = await readdir(folder);
+  const content = await readFile(join(folder, file));
+  await rm(folder, { recursive: true });
+  return { name: file.split("-")[0], file, content };
 }
 
 /** A pure-Python wheel with one module. */

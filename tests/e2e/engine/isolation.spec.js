@@ -1,6 +1,7 @@
 /** What a stranger's Python can and cannot reach through `import js`. */
 
 import { expect, program, python, query, test } from "../page/page.js";
+import { ALL_BLOCKED, LOOK_FOR_THE_PAGE, escapes, inNewWorker } from "./escapes.js";
 import { Host } from "./hosts.js";
 
 let host;
@@ -23,22 +24,8 @@ async function outputOf(app, source) {
   return (await app.output("py1").textContent()).trim();
 }
 
-/** Python that runs JavaScript of its own in a new worker, and prints the result. */
-const javascript = (body) => `
-import js
-from pyodide.ffi import to_js
-source = r'''const outcome = async (attempt) => {
-  try { await attempt(); return "allowed"; } catch { return "blocked"; }
-};
-(async () => { ${body} })().then(postMessage, (error) => postMessage(String(error)));'''
-blob = js.Blob.new(to_js([source]), type="text/javascript")
-worker = js.Worker.new(js.URL.createObjectURL(blob))
-print((await js.Promise.new(lambda resolve, _: setattr(worker, "onmessage", resolve))).data)`;
-
 test("Python reaches neither the page nor its storage", async ({ live }) => {
-  const names = '"document window parent localStorage RTCPeerConnection".split()';
-  const look = `import js\nprint(js.origin, [name for name in ${names} if hasattr(js, name)])`;
-  expect(await outputOf(live, look)).toBe("null []");
+  expect(await outputOf(live, LOOK_FOR_THE_PAGE)).toBe("null []");
   for (const store of [
     "indexedDB.open('hornbook')",
     "caches.keys()",
@@ -51,23 +38,8 @@ test("Python reaches neither the page nor its storage", async ({ live }) => {
 });
 
 test("nothing in the worker reaches the network by itself", async ({ live }) => {
-  const attempts = `
-    const url = "${host.url}leak";
-    const opened = (source) => new Promise((resolve, reject) => {
-      Object.assign(source, { onopen: resolve, onmessage: resolve, onerror: reject });
-    });
-    const attempts = [
-      () => fetch(url, { mode: "no-cors" }),
-      () => { const r = new XMLHttpRequest(); r.open("GET", url, false); r.send(); },
-      () => importScripts(url),
-      () => import(url),
-      () => opened(new WebSocket(url.replace("http", "ws"))),
-      () => opened(new EventSource(url)),
-      () => opened(new Worker(url)),
-      () => new FontFace("leak", "url(" + url + ")").load(),
-    ];
-    return (await Promise.all(attempts.map(outcome))).join(" ");`;
-  expect(await outputOf(live, javascript(attempts))).toBe(Array(8).fill("blocked").join(" "));
+  const attempts = `${inNewWorker(escapes(`${host.url}leak`))}\nprint((await result).data)`;
+  expect(await outputOf(live, attempts)).toBe(ALL_BLOCKED);
   const url = `"${host.url}leak"`;
   for (const [source, refusal] of [
     [`await js.WorkerGlobalScope.prototype.fetch.call(js.self, ${url})`, "Failed to fetch"],

@@ -1,14 +1,16 @@
 import { test } from "@playwright/test";
 import { App, expect, python, query } from "../page/page.js";
-import { Host, buildSite } from "./hosts.js";
+import { Host, buildChangedSite, buildSite } from "./hosts.js";
 
 let host, first, second;
 
 test.beforeAll(async () => {
   host = await new Host().start();
-  // A different setting changes the name of every script, as a new release does.
   first = await buildSite();
-  second = await buildSite("--distribution", "http://localhost/unused/");
+  second = await buildChangedSite({
+    "web/render/graphviz-worker.js": "self.release = 2;",
+    "pyengine/hornbook/__init__.py": "RELEASE = 2",
+  });
 });
 
 test.afterAll(() => host.close());
@@ -82,6 +84,11 @@ test("an update never mixes releases", async ({ context }) => {
     await expectRelease(fresh, second);
     await expectToDraw(fresh);
     await expectToDraw(old);
+    const release = python("import hornbook\ngetattr(hornbook, 'RELEASE', 1)");
+    for (const [index, app] of [old, fresh].entries()) {
+      await app.openAndRun(release);
+      await expect(app.output("py1")).toHaveText(String(index + 1));
+    }
     await fresh.page.close();
   });
 

@@ -3,13 +3,14 @@
 import { createHash } from "node:crypto";
 import { test } from "@playwright/test";
 import { App, expect, python } from "../page/page.js";
-import { Host, buildSite, wheel } from "./hosts.js";
+import { Host, buildSite, compiledWheel, wheel } from "./hosts.js";
 
 const base = wheel("base", "NUMBER = 21");
 const double = wheel("double", "import base\nNUMBER = 2 * base.NUMBER");
 const spare = wheel("spare", "NUMBER = 7");
 const tampered = wheel("tampered", "NUMBER = 1");
 const indexed = wheel("indexed", "NUMBER = 99");
+const zoned = [wheel("pandas", "import tzdata"), wheel("tzdata", "")];
 
 let site, mirror, app, dialog;
 
@@ -24,17 +25,32 @@ test.beforeAll(async ({ browser }) => {
   site.files = await buildSite("--distribution", mirror.url);
   const path = [...site.files.keys()].find((name) => name.endsWith("pyodide-lock.json"));
   const lock = JSON.parse(site.files.get(path));
+  const compiled = await compiledWheel();
+  mirror.files.set(compiled.file, compiled.content);
   const entries = [
+    lockEntry(compiled, ["numpy"]),
+    ...zoned.map((w) =>
+      lockEntry(
+        w,
+        lock.packages[w.name].depends.filter((n) => n === "tzdata"),
+      ),
+    ),
     lockEntry(double, ["base"]),
     ...[base, spare, tampered].map((w) => lockEntry(w)),
   ];
   Object.assign(lock.packages, Object.fromEntries(entries));
   site.files.set(path, JSON.stringify(lock));
 
-  for (const { file, content } of [base, double, spare, indexed]) mirror.files.set(file, content);
+  for (const { file, content } of [base, double, spare, indexed, ...zoned])
+    mirror.files.set(file, content);
   mirror.files.set(tampered.file, wheel("tampered", "NUMBER = 666").content);
-  const link = `<a href="${mirror.url}${indexed.file}">${indexed.file}</a>`;
-  mirror.files.set("simple/indexed/index.html", link);
+  mirror.files.set("simple/indexed/index.html", (reply, { headers }) => {
+    const type = "application/vnd.pypi.simple.v1+json";
+    if (!headers.accept.includes(type)) return reply.writeHead(406).end();
+    const files = [{ filename: indexed.file, url: mirror.url + indexed.file, hashes: {} }];
+    const page = { meta: { "api-version": "1.0" }, name: "indexed", files };
+    reply.writeHead(200, { "Content-Type": type }).end(JSON.stringify(page));
+  });
   mirror.files.set("moved", (reply) => reply.writeHead(302, { Location: `${site.url}far` }).end());
 
   const context = await browser.newContext({ serviceWorkers: "block" });
@@ -111,6 +127,14 @@ test("micropip installs from an index, and each notebook has to ask for itself",
   await expect(app.output("py1")).toHaveText("99");
   await app.run("py2");
   await expect(app.output("py2")).toHaveText("7");
+});
+
+test("a compiled package works with our NumPy, and pandas brings its time zones", async () => {
+  const lines = "contourpy.contour_generator(z=[[0, 0], [2, 2]]).lines(0.5)";
+  await app.open(python(`import contourpy, pandas\nprint(sorted(${lines}[0].tolist()))`));
+  await app.run("py1");
+  await answer("Allow");
+  await expect(app.output("py1")).toHaveText("[[0.0, 0.25], [1.0, 0.25]]");
 });
 
 test("Stop ends a download that hangs, and keeps Python's variables", async () => {

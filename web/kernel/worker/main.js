@@ -45,7 +45,7 @@ class Server {
 
   /** @param {Boot} boot */
   async start({ files, distribution, entry, settings }) {
-    const packages = new Packages(files, distribution, (urls) => this.#ask("download", urls));
+    const packages = new Packages(files, distribution, (what) => this.#ask("download", what));
     self.fetch = (resource, options) => packages.fetch(resource, options);
     const pyodide = await startPyodide(files, distribution);
     /** @type {any} */ (pyodide)._api.on_fatal = (/** @type {Error} */ error) => this.die(error);

@@ -2,6 +2,8 @@
  * The worker's `fetch`, which asks the page, and the loading of Pyodide's packages through it.
  */
 
+import { expand } from "./pyodide.js";
+
 /** @import { PyodideAPI } from "pyodide" */
 /** @import { Download } from "../downloads.js" */
 
@@ -14,7 +16,7 @@ export class Packages {
   /**
    * @param {Record<string, Blob>} files The start-up files, by name.
    * @param {string} distribution
-   * @param {(urls: string[]) => Promise<Download[]>} download
+   * @param {(request: {urls: string[], accept?: string | null}) => Promise<Download[]>} download
    */
   constructor(files, distribution, download) {
     this.#distribution = distribution;
@@ -24,13 +26,15 @@ export class Packages {
 
   /** @param {RequestInfo | URL} resource @param {RequestInit} [options] */
   async fetch(resource, options) {
-    const { url, method } = new Request(resource, options);
+    const { url, method, headers } = new Request(resource, options);
     if (method !== "GET") throw new TypeError("A notebook can only make GET requests.");
     const blob = this.#arrived.get(url);
     this.#arrived.delete(url);
+    if (blob && url.endsWith(".pack")) return expand(blob);
     // WebAssembly compiles as a stream only from its own type, which no other file here minds.
     if (blob) return new Response(blob, { headers: { "content-type": "application/wasm" } });
-    const [{ status, type, body }] = await this.#download([url]);
+    const accept = headers.get("accept");
+    const [{ status, type, body }] = await this.#download({ urls: [url], accept });
     return new Response(body.size ? body : null, { status, headers: { "content-type": type } });
   }
 
@@ -54,7 +58,7 @@ export class Packages {
       .filter(({ name }) => !(name in pyodide.loadedPackages))
       .map((entry) => this.#distribution + entry.file_name);
     try {
-      const downloads = await this.#download(urls);
+      const downloads = await this.#download({ urls });
       downloads.forEach(({ body }, i) => this.#arrived.set(urls[i], body));
     } catch (error) {
       return /** @type {Error} */ (error).message;
