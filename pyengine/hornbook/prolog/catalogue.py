@@ -47,7 +47,7 @@ class Library:
     @cached_property
     def documented(self) -> dict[Key, Documented]:
         """The predicates that have a `%!` comment."""
-        found = {}
+        found: dict[Key, Documented] = {}
         for lines, sentences in _COMMENT.findall(self.text):
             for line in lines.splitlines():
                 declaration = read_mode_line(line.removeprefix("%!").strip())

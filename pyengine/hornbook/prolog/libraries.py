@@ -60,7 +60,7 @@ class Libraries:
 
     def exported(self, key: Key) -> Predicate | Builtin | None:
         library = exporters().get(key)
-        return library and (self.predicates(library.name).get(key) or BUILTINS.get(key))
+        return (self.predicates(library.name).get(key) or BUILTINS.get(key)) if library else None
 
     def predicates(self, module: str) -> dict[Key, Predicate]:
         """All that a library defines in Prolog, private predicates too."""
