@@ -1,13 +1,11 @@
 """Loading a program that may use any of the probabilistic notations, with or without a preamble."""
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..prolog.clauses import Predicate
 from ..prolog.database import head_and_body
 from ..prolog.loader import Loader, Source
-from ..prolog.registry import add_library_folder
 from ..terms.errors import PrologError, explained
 from ..terms.operators import Operators
 from ..terms.place import Origin, Place
@@ -17,15 +15,13 @@ from ..terms.writer import format_term
 from . import notation, settings  # noqa: F401 - importing settings declares its predicates
 from .completion import complete
 from .goals import NEGATIONS
-from .prism import Switches
 from .rules import VIOLATED, Kind, Model
 from .translated import redirect_clause_calls
 from .translation import translate
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from .machine import ModelMachine
 
-add_library_folder(Path(__file__).parent / "library")
 
 _CPLINT_LIBRARIES = {"pita", "mcintyre", "pitaind", "viterbi", "kbest"}
 _STARTERS = {"pita", "mc", "pitaind", "viterbi", "kbest"}
@@ -37,7 +33,9 @@ _OWN_OPERATORS = Operators().add_all(notation.PROBLOG_OPERATORS)
 
 
 class ModelLoader(Loader):
-    def __init__(self, machine: "Machine", *, checking: bool = False) -> None:
+    machine: "ModelMachine"
+
+    def __init__(self, machine: "ModelMachine", *, checking: bool = False) -> None:
         super().__init__(machine, checking=checking)
         self._in_section = False
         self._has_examples = False
@@ -50,7 +48,7 @@ class ModelLoader(Loader):
 
     @property
     def model(self) -> Model:
-        return self.machine.state(Model)
+        return self.machine.model
 
     def start(self, sources: list[Source]) -> None:
         self.model.is_loading = True
@@ -93,7 +91,7 @@ class ModelLoader(Loader):
             super().add_clause(plain, origin)
 
     def run_directive(self, goal: Term, origin: Origin) -> None:
-        self.machine.state(Switches).place = origin.place
+        self.machine.switches.place = origin.place
         if type(goal) is str and goal in _STARTERS and (goal, 0) not in self.machine.predicates:
             self.model.libraries.add(goal)
         elif type(goal) is str and goal in _SECTIONS:
@@ -138,7 +136,7 @@ class ModelLoader(Loader):
             except PrologError as error:
                 self.report_error(error, origin)
         self._problog_libraries, self._in_section, model.is_loading = [], False, False
-        self.machine.state(Switches).place = None
+        self.machine.switches.place = None
         if not self.checking:
             complete(self.machine)
 

@@ -8,19 +8,19 @@ from ..terms.errors import explained
 from ..terms.term import Term
 from ..terms.writer import format_term
 from .completion import complete
-from .rules import DEFAULT_SETTINGS, Model
+from .rules import DEFAULT_SETTINGS
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from .machine import ModelMachine
 
 _CHOICES = {"worlds": ("auto", "single", "batch")}
 # These choose between shortcuts of cplint's, which no answer here depends on.
 _IGNORED = {"or", "tabling", "bagof", "compiling", "prob_bound", "prob_step"}
 
 
-def change(machine: "Machine", name: str, value: Term) -> bool:
+def change(machine: "ModelMachine", name: str, value: Term) -> bool:
     """Change a setting, such as `depth_bound`, `depth`, `single_var` or `min_error`."""
-    model = machine.state(Model)
+    model = machine.model
     if name in _IGNORED:
         return True
     if name not in DEFAULT_SETTINGS:
@@ -56,9 +56,9 @@ def _checked(name: str, value: Term) -> Term:
     raise explained(("domain_error", name, value), message)
 
 
-def current(machine: "Machine", _name: Term, _value: Term) -> Iterable[tuple[str, Term]]:
+def current(machine: "ModelMachine", _name: Term, _value: Term) -> Iterable[tuple[str, Term]]:
     """A setting and its value."""
-    return list(machine.state(Model).settings.items())
+    return list(machine.model.settings.items())
 
 
 for _library in ("pita", "mc", "pitaind", "vit", "kbest"):

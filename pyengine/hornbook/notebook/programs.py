@@ -6,22 +6,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import TextIO, cast
 
 from ..model.loader import ModelLoader
 from ..prolog.loader import Source
-from ..prolog.machine import Machine
 from ..prolog.messages import describe
-from ..prolog.randomness import Randomness
-from ..prolog.registry import Builtin, add_library_folder
-from ..prolog.streams import Streams
+from ..prolog.registry import Builtin
 from ..terms.errors import PrologError
 from ..terms.place import Diagnostic, Origin, Place
 from ..terms.term import Term
 from .cells import Cell, HornbookError
 from .discovery import modules_in
 from .display.stream import Item
+from .machine import NotebookMachine
 from .python.values import to_rows
 from .tables.reader import read_data
 
@@ -43,12 +40,11 @@ def register_predicates() -> None:
     for module in _PREDICATE_MODULES:
         import_module(module, __package__)
     modules_in(f"{__package__}.library")
-    add_library_folder(Path(__file__).parent / "library")
 
 
-def new_machine() -> Machine:
+def new_machine() -> NotebookMachine:
     register_predicates()
-    return Machine()
+    return NotebookMachine()
 
 
 def sources(cells: Sequence[Cell]) -> list[Source]:
@@ -74,7 +70,7 @@ class _CellLoader(ModelLoader):
 class _ErrorStream(io.TextIOBase):
     """Prolog's `user_error`, which reaches the front as a report."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: NotebookMachine) -> None:
         self._machine = machine
 
     def write(self, text: str) -> int:
@@ -91,12 +87,12 @@ class Program:
         self.cells = cells
         self._watch = watch
         self.machine = new_machine()
-        self.machine.state(Streams).user_error.target = cast(TextIO, _ErrorStream(self.machine))
+        self.machine.streams.user_error.target = cast(TextIO, _ErrorStream(self.machine))
         self.loader = _CellLoader(self.machine)
         self.diagnostics: list[Diagnostic] = []
         self.items: list[tuple[str, Item]] = []  # what directives wrote and reported, by cell
         self._seed = seed
-        self._randomness = self.machine.state(Randomness)
+        self._randomness = self.machine.randomness
         self._randomness.seed(seed)
         before = self._randomness.generator.getstate()
         with self.connected(self._note_text, self._note), self.machine.running():

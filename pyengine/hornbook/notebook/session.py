@@ -7,9 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..inference.exact import problog_rows
-from ..inference.workers import Workers
-from ..model.rules import Model
-from ..prolog.machine import Machine
 from ..prolog.registry import builtin
 from ..terms.term import Term
 from ..terms.writer import format_term
@@ -18,6 +15,7 @@ from .display.answers import answer_item
 from .display.pictures import table_cell
 from .display.reports import prepared
 from .display.stream import SILENCE, Display, Item, table_item
+from .machine import NotebookMachine
 from .programs import Program, Programs
 from .queries import OpenQuery
 from .tables.reader import read_data
@@ -97,7 +95,7 @@ class Session:
     ) -> OpenQuery:
         program.seed(seed)
         if self._executor:
-            program.machine.state(Workers).use(self._executor, self._workers)
+            program.machine.workers.use(self._executor, self._workers)
         return OpenQuery(program, cell, notebook, inputs)
 
     def close(self, display: Display = SILENCE) -> None:
@@ -179,14 +177,14 @@ def _answer(query: OpenQuery, display: Display, start: int, stop: int) -> bool:
 
 
 def _asks_as_problog(program: Program, other_cells: set[str]) -> bool:
-    if not program.machine.state(Model).is_problog:
+    if not program.machine.model.is_problog:
         return False
     clauses = program.machine.predicates["query", 1].clauses
     return any(each.origin and each.origin.place.cell not in other_cells for each in clauses)
 
 
 @builtin("'$show_problog_results'")
-def _show_problog_results(machine: Machine) -> bool:
+def _show_problog_results(machine: NotebookMachine) -> bool:
     """Show each of ProbLog's ground queries with its probability."""
     rows = [
         [format_term(atom, machine.operators, quoted=True), probability]

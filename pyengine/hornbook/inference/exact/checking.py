@@ -4,7 +4,6 @@ from math import fsum
 from typing import TYPE_CHECKING
 
 from ...model.analysis import analysis_of
-from ...model.prism import Switches
 from ...model.rules import DRAW
 from ...prolog.arithmetic import evaluate
 from ...prolog.registry import builtin
@@ -15,13 +14,13 @@ from .grounding import Grounding, grounding
 from .probability import as_float, conditional
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ...model.machine import ModelMachine
 
 _FINITE = {"uniform", "discrete", "finite", "weighted", "categorical", "val", CONS}
 _FINITE |= {"binomial", "multinomial"}
 
 
-def can_be_exact(machine: "Machine", goal: Term) -> bool:
+def can_be_exact(machine: "ModelMachine", goal: Term) -> bool:
     """Whether nothing that the goal can be seen to call rules exact inference out."""
     analysis = analysis_of(machine)
     traits = analysis.of_goal(goal)
@@ -30,7 +29,7 @@ def can_be_exact(machine: "Machine", goal: Term) -> bool:
     drawn: list[Term] = []
     for predicate in analysis.reach(goal):
         if predicate.key == ("msw", 2):
-            drawn += [rule.annotations[1] for rule in machine.state(Switches).declared]
+            drawn += [rule.annotations[1] for rule in machine.switches.declared]
         elif predicate.not_ground:
             goals = [part for clause in predicate.clauses for part in operands(clause.body, ",")]
             drawn += [deref(part[3]) for part in goals if is_compound(part, DRAW, 4)]
@@ -38,7 +37,7 @@ def can_be_exact(machine: "Machine", goal: Term) -> bool:
 
 
 @builtin("exact_prob(+Query, +Evidence, -Probability)", pure=True)
-def exact_prob(machine: "Machine", query: Term, evidence: Term) -> float:
+def exact_prob(machine: "ModelMachine", query: Term, evidence: Term) -> float:
     """The Probability that Query has an answer, given that Evidence has one: what mc_sample/3 and
     its conditional forms estimate. Unlike prob/3, it binds neither goal."""
     with grounding(machine, query, evidence) as ground:
@@ -50,7 +49,7 @@ def exact_prob(machine: "Machine", query: Term, evidence: Term) -> float:
 
 
 @builtin("exact_expectation(+Query, +Argument, -Mean)", pure=True)
-def exact_expectation(machine: "Machine", query: Term, argument: Term) -> float:
+def exact_expectation(machine: "ModelMachine", query: Term, argument: Term) -> float:
     """The Mean of Argument in Query's first answer, where a world with no answer adds 0: what
     mc_expectation/4 estimates."""
     with grounding(machine, query) as ground:
@@ -59,7 +58,7 @@ def exact_expectation(machine: "Machine", query: Term, argument: Term) -> float:
 
 @builtin("exact_expectation(+Query, +Evidence, +Argument, -Mean)", pure=True)
 def conditional_expectation(
-    machine: "Machine", query: Term, evidence: Term, argument: Term
+    machine: "ModelMachine", query: Term, evidence: Term, argument: Term
 ) -> float:
     """The Mean of Argument in Query's first answer, over the worlds where both goals hold."""
     with grounding(machine, query, evidence) as ground:

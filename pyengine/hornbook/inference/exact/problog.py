@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ...model.rules import Model, place_of_definition
+from ...model.rules import place_of_definition
 from ...terms.errors import PrologError, explained
 from ...terms.term import Term, conjunction, list_items, most_general
 from ...terms.walk import copy, is_ground, variant_key
@@ -13,12 +13,12 @@ from .grounding import Grounding, grounding, show
 from .probability import as_float, conditional
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ...model.machine import ModelMachine
 
 
-def problog_rows(machine: "Machine") -> list[tuple[Term, float]] | None:
+def problog_rows(machine: "ModelMachine") -> list[tuple[Term, float]] | None:
     """Each ground query with its probability; None if the program is not ProbLog's."""
-    if not machine.state(Model).is_problog:
+    if not machine.model.is_problog:
         return None
     with grounding(machine, "true") as ground:
         queries = [fact[1] for fact in _declared(ground, "query", 1)]
@@ -58,7 +58,7 @@ def _declared(ground: Grounding, name: str, arity: int) -> list[Term]:
 
 
 @contextmanager
-def _placed_at(machine: "Machine", fact: Term) -> Iterator[None]:
+def _placed_at(machine: "ModelMachine", fact: Term) -> Iterator[None]:
     """No query was typed, so an error that has no place gets that of the fact in the file."""
     try:
         yield
@@ -67,7 +67,7 @@ def _placed_at(machine: "Machine", fact: Term) -> Iterator[None]:
         raise
 
 
-def _literal(machine: "Machine", fact: Term) -> Term:
+def _literal(machine: "ModelMachine", fact: Term) -> Term:
     truth = fact[2] if len(fact) == 3 else "true"
     if type(truth) is not str or truth not in ("true", "false"):
         message = f"In {show(machine, fact)}, the second argument must be true or false."
