@@ -14,7 +14,7 @@ _KEPT_AS_SOURCE = (
     *("_pyrepl/", "email/", "html/", "http/", "multiprocessing/", "unittest/", "wsgiref/"),
     *("xml/", "xmlrpc/", "_pydatetime", "_pydecimal", "_pyio", "doctest", "imaplib", "mailbox"),
     *("optparse", "pdb", "pickletools", "pydoc", "smtplib", "tarfile"),
-    *("numpy/f2py/", "numpy/ma/", "numpy/testing/"),
+    *("numpy/f2py/", "numpy/ma/", "numpy/testing/", "chardet/"),
 )
 
 

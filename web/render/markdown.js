@@ -1,13 +1,51 @@
 /** Ordinary Markdown, with PlDoc's dialect on top. The result is HTML that is not yet sanitised. */
 
 import MarkdownIt from "markdown-it";
+import { DELIMITED, LONE_DOLLARS, formulaIn } from "./mathematics.js";
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 markdown.linkify.set({ fuzzyLink: false }); // `model.pl` is a file, not a site in Poland.
 
 /** @param {string} text */
 export function markdownToHtml(text) {
-  return markdown.render(withCommonBlocks(withHeadingRestored(text)));
+  const { rest, formulas } = withoutMathematics(withHeadingRestored(text));
+  const tokens = markdown.parse(withCommonBlocks(rest), {});
+  for (const token of tokens.flatMap((block) => block.children ?? [block])) {
+    const form = token.type === "text" ? "delimited" : "written";
+    token.content = token.content.replace(STAND_IN, (_, index) => formulas[index][form]);
+  }
+  return markdown.renderer.render(tokens, markdown.options, {});
+}
+
+const STAND_IN = /\uE000(\d+)\uE001/g;
+const FENCE = String.raw`^[ >]*(?<fence>\x60{3,}|~{3,})[^]*?(?:^[ >]*\k<fence>|$(?![^]))`;
+const PLDOC_FENCE = String.raw`^ *== *\n[^]*?^ *== *$`;
+const CODE_SPAN = String.raw`(?<ticks>\x60+)(?:.|\n(?!\s*\n))+?\k<ticks>|<code>[^]*?</code>|=\|.{1,500}?\|=`;
+const ADDRESS = String.raw`\]\([^\s)]*|https?://\S+`;
+const MATH_OR_NOT = new RegExp(
+  [FENCE, PLDOC_FENCE, CODE_SPAN, ADDRESS, DELIMITED, LONE_DOLLARS, String.raw`\\.`].join("|"),
+  "gm",
+);
+
+/**
+ * Takes formulas out before Markdown can read lists, headings and table cells into them. They go
+ * back in the delimiters that HTML cells use, to be typeset later.
+ * @param {string} text
+ */
+function withoutMathematics(text) {
+  /** @type {{written: string, delimited: string}[]} */
+  const formulas = [];
+  const rest = text.replace(/[\uE000\uE001]/g, "").replace(MATH_OR_NOT, (written, ...more) => {
+    const [offset, whole, groups] = more.slice(-3);
+    const formula = formulaIn(groups);
+    if (!formula) return written;
+    const line = whole.slice(whole.lastIndexOf("\n", offset) + 1, offset);
+    let { source } = formula;
+    if (/^ *>/.test(line)) source = source.replace(/\n[ >]*> ?/g, "\n");
+    const delimited = formula.display ? `\\[${source}\\]` : `\\(${source}\\)`;
+    return `\uE000${formulas.push({ written, delimited }) - 1}\uE001`;
+  });
+  return { rest, formulas };
 }
 
 /**
@@ -41,22 +79,6 @@ markdown.inline.ruler.before("emphasis", "pldoc_code", (state, silent) => {
   const afterWord = /[\p{L}\p{N}_=]/u.test(state.src[state.pos - 1] ?? "");
   if (!match || afterWord || CODE.lastIndex > state.posMax) return false;
   if (!silent) state.push("code_inline", "code", 0).content = match[1] ?? match[2];
-  state.pos += match[0].length;
-  return true;
-});
-
-/** A lone `$` opens mathematics only as in Pandoc, so that "$5 and $10" stays as it is. */
-const MATH =
-  /\$\$([^]{1,5000}?)\$\$|\\\[([^]{1,5000}?)\\\]|\\\(([^]{1,5000}?)\\\)|\$(?!\s)((?:\\.|[^$\\])+)(?<!\s)\$(?!\d)/y;
-
-// Mathematics passes through untouched, in the delimiters that HTML cells use, to be typeset later.
-markdown.inline.ruler.before("escape", "mathematics", (state, silent) => {
-  MATH.lastIndex = state.pos;
-  const match = MATH.exec(state.src);
-  if (!match || MATH.lastIndex > state.posMax) return false;
-  const display = match[1] ?? match[2];
-  const text = display ? `\\[${display}\\]` : `\\(${match[3] ?? match[4]}\\)`;
-  if (!silent) state.push("text_special", "", 0).content = text;
   state.pos += match[0].length;
   return true;
 });

@@ -15,6 +15,8 @@ import { renderTable } from "./table.js";
  * @property {(id: number) => Promise<string>} fetchRest
  */
 
+const SMALLEST_SCALE = 0.6;
+
 /** @type {{[Type in Picture["type"]]: (picture: Extract<Picture, {type: Type}>, context: Context) => Element | Promise<Element>}} */
 const RENDERERS = {
   table: renderTable,
@@ -63,6 +65,11 @@ function drawing(markup, name) {
   svg.setAttribute("role", svg.querySelector("a[href]") ? "group" : "img");
   const labels = [...svg.querySelectorAll("text")].slice(0, 30).map((label) => label.textContent);
   svg.setAttribute("aria-label", labels.length ? `Drawing with ${labels.join(", ")}` : "Drawing");
+  // A wide drawing shrinks only while its labels can be read, and then scrolls.
+  const width = svg.getAttribute("width") ?? "";
+  if (/^[\d.]+(pt|px)?$/.test(width)) {
+    svg.style.minWidth = `calc(${width.replace(/\d$/, "$&px")} * ${SMALLEST_SCALE})`;
+  }
   return figure(svg, "drawing", name);
 }
 
@@ -70,12 +77,16 @@ function drawing(markup, name) {
 function figure(svg, kind, name) {
   const save = () => download(`${name}.svg`, standalone(svg), "image/svg+xml");
   const tools = h("div", { class: "tools" }, button("Download SVG", save, "link-button"), "\n");
-  return h("figure", {}, h("div", { class: kind }, svg), "\n", tools);
+  const frame = h("div", { class: kind }, svg);
+  if (kind === "drawing") frame.tabIndex = 0;
+  frame.style.overflowX = "auto";
+  return h("figure", {}, frame, "\n", tools);
 }
 
 /** @param {SVGElement} svg */
 function standalone(svg) {
   const copy = /** @type {SVGElement} */ (svg.cloneNode(true));
+  for (const tooltip of copy.querySelectorAll(".transient")) tooltip.remove();
   copy.style.fontFamily = "Inter, Helvetica, Arial, sans-serif";
   copy.style.background = "white";
   return new XMLSerializer().serializeToString(copy);

@@ -2,10 +2,12 @@
 
 import { highlight } from "../editor/prolog-language.js";
 import { h } from "../dom.js";
+import { adaptColours } from "./colours.js";
 import { markdownToHtml } from "./markdown.js";
+import { DELIMITED, formulaIn } from "./mathematics.js";
 import { sanitise } from "./sanitise.js";
 
-const MATH = /\\\(([^]{1,5000}?)\\\)|\\\[([^]{1,5000}?)\\\]|\$\$([^]{1,5000}?)\$\$/g;
+const MATH = new RegExp(DELIMITED, "g");
 
 /**
  * @param {"markdown" | "html"} kind
@@ -17,6 +19,10 @@ export function renderProse(kind, text) {
     { class: "prose" },
     sanitise(kind === "html" ? text : markdownToHtml(text)),
   );
+  for (const element of prose.querySelectorAll("[style], [color], [bgcolor]")) {
+    if (element instanceof HTMLElement) adaptColours(element);
+  }
+  for (const table of prose.querySelectorAll("table")) table.tabIndex = 0;
   for (const code of prose.querySelectorAll("code.language-prolog")) {
     code.replaceChildren(highlight(code.textContent ?? ""));
   }
@@ -41,12 +47,9 @@ function withMathematics(text) {
   const fragment = document.createDocumentFragment();
   let position = 0;
   for (const match of text.matchAll(MATH)) {
-    const [whole, inline, bracketed, dollars] = match;
-    fragment.append(
-      text.slice(position, match.index),
-      renderTex(inline ?? bracketed ?? dollars, !inline),
-    );
-    position = match.index + whole.length;
+    const { source = "", display = false } = formulaIn(match.groups) ?? {};
+    fragment.append(text.slice(position, match.index), renderTex(source, display));
+    position = match.index + match[0].length;
   }
   fragment.append(text.slice(position));
   return fragment;

@@ -15,5 +15,6 @@ export function typeset(source, element, displayMode) {
     errorColor: "var(--danger)",
     strict: false,
     maxSize: 50,
+    macros: { "\\label": "\\@firstoftwo{}{#1}" },
   });
 }

@@ -1,3 +1,4 @@
+import AxeBuilder from "@axe-core/playwright";
 import { expect, html, markdown, program, query, test } from "./page.js";
 
 test("Markdown is PlDoc's dialect and the ordinary one", async ({ app }) => {
@@ -115,4 +116,72 @@ test("a sampled list offers its histogram", async ({ live }) => {
   await expect(live.output("q1").locator("svg")).toHaveCount(0);
   await live.button("Show histogram").click();
   await expect(live.output("q1").locator("svg rect").nth(5)).toBeAttached();
+});
+
+test("a downloaded chart has no tooltip in it", async ({ live }) => {
+  await live.openAndRun(query("C = c3{data:_{columns:[[sales, 3, 7]], type:bar}}."));
+  const bar = live.output("q1").locator("svg rect").last();
+  await bar.click({ position: { x: (await bar.boundingBox()).width / 2, y: 2 } });
+  await expect(live.output("q1").locator("svg")).toContainText("sales: 7");
+  const svg = await live.downloadText(() => live.output("q1").getByText("Download SVG").click());
+  expect(svg).not.toContain("sales: 7");
+});
+
+test("no two labels of a chart touch, and none is cut off, at any width", async ({ live }) => {
+  const charts = [
+    "data:_{x:x, columns:[[x,2017,2018,2019], [y,1250000,2750000,1900000]]}, axis:_{y:_{label:people}}",
+    "data:_{x:x, columns:[[x,100000001,100000020], [y,123456.7,123456.9]]}",
+    "data:_{columns:[[a,-250000,400000], [b,1,2]], type:bar, axes:_{b:y2}}, axis:_{rotated:true}",
+    "data:_{columns:[[a,30], [a_very_long_name_of_a_slice_of_the_pie,70]], type:pie}",
+  ];
+  const size = live.page.viewportSize();
+  for (const width of [360, size.width]) {
+    await live.page.setViewportSize({ ...size, width });
+    await live.openAndRun(...charts.map((chart) => query(`C = c3{${chart}}.`)));
+    await expect(live.page.locator(".chart svg")).toHaveCount(charts.length);
+    const faults = await live.page.locator(".chart svg").evaluateAll((figures) =>
+      figures.flatMap((figure) => {
+        const frame = figure.getBoundingClientRect();
+        const labels = [...figure.querySelectorAll("text")];
+        const boxes = labels.map((label) => label.getBoundingClientRect());
+        const touch = (a, b) =>
+          a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        const isFaulty = (box) =>
+          box.left < frame.left || box.right > frame.right || boxes.some((b) => touch(box, b));
+        return labels.filter((_, i) => isFaulty(boxes[i])).map((label) => label.textContent);
+      }),
+    );
+    expect(faults).toEqual([]);
+  }
+});
+
+test("on a phone, a wide drawing and a wide table scroll", async ({ live }) => {
+  const size = live.page.viewportSize();
+  await live.page.setViewportSize({ ...size, width: 360 });
+  const row = (cell) => `|${Array(12).fill(cell).join("|")}|\n`;
+  await live.openAndRun(
+    query("numlist(1, 20, _L), findall(a->N, member(N, _L), _E), G = digraph(_E)."),
+    markdown(row("heading") + row("--") + row("1")),
+  );
+  for (const wide of [".drawing", ".prose table"]) {
+    const scroll = (element) => ((element.scrollLeft = 100), element.scrollLeft);
+    expect(await live.page.locator(wide).evaluate(scroll)).toBe(100);
+  }
+  await live.page.setViewportSize(size);
+});
+
+test("an author's colours can be read in the dark theme, and stay in the light one", async ({
+  app,
+}) => {
+  await app.open(
+    html(`<p style="color: black">a</p><font color="navy">b</font><p style="color: #c00">c</p>
+      <p style="background: #ffffcc">d</p><p style="background: navy; color: white">e</p>
+      <table bgcolor="white"><tr><td><span style="color: blue">f</span></td></tr></table>`),
+  );
+  await expect(app.output("htm1").locator("font")).toHaveCSS("color", "rgb(0, 0, 128)");
+  await app.page.emulateMedia({ colorScheme: "dark" });
+  const check = new AxeBuilder({ page: app.page }).include(".prose").withRules("color-contrast");
+  const { violations, passes } = await check.analyze();
+  expect(violations).toEqual([]);
+  expect(passes[0].nodes.length).toBeGreaterThan(0);
 });

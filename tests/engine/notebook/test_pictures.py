@@ -89,9 +89,50 @@ def test_a_histogram_has_cplints_columns(samples):
 
 
 def test_densities_share_their_bins_and_lose_no_sample():
-    x, before, after = value("densities([1, 2], [3-0.5, 13-1.5], _C), X = _C.data.columns")
+    x, before, after = value("densities([1, 2.5], [3-0.5, 13-1.5], _C), X = _C.data.columns")
     assert (len(x), x[1]) == (41, pytest.approx(1 + 13 / 80))
     assert (before[0], sum(before[1:]), after[0], sum(after[1:])) == ("pre", 2, "post", 2)
+
+
+@pytest.mark.parametrize("options", ["[]", "[nbins(7)]", "[min(-3.3)]", "[min(-9), max(2000)]"])
+@pytest.mark.parametrize("sample", ["I", "float(I)", "10 * I + 3", "I / 100.0", "I * 0.1 - 2"])
+def test_evenly_spread_values_on_a_grid_show_no_peak(sample, options):
+    goal = f"findall(V, (between(0, 100, I), between(1, 2, _), V is {sample}), _L)"
+    _, (_, *totals) = value(f"{goal}, histogram(_L, _C, {options}), X = _C.data.columns")
+    inner = [total for total in totals if total][1:-1]
+    assert len(set(inner)) <= 1
+    assert sum(totals) == 202
+    assert len(totals) <= 40
+
+
+def test_a_few_whole_numbers_get_a_bar_each():
+    assert value("histogram([1, 2, 2, 4], _C), X = _C.data.columns") == [
+        ["x", 1, 2, 3, 4],
+        ["freq", 1, 2, 0, 1],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "mark"),
+    [
+        ("columns: [[a, 1, 2], [b, 4]], type: pie", "pie"),
+        ("rows: [[a, b], [3, 4]], type: donut", "donut"),
+        ("x: name, rows: [name-n, a-3, b-4], type: pie", "pie"),
+    ],
+)
+def test_a_pie_has_a_slice_for_each_column_or_label(data, mark):
+    [pie] = picture(f"X = c3{{data: _{{{data}}}}}")["series"]
+    assert (pie["mark"], pie["x"], pie["y"]) == (mark, ["a", "b"], [3, 4])
+
+
+def test_a_negative_slice_makes_bars():
+    chart = picture("X = c3{data: _{columns: [[a, -1], [b, 4]], type: pie}}")
+    assert [each["mark"] for each in chart["series"]] == ["bar", "bar"]
+
+
+def test_groups_are_stacks():
+    chart = picture("X = c3{data: _{columns: [[a,1], [b,2], [c,3]], groups: [[a,c]], type: bar}}")
+    assert [each.get("stack") for each in chart["series"]] == [0, None, 0]
 
 
 def test_equal_samples_still_make_a_histogram():

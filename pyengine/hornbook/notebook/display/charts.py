@@ -9,9 +9,10 @@ from ...terms.term import DICT, NIL, String, Term, deref, operands, split_list
 from ...terms.writer import format_term
 from .stream import Item
 
-_MARKS = {"area-spline": "area", "area-step": "area", "pie": "bar", "donut": "bar"} | {
-    mark: mark for mark in ("line", "spline", "step", "area", "bar", "scatter")
+_MARKS = {"area-spline": "area", "area-step": "area"} | {
+    mark: mark for mark in ("line", "spline", "step", "area", "bar", "scatter", "pie", "donut")
 }
+_ROUND = ("pie", "donut")
 
 
 def label(term: Term) -> str:
@@ -64,6 +65,11 @@ def c3_chart(term: Term) -> Item | None:
         for name in (shared_x, *x_names.values())
         for value in columns.get(name or "", ())
     )
+    stacks = {
+        label(name): index
+        for index, group in enumerate(proper_list(data.get("groups")) or ())
+        for name in proper_list(group) or ()
+    }
     found = []
     for name, values in columns.items():
         if name == shared_x or name in x_names.values():
@@ -80,8 +86,11 @@ def c3_chart(term: Term) -> Item | None:
                 "y2" if _word(entries(data.get("axes")), name) == "y2" else "y",
             )
         )
+        if name in stacks:
+            found[-1]["stack"] = stacks[name]
     if not found:
         return None
+    found = _as_pie(found, category or shared_x is not None)
     chart: Item = {
         "type": "chart",
         "series": found,
@@ -97,6 +106,19 @@ def c3_chart(term: Term) -> Item | None:
     if height := number(entries(options.get("size")).get("height")):
         chart["height"] = height
     return chart
+
+
+def _as_pie(found: list[Item], labelled: bool) -> list[Item]:
+    """A slice for each column's sum, or for each label of a single column.
+
+    What a pie cannot show, a negative value or another mark beside it, is drawn as bars.
+    """
+    values = [[y for y in each["y"] if y is not None] for each in found]
+    if any(each["mark"] not in _ROUND for each in found) or any(y < 0 for v in values for y in v):
+        return [each | {"mark": "bar"} if each["mark"] in _ROUND else each for each in found]
+    if len(found) == 1 and labelled:
+        return found
+    return [series("", found[0]["mark"], [each["name"] for each in found], list(map(sum, values)))]
 
 
 def _columns(data: dict[str, Term]) -> dict[str, list[Term]]:

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...prolog.registry import builtin, wrong_type
-from ...terms.errors import evaluation_error, explained
+from ...terms.errors import evaluation_error
 from ...terms.term import DICT, NIL, Term, deref, is_compound, list_items, make_list, new_var
 from ...terms.writer import format_term
+from ..display.bins import MAX_BINS, Bins, Samples, bins_for, refuse
 from ..display.charts import proper_list
-
-MAX_BINS = 100_000
-Samples = list[tuple[float, float]]  # value, weight
 
 
 def _dict(tag: Term = None, /, **entries: Term) -> Term:
@@ -49,60 +47,24 @@ def samples(items: list[Term]) -> Samples:
     return found
 
 
-def _option(options: list[Term], name: str, default: float) -> Any:
+def _option(options: list[Term], name: str) -> Any:
     for option in options:
         if is_compound(option, name, 1):
             return _number(option[1])
         if is_compound(option, "=", 2) and format_term(option[1]) == name:
             return _number(option[2])
-    return default
+    return None
 
 
-def _refuse(culprit: Term, message: str) -> Exception:
-    return explained(("domain_error", "samples", culprit), message)
-
-
-class _Bins:
-    def __init__(self, values: Sequence[float], options: list[Term], prefix: str = "") -> None:
-        finite = [value for value in values if math.isfinite(value)]
-        if not finite:
-            raise _refuse(NIL, "There are no sampled numbers to draw.")
-        low, high = min(finite), max(finite)
-        if low == high:
-            low, high = low - 0.5, high + 0.5
-        elif not prefix:
-            high += (high - low) / 12  # cplint's margin, so that the columns line up with its own
-        self.low = _option(options, f"{prefix}min", low)
-        self.high = _option(options, f"{prefix}max", high)
-        self.count = _option(options, "nbins", 40)
-        if type(self.count) is not int or not 0 < self.count <= MAX_BINS:
-            raise _refuse(self.count, f"nbins must be a whole number from 1 to {MAX_BINS:,}.")
-        if not self.low < self.high:
-            raise _refuse(self.low, f"{prefix}min must be less than {prefix}max.")
-        self.width = (self.high - self.low) / self.count
-        if not 0 < self.width < math.inf:
-            raise _refuse(self.high, "The samples' range is too wide or too narrow for floats.")
-
-    def centres(self) -> list[float]:
-        return [self.low + (index + 0.5) * self.width for index in range(self.count)]
-
-    def index(self, value: float) -> int | None:
-        if not self.low <= value <= self.high:
-            return None
-        return min(int((value - self.low) / self.width), int(self.count) - 1)
-
-    def totals(self, weighted: Samples) -> list[float]:
-        totals: list[float] = [0] * self.count
-        for value, weight in weighted:
-            if (index := self.index(value)) is not None:
-                totals[index] += weight
-        return totals
+def _bins(values: Sequence[float], options: list[Term], axis: str = "") -> Bins:
+    low, high, count = (_option(options, name) for name in (f"{axis}min", f"{axis}max", "nbins"))
+    return bins_for(values, low, high, count, axis)
 
 
 def _binned(options: list[Term], **named: list[Term]) -> Term:
     """The columns of a chart: the bins' centres, then each list's weight in every bin."""
     lists = {name: samples(items) for name, items in named.items()}
-    bins = _Bins([value for weighted in lists.values() for value, _ in weighted], options)
+    bins = _bins([value for weighted in lists.values() for value, _ in weighted], options)
     columns = [["x", *bins.centres()], *([name, *bins.totals(w)] for name, w in lists.items())]
     return make_list([make_list(column) for column in columns])
 
@@ -158,13 +120,19 @@ def argbar(pairs: list[Term]) -> Term:
 
 @builtin("histogram(+Samples:list, -Chart)", pure=True)
 def histogram(items: list[Term]) -> Term:
-    """A histogram of numbers, `Value-Weight` pairs or `[Value]-Weight` pairs, in 40 bins."""
+    """A histogram of numbers, `Value-Weight` pairs or `[Value]-Weight` pairs, in 40 bins.
+
+    Whole numbers get at most that many, each over equally many of them.
+    """
     return histogram_with(items, [])
 
 
 @builtin("histogram(+Samples:list, -Chart, +Options:list)", pure=True)
 def histogram_with(items: list[Term], options: list[Term]) -> Term:
-    """As `histogram/2`, with the options `nbins(N)`, `min(Low)` and `max(High)`."""
+    """As `histogram/2`, with the options `nbins(N)`, `min(Low)` and `max(High)`.
+
+    All three together give exactly those bins, for whole numbers too.
+    """
     return _dict(
         "c3",
         data=_dict(x="x", columns=_binned(options, freq=items), type="bar"),
@@ -212,12 +180,12 @@ def density2d_with(items: list[Term], options: list[Term]) -> Term:
     for value, weight in map(_weighted, items):
         point = list_items(_sole(value))
         if len(point) != 2:
-            raise _refuse(value, "density2d needs samples of the form [X,Y]-Weight.")
+            raise refuse(value, "density2d needs samples of the form [X,Y]-Weight.")
         points.append((_number(point[0]), _number(point[1]), weight))
-    across = _Bins([point[0] for point in points], options, "x")
-    down = _Bins([point[1] for point in points], options, "y")
-    if across.count**2 > 10 * MAX_BINS:
-        raise _refuse(across.count, "density2d allows up to 1,000 bins a side.")
+    across = _bins([point[0] for point in points], options, "x")
+    down = _bins([point[1] for point in points], options, "y")
+    if across.count * down.count > 10 * MAX_BINS:
+        raise refuse(across.count, "density2d allows up to 1,000 bins a side.")
     strips: list[Samples] = [[] for _ in range(across.count)]
     for x, y, weight in points:
         if (index := across.index(x)) is not None:
@@ -234,7 +202,7 @@ def bin_samples(count: int, items: list[Term], low: float, width: float) -> Term
     """`Centre-Weight` for each of Count bins from Low up. A bin leaves out its upper edge."""
     if count == 0:
         return NIL
-    bins = _Bins([low], [("nbins", count), ("min", low), ("max", low + count * width)])
+    bins = bins_for([low], low, low + count * width, count)
     totals = bins.totals([sample for sample in samples(items) if sample[0] < bins.high])
     return make_list([("-", *pair) for pair in zip(bins.centres(), totals, strict=True)])
 
@@ -249,11 +217,11 @@ def _moments(items: list[Term]) -> tuple[Any, Any]:
         values.append(_number(value) if vector is None else [_number(part) for part in vector])
         weights.append(weight)
     if not sum(weights) > 0:
-        raise _refuse(make_list(items), "An average needs a sample with a weight above 0.")
+        raise refuse(make_list(items), "An average needs a sample with a weight above 0.")
     try:
         array = numpy.array(values, dtype=float)
     except ValueError:
-        raise _refuse(items[0], "The samples must be numbers, or lists of one length.") from None
+        raise refuse(items[0], "The samples must be numbers, or lists of one length.") from None
     shares = numpy.array(weights, dtype=float)
     with numpy.errstate(all="ignore"):
         mean = numpy.average(array, axis=0, weights=shares)
@@ -301,7 +269,7 @@ def beta(items: list[Term]) -> float:
     """The multivariate beta function, which normalises a Dirichlet density."""
     alphas = [_number(item) for item in items]
     if not alphas or min(alphas) <= 0:
-        raise _refuse(make_list(items), "beta/2 needs a list of numbers above 0.")
+        raise refuse(make_list(items), "beta/2 needs a list of numbers above 0.")
     try:
         return math.exp(sum(map(math.lgamma, alphas)) - math.lgamma(sum(alphas)))
     except OverflowError:

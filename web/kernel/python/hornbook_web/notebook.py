@@ -50,6 +50,8 @@ def _imports(source: str) -> list[str]:
         return []
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.module and not n.level]
+    # `prolog.load(path)` finds a file's encoding with a package that is not worth loading earlier.
+    names += ["chardet" for n in nodes if isinstance(n, ast.Attribute) and n.attr == "load"]
     return list(dict.fromkeys(name.partition(".")[0] for name in names))
 
 
