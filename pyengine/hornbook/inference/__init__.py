@@ -1,1 +1,4 @@
-"""Answering probabilistic queries: by sampling here, and exactly in `exact`."""
+"""Answering probabilistic queries. A sampling query goes through these folders in order:
+
+`predicates.py`, `methods/`, `drivers/`, `parallel/`, `proposals/`, `populations/`, `estimates/`.
+"""

@@ -1,6 +1,6 @@
-"""cplint's sampling predicates: each names a method, and a way to present the samples.
+"""cplint's sampling predicates: each crosses a method with a form of result.
 
-The table at the end crosses the two. NumPy is not imported until one of them is called.
+NumPy is not imported until one of them is called.
 """
 
 from __future__ import annotations
@@ -14,69 +14,19 @@ from ..terms.errors import explained
 from ..terms.term import CONS, NIL, Term, Var, deref, is_compound, list_items, make_list, new_var
 from ..terms.unify import unify
 from ..terms.writer import format_term
-from . import results, world  # noqa: F401 - world declares the builtins that models call
-from .question import Keep, Method, Question, Take
+from ..worlds.single import choices  # noqa: F401 - it declares the builtins that models call
+from .forms import LOG_WEIGHTED, Form
+from .methods import all_methods
+from .methods.method import Method, Signature
+from .question import Keep, Question
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
-    from .summaries import Summary
-
-
-class Form(NamedTuple):
-    take: Take
-    keep: Keep
-    output: str
-    present: Callable[[Question, Summary], Term]
-    doc: str
-
-
-PROBABILITY = Form(Take.TRUTH, Keep.MEAN, "Prob", results.mean, "Prob is the probability of Query")
-EXPECTATION = Form(
-    Take.FIRST,
-    Keep.MEAN,
-    "Mean",
-    results.mean,
-    "Mean is the mean of Arg, a number or a list of numbers, in the first answer to Query",
-)
-ALL_ANSWERS = Form(
-    Take.ALL,
-    Keep.COUNTS,
-    "Values",
-    results.counted,
-    "Values holds Answers-Count pairs, most frequent first; Answers lists Arg in every answer to"
-    " Query in one world",
-)
-FIRST_ANSWER = Form(
-    Take.FIRST,
-    Keep.COUNTS,
-    "Values",
-    results.counted,
-    "Values holds Value-Count pairs for Arg in the first answer to Query, or `failure`",
-)
-ONE_ANSWER = FIRST_ANSWER._replace(
-    take=Take.ONE,
-    doc="Values holds Value-Count pairs for Arg in an answer to Query picked at random, or"
-    " `failure`",
-)
-RAW = Form(
-    Take.FIRST,
-    Keep.EACH,
-    "Values",
-    results.raw,
-    "Values lists Arg in the first answer to Query, or `failure`, for each sample",
-)
-WEIGHTED = RAW._replace(
-    present=results.weighted,
-    doc="Values holds Value-Weight pairs for Arg in the first answer to Query; the weights add up"
-    " to Samples",
-)
-LOG_WEIGHTED = RAW._replace(
-    present=results.log_weighted,
-    doc="Values holds Value-LogWeight pairs for Arg in the first answer to Query, not normalised",
-)
+    from .estimates.summaries import Summary
 
 _OUTPUT_OPTIONS = ("successes", "failures", "bar")
-_CHAIN_OPTIONS = {Method.METROPOLIS: ("mix", "lag"), Method.GIBBS: ("mix", "block")}
+_METHODS = all_methods()
+_OPTIONS = {*_OUTPUT_OPTIONS, *(name for method in _METHODS for name in method.options)}
 _MOST_SAMPLES = 10**13
 
 
@@ -95,13 +45,13 @@ def _options(term: Term, method: Method) -> dict[str, Term]:
         if is_compound(option, "=", 2):
             option = (deref(option[1]), option[2])
         name = option[0] if type(option) is tuple and len(option) == 2 else None
-        if type(name) is not str or name not in (*_OUTPUT_OPTIONS, "mix", "lag", "block"):
-            known = ", ".join(f"{n}/1" for n in (*_CHAIN_OPTIONS.get(method, ()), *_OUTPUT_OPTIONS))
+        if type(name) is not str or name not in _OPTIONS:
+            known = ", ".join(f"{n}/1" for n in (*method.options, *_OUTPUT_OPTIONS))
             message = (
-                f"{format_term(option)} is not an option of {method.value}. These are: {known}."
+                f"{format_term(option)} is not an option of {method.name}. These are: {known}."
             )
             raise explained(("domain_error", "sampling_option", option), message)
-        if name in _OUTPUT_OPTIONS or name in _CHAIN_OPTIONS.get(method, ()):
+        if name in _OUTPUT_OPTIONS or name in method.options:
             options.setdefault(name, option[1])
     return options
 
@@ -117,8 +67,6 @@ def _is_list(term: Term) -> bool:
 
 
 def _answer(machine: Machine, method: Method, form: Form, given: dict[str, Term]) -> bool:
-    from . import run
-
     options = _options(given.get("Options", NIL), method)
     # The older predicates have these options as arguments.
     options |= {name.lower(): given[name] for name in given.keys() & _AS_ARGUMENTS}
@@ -134,13 +82,10 @@ def _answer(machine: Machine, method: Method, form: Form, given: dict[str, Term]
         block=_count(options.get("lag", options.get("block", 1)), "A lag or block", 1),
         raw_weights=form is LOG_WEIGHTED,
     )
-    if method is Method.PARTICLES:
-        answered = run.filtered(machine, question)
-        values = [form.present(*pair) for pair in answered]
-        return unify(
-            given[form.output], make_list(values) if _is_list(question.query) else values[0]
-        )
-    question, summary = run.sampled(machine, question)
+    answered = method.answer(machine, question)
+    if _is_list(question.query):
+        return unify(given[form.output], make_list([form.present(*pair) for pair in answered]))
+    [(question, summary)] = answered
     value = form.present(question, summary)
     successes, failures = summary.samples - summary.failed, summary.failed
     outputs: dict[str, Term] = {"successes": successes, "failures": failures}
@@ -159,84 +104,39 @@ def _answer(machine: Machine, method: Method, form: Form, given: dict[str, Term]
 
 
 _AS_ARGUMENTS = {"Successes", "Failures", "Mix", "Lag"}
-_MODES = {"Query": ":", "Evidence": ":", "Samples": "+", "Options": "+", "Mix": "+", "Lag": "+"}
+_MODES = {
+    **{name: f":{name}:apart" for name in ("Query", "Evidence")},
+    **{name: f"+{name}" for name in ("Samples", "Options", "Mix", "Lag")},
+}
 
 
-def _declare(name: str, method: Method, form: Form, *signatures: str) -> None:
-    """A signature names the arguments; `Result` stands for the form's own output."""
-    for signature in signatures:
-        names = signature.replace("Result", form.output).split()
-        modes = ", ".join(_MODES.get(argument, "?") + argument for argument in names)
-        builtin(f"{name}({modes})")(_predicate(method, form, names))
+def _declare(method: Method, signature: Signature) -> None:
+    names = signature.arguments.replace("Result", signature.form.output).split()
+    for arguments in [names, [*names, "Options"]] if signature.takes_options else [names]:
+        modes = ", ".join(_MODES.get(name, f"?{name}") for name in arguments)
+        declare = builtin(f"{signature.name}({modes}) is semidet, draws")
+        declare(_predicate(method, signature.form, arguments))
 
 
 def _predicate(method: Method, form: Form, names: list[str]) -> Callable[..., bool]:
     def predicate(machine: Machine, *arguments: Term) -> bool:
         named = names
-        if method is Method.METROPOLIS and names[-1] == "Options" and type(arguments[-1]) is Var:
+        if "lag" in method.options and names[-1] == "Options" and type(arguments[-1]) is Var:
             named = [*names[:3], "Lag", *names[3:-1]]  # an older form, of the same arity
         return _answer(machine, method, form, dict(zip(named, arguments, strict=True)))
 
     condition = ", given Evidence" if "Evidence" in names else ""
-    doc = f"{form.doc}{condition}. Estimated by {method.value}"
+    doc = f"{form.doc}{condition}. Estimated by {method.name}"
     doc += "." if "Samples" in names else ", until the 95% interval is narrower than min_error."
-    if method is Method.PARTICLES:
-        doc += " Evidence is a list of goals, observed in turn."
+    if method.help:
+        doc += f" {method.help}"
     if "Options" in names:
-        known = (*_CHAIN_OPTIONS.get(method, ()), *_OUTPUT_OPTIONS)
+        known = (*method.options, *_OUTPUT_OPTIONS)
         doc += f" Options: {', '.join(f'{name}/1' for name in known)}."
     predicate.__doc__ = doc
     return predicate
 
 
-def _with_options(signature: str) -> tuple[str, str]:
-    return signature, f"{signature} Options"
-
-
-def _declare_all() -> None:
-    truth, argument = "Query Samples Result", "Query Samples Arg Result"
-    truth_given, argument_given = (
-        "Query Evidence Samples Result",
-        "Query Evidence Samples Arg Result",
-    )
-    counts = "Successes Failures Result"
-
-    method = Method.FORWARD
-    _declare("mc_prob", method, PROBABILITY, *_with_options("Query Result"))
-    _declare("mc_sample", method, PROBABILITY, *_with_options(truth), f"Query Samples {counts}")
-    _declare("mc_sample_arg", method, ALL_ANSWERS, *_with_options(argument))
-    _declare("mc_sample_arg_first", method, FIRST_ANSWER, *_with_options(argument))
-    _declare("mc_sample_arg_one", method, ONE_ANSWER, *_with_options(argument))
-    _declare("mc_sample_arg_raw", method, RAW, argument)
-    _declare("mc_expectation", method, EXPECTATION, argument)
-
-    for prefix, method in (("mc_rejection", Method.REJECTION), ("mc_mh", Method.METROPOLIS)):
-        _declare(f"{prefix}_sample", method, PROBABILITY, *_with_options(truth_given))
-        _declare(f"{prefix}_sample_arg", method, ALL_ANSWERS, *_with_options(argument_given))
-        _declare(f"{prefix}_expectation", method, EXPECTATION, *_with_options(argument_given))
-    _declare(
-        "mc_rejection_sample", Method.REJECTION, PROBABILITY, f"Query Evidence Samples {counts}"
-    )
-    _declare(
-        "mc_mh_sample",
-        Method.METROPOLIS,
-        PROBABILITY,
-        f"Query Evidence Samples Lag {counts}",
-        f"Query Evidence Samples Mix Lag {counts}",
-    )
-
-    for name, form, plain, given in (
-        ("mc_gibbs_sample", PROBABILITY, truth, truth_given),
-        ("mc_gibbs_sample_arg", ALL_ANSWERS, argument, argument_given),
-        ("mc_gibbs_expectation", EXPECTATION, argument, argument_given),
-    ):
-        _declare(name, Method.GIBBS, form, *_with_options(plain), f"{given} Options")
-
-    for prefix, method in (("mc_lw", Method.WEIGHTING), ("mc_particle", Method.PARTICLES)):
-        _declare(f"{prefix}_sample", method, PROBABILITY, truth_given)
-        _declare(f"{prefix}_sample_arg", method, WEIGHTED, argument_given)
-        _declare(f"{prefix}_expectation", method, EXPECTATION, argument_given)
-    _declare("mc_lw_sample_arg_log", Method.WEIGHTING, LOG_WEIGHTED, argument_given)
-
-
-_declare_all()
+for _method in _METHODS:
+    for _signature in _method.signatures():
+        _declare(_method, _signature)

@@ -6,21 +6,22 @@ from enum import Enum
 from ..terms.term import Term
 
 
-class Method(Enum):
-    FORWARD = "forward sampling"
-    REJECTION = "rejection sampling"
-    WEIGHTING = "likelihood weighting"
-    METROPOLIS = "Metropolis-Hastings"
-    GIBBS = "Gibbs sampling"
-    PARTICLES = "particle filtering"
+class Description:
+    """What estimates and messages need to know of a method."""
 
-    @property
-    def is_chain(self) -> bool:
-        return self in (Method.METROPOLIS, Method.GIBBS)
+    name: str
+    is_weighted = False
+    if_never_met = (
+        "A real number can be observed only as it is drawn or through a linear {} constraint,"
+        " and not after is/2. For a long series of observations, use particle filtering"
+        " (mc_particle_sample/4 and its kin)."
+    )
+    # If its samples can be worth fewer independent ones: the usual cause, and what else to try
+    if_worth_little: tuple[str, str] | None = None
 
-    @property
-    def is_weighted(self) -> bool:
-        return self in (Method.WEIGHTING, Method.PARTICLES)
+    def is_conditional(self, has_evidence: bool) -> bool:
+        """Whether a mean leaves out the worlds where the query fails, or counts them as 0."""
+        return True
 
 
 class Take(Enum):
@@ -42,7 +43,7 @@ class Keep(Enum):
 
 @dataclass(frozen=True)
 class Question:
-    method: Method
+    method: Description
     take: Take
     keep: Keep
     count: int
@@ -59,8 +60,5 @@ class Question:
 
     @property
     def failure_counts_as_zero(self) -> bool:
-        """A conditional mean leaves out the worlds where the query fails; the others do not."""
-        unconditional = self.method is Method.FORWARD or (
-            self.method is Method.GIBBS and not self.has_evidence
-        )
-        return self.take is Take.TRUTH or (self.keep is Keep.MEAN and unconditional)
+        is_plain_mean = self.keep is Keep.MEAN and not self.method.is_conditional(self.has_evidence)
+        return self.take is Take.TRUTH or is_plain_mean

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ..terms.term import CONS, NIL, Term
-from ..worlds.batch import Answer, Batch
-from ..worlds.sets import Crowded
-from .plan import LARGEST_BATCH, Plan
-from .question import Question, Take
-from .samples import FAILED, Array, Samples
-from .single import SingleWorlds
-from .world import Pull, World
+from ...terms.term import CONS, NIL, Term
+from ...worlds.batch import Answer, Batch
+from ...worlds.sets import Crowded
+from .population import LARGEST_BATCH
+from ..question import Question, Take
+from ..estimates.samples import FAILED, Array, Samples
+from .one_by_one import SingleWorlds
+from ...worlds.single.world import Pull, World
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from ...prolog.machine import Machine
 
 _SHARE_THAT_SCATTERS = 0.4
 _TRIAL_SIZE = 256
@@ -77,19 +77,19 @@ class BatchedWorlds:
         self.handed_over += len(batch.handed)
         return Samples.of(answers), np.array(rows, np.intp)
 
-    def _trial(self, question: Question, plan: Plan) -> Batch:
+    def _trial(self, question: Question, pull: Pull | None) -> Batch:
         worlds = BatchedPopulation(Batch(self.machine, _TRIAL_SIZE, self.generator, hand_over=True))
-        worlds.observe(question.evidence, plan.proposal.pull if plan.proposal else None)
+        worlds.observe(question.evidence, pull)
         worlds.ask(question)
         return worlds.batch
 
-    def scatter(self, question: Question, plan: Plan) -> bool:
+    def scatter(self, question: Question, pull: Pull | None) -> bool:
         """Whether, in a trial, most worlds part ways and have to be finished one by one."""
-        return len(self._trial(question, plan).handed) > _TRIAL_SIZE * _SHARE_THAT_SCATTERS
+        return len(self._trial(question, pull).handed) > _TRIAL_SIZE * _SHARE_THAT_SCATTERS
 
-    def stay_together(self, question: Question, plan: Plan, width: int) -> bool:
+    def stay_together(self, question: Question, pull: Pull | None, width: int) -> bool:
         """Whether, in a trial, worlds share enough of their steps for so many to pay."""
-        batch = self._trial(question, plan)
+        batch = self._trial(question, pull)
         sharing = (
             batch.world_steps
             / max(batch.steps, 1)

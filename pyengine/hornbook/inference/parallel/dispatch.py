@@ -9,16 +9,16 @@ from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from ..prolog.watchdog import Interruption
-from ..terms.errors import PrologError
-from ..terms.unify import mark, undo
+from ...prolog.watchdog import Interruption
+from ...terms.errors import PrologError
+from ...terms.unify import mark, undo
 from .chunks import run_chunk
-from .plan import Chunk
-from .summaries import Summary
+from .chunks import Chunk
+from ..estimates.summaries import Summary
 from .workers import Workers
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from ...prolog.machine import Machine
 
 # A chunk's summary so far, and whether it is complete.
 Update: TypeAlias = tuple[Summary, bool]

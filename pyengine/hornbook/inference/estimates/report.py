@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ..model.distributions.counts import BELOW
-from ..model.rules import Model
-from ..terms.term import Term
-from ..terms.walk import variables
-from ..terms.writer import format_term
+from ...model.distributions.counts import BELOW
+from ...model.rules import Model
+from ...terms.term import Term
+from ...terms.walk import variables
+from ...terms.writer import format_term
 from .diagnostics import mixing, student_quantile, wilson_interval
-from .flat import unflatten
-from .question import Keep, Method, Question, Take
+from ...terms.walk import from_variant_key
+from ..question import Keep, Question, Take
 from .samples import Array
 from .summaries import Mean, Summary
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from ...prolog.machine import Machine
 
 _FEW_EFFECTIVE_SAMPLES = 50
 _FEW_ANCESTORS = 8
@@ -41,7 +41,7 @@ def estimate_report(machine: Machine, question: Question, summary: Summary) -> d
     kind = "probability" if question.take is Take.TRUTH else "expectation" if is_mean else "samples"
     report: dict[str, Any] = {
         "type": "estimate",
-        "method": question.method.value,
+        "method": question.method.name,
         "quantity": kind,
         **_texts(machine, question),
         "value": None,
@@ -86,7 +86,7 @@ def _error(question: Question, summary: Summary, mean: Mean) -> _Error:
         squared, families = summary.lineage
         squared = np.maximum(squared * families / max(families - 1, 1e-9), independent)
         return _Error(squared, families - 1, _worth(mean, squared, min(effective, families)))
-    if question.method.is_chain and (mixed := mixing(summary.traces, mean.value)):
+    if (mixed := mixing(summary.traces, mean.value)):
         squared = np.maximum(mixed.squared_error, independent)
         # A quantity that never varied says nothing of mixing, so go by the moves made.
         moved = max(effective * summary.accepted / max(summary.proposed, 1) / 2, 1.0)
@@ -104,14 +104,14 @@ def _worth(mean: Mean, squared_error: Array, if_constant: float) -> float:
 
 def _add_error(report: dict[str, Any], question: Question, summary: Summary, mean: Mean) -> None:
     method, error = question.method, _error(question, summary, mean)
-    if method.is_chain or method.is_weighted:
+    if method.if_worth_little:
         report["effectiveSamples"] = max(error.effective_samples, 1.0)
     if error.r_hat is not None:
         report["rHat"] = error.r_hat
     values, squared = mean.value.tolist(), error.squared.tolist()
     if question.take is Take.TRUTH:
         share = values[0] if method.is_weighted else 1 - summary.failed / summary.samples
-        report["value"], report["interval"] = share, _share_interval(method, share, error)
+        report["value"], report["interval"] = share, _share_interval(question, share, error)
     else:
         intervals = [_interval(v, s, error.freedom) for v, s in zip(values, squared, strict=True)]
         if question.keep is Keep.MEAN and not summary.is_list:
@@ -129,8 +129,8 @@ def _add_error(report: dict[str, Any], question: Question, summary: Summary, mea
     report["warnings"] += _doubts(question, summary, mean, error)
 
 
-def _share_interval(method: Method, share: float, error: _Error) -> tuple[float, float]:
-    if not (method.is_chain or method.is_weighted):
+def _share_interval(question: Question, share: float, error: _Error) -> tuple[float, float]:
+    if not question.method.if_worth_little:
         return wilson_interval(share, error.effective_samples)
     squared = float(error.squared[0])
     worth = share * (1 - share) / squared if squared > 0 else 0.0
@@ -155,7 +155,7 @@ def _commonest(summary: Summary, error: _Error) -> str:
     share = count / summary.samples
     worth = error.effective_samples * summary.samples / (summary.samples - summary.failed)
     return (
-        f"The most frequent value, {_short(unflatten(flat))}, has probability"
+        f"The most frequent value, {_short(from_variant_key(flat))}, has probability"
         f" {_with_interval(share, wilson_interval(share, worth))}."
     )
 
@@ -172,13 +172,8 @@ def _doubts(question: Question, summary: Summary, mean: Mean, error: _Error) -> 
             "The chains disagree with each other, so do not trust this estimate. Take more samples,"
             " raise the lag or block, or compare with likelihood weighting."
         )
-    elif effective < _FEW_EFFECTIVE_SAMPLES and (method.is_chain or method.is_weighted):
-        if method.is_chain:
-            cause, advice = "The chains moved too little", "raise the lag or block"
-        elif method is Method.PARTICLES:
-            cause, advice = "The particles come from few ancestors", "split the evidence further"
-        else:
-            cause, advice = "A few samples carry most of the weight", "try particles or a chain"
+    elif effective < _FEW_EFFECTIVE_SAMPLES and method.if_worth_little:
+        cause, advice = method.if_worth_little
         advice = f"Take more samples, or {advice}."
         if effective > summary.samples / 3:
             cause, advice = "There are few samples", "Take more."

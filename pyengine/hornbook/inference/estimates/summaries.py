@@ -6,16 +6,17 @@ They hold numbers, arrays and flat terms only, so they can be pickled.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from math import exp
 
 import numpy as np
 
-from ..terms.order import sort_key
-from ..terms.term import Term
+from ...terms.order import sort_key
+from ...terms.term import Term
 from .diagnostics import Trace
-from .flat import Flat, flatten, unflatten
-from .question import Keep, Question, Take
+from ...terms.walk import from_variant_key, variant_key
+from ..question import Keep, Question, Take
 from .samples import FAILED, Array, Samples, relative_weights, uneven_lists_error
 
 # Ties between counts are put in the standard order of terms, where that is cheap.
@@ -116,7 +117,7 @@ class Counts:
     """How often each value came."""
 
     def __init__(self) -> None:
-        self.counts: Counter[Flat] = Counter()
+        self.counts: Counter[tuple[Hashable, ...]] = Counter()
 
     def add(self, samples: Samples) -> None:
         codes = samples.codes[samples.codes != FAILED]
@@ -128,12 +129,12 @@ class Counts:
         tally = self.counts
         for term, count in zip(terms, counts.tolist(), strict=True):
             if count:
-                key = flatten(term)
+                key = variant_key(term)
                 tally[key] = tally.get(key, 0) + count
 
     def ranked(self, failure: Term, failed: int) -> list[tuple[Term, int]]:
-        counts = self.counts + Counter({flatten(failure): failed}) if failed else self.counts
-        pairs = [(unflatten(key), count) for key, count in counts.items()]
+        counts = self.counts + Counter({variant_key(failure): failed}) if failed else self.counts
+        pairs = [(from_variant_key(key), count) for key, count in counts.items()]
         if len(pairs) <= _MOST_VALUES_SORTED:
             pairs.sort(key=lambda pair: sort_key(pair[0]))
         pairs.sort(key=lambda pair: -pair[1])
@@ -148,7 +149,7 @@ class Record:
 
     def add(self, samples: Samples) -> None:
         if type(samples.table) is list:
-            samples = replace(samples, table=[flatten(term) for term in samples.table])
+            samples = replace(samples, table=[variant_key(term) for term in samples.table])
         self.parts.append(samples)
 
     def values(self) -> list[Term | None]:
@@ -156,7 +157,7 @@ class Record:
         found: list[Term | None] = []
         for part in self.parts:
             if type(part.table) is list:
-                table = [unflatten(flat) for flat in part.table]
+                table = [from_variant_key(flat) for flat in part.table]
             else:
                 table = part.terms()
             table.append(None)  # which FAILED, being -1, picks

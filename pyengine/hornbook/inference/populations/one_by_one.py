@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ..model.analysis import analysis_of
-from ..prolog.linear.slopes import Slopes
-from ..prolog.randomness import Randomness
-from ..terms.term import Term, Var, list_items, new_var
-from ..terms.unify import mark, undo
-from ..terms.walk import copy
-from .names import Name
-from .question import Question, Take
-from .samples import Array, Samples
-from .world import Pull, Values, World
+from ...model.analysis import analysis_of
+from ...prolog.linear.slopes import Slopes
+from ...prolog.randomness import Randomness
+from ...terms.term import Term, Var, list_items, new_var
+from ...terms.unify import mark, undo
+from ...terms.walk import copy
+from ...worlds.single.names import Name
+from ..question import Question, Take
+from ..estimates.samples import Array, Samples
+from ...worlds.single.world import Pull, Values, World
 
 if TYPE_CHECKING:
-    from ..prolog.clauses import Predicate
-    from ..prolog.machine import Machine
+    from ...prolog.clauses import Predicate
+    from ...prolog.machine import Machine
 
 Prepared = Callable[[], bool]
 

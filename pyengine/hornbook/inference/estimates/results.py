@@ -5,10 +5,10 @@ from __future__ import annotations
 from math import log
 from typing import TYPE_CHECKING
 
-from ..terms.errors import explained
-from ..terms.term import NIL, Term, make_list
-from ..terms.writer import format_term
-from .question import Question, Take
+from ...terms.errors import explained
+from ...terms.term import NIL, Term, make_list
+from ...terms.writer import format_term
+from ..question import Question, Take
 
 if TYPE_CHECKING:
     from .samples import Array

@@ -11,9 +11,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from ..terms.term import Term
-from ..worlds.sets import Varying
-from .flat import flatten
+from ...terms.term import Term
+from ...worlds.sets import Varying
+from ...terms.walk import variant_key
 
 SiteName: TypeAlias = tuple[Hashable, ...]
 
@@ -37,7 +37,7 @@ class Proposal:
         None if a batch's key holds an atom or an integer that varies from world to world.
         """
         name: list[Hashable] = [*site]
-        for part in flatten(key):
+        for part in variant_key(key):
             if isinstance(part, Varying) and part.kind is not float:
                 return None
             is_float = isinstance(part, Varying) or (type(part) is tuple and len(part) == 1)

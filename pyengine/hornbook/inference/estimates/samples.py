@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..prolog.arithmetic import evaluate
-from ..terms.errors import PrologError, explained
-from ..terms.term import CONS, NIL, Term, Var, is_compound, list_items
-from ..terms.writer import format_term
-from .flat import flatten
+from ...prolog.arithmetic import evaluate
+from ...terms.errors import PrologError, explained
+from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items
+from ...terms.writer import format_term
+from ...terms.walk import variant_key
 
 Array: TypeAlias = Any
 FAILED = -1
@@ -99,7 +99,7 @@ class Samples:
 
 def _checksum(term: Term) -> float:
     # Python's own hash of a string differs from one process to the next.
-    return zlib.crc32(ascii(flatten(term)).encode()) / 2**32
+    return zlib.crc32(ascii(variant_key(term)).encode()) / 2**32
 
 
 def _floats(numbers: list[Any]) -> Array:

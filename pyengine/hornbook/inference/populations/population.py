@@ -1,17 +1,20 @@
-"""What the methods ask of worlds. `single.py` runs them one by one, and `batched.py` at once."""
+"""What the methods ask of worlds. `one_by_one.py` and `batched.py` provide it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Protocol, Self
 
-from ..terms.errors import PrologError, explained
-from ..terms.term import Term, conjunction, is_compound, operands
-from ..terms.writer import format_term
-from .question import Method, Question
-from .samples import Array, Samples
+from ...terms.errors import PrologError, explained
+from ...terms.term import Term, conjunction, is_compound, operands
+from ...terms.writer import format_term
+from ..question import Question
+from ..estimates.samples import Array, Samples
 
 if TYPE_CHECKING:
-    from .world import Pull
+    from ...worlds.single.world import Pull
+
+LARGEST_BATCH = 16_384
+SMALLEST_BATCH = 100  # below this, single worlds are faster
 
 
 class Population(Protocol):
@@ -71,22 +74,10 @@ def _as_written(goal: Term) -> Term:
 
 
 def never_met_error(question: Question, evidence: Term, tries: int) -> PrologError:
-    if question.method is Method.REJECTION:
-        advice = (
-            "If it observes a real number or is very unlikely, use likelihood weighting"
-            " (mc_lw_sample/4 and its kin)."
-        )
-    elif question.method is Method.PARTICLES:
-        advice = "If it is only unlikely, use more particles or likelihood weighting."
-    else:
-        advice = (
-            "A real number can be observed only as it is drawn or through a linear {} constraint,"
-            " and not after is/2. For a long series of observations, use particle filtering"
-            " (mc_particle_sample/4 and its kin)."
-        )
     evidence = conjunction([_as_written(part) for part in operands(evidence, ",")])
     message = (
         f"The evidence {format_term(evidence, quoted=True)[:300]} was never met in {tries:,}"
-        f" tries, so it may be impossible; for a discrete model, prob/2 can tell. {advice}"
+        f" tries, so it may be impossible; for a discrete model, prob/2 can tell."
+        f" {question.method.if_never_met}"
     )
     return explained(("evaluation_error", "impossible_evidence"), message)

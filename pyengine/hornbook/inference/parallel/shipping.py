@@ -11,25 +11,28 @@ import os
 import pickle
 import sys
 import threading
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from ..model.prism import Switches
-from ..model.rules import Model, Rule
-from ..prolog import registry
-from ..prolog.database import Key, make_clause
-from ..prolog.machine import Machine
-from ..terms.errors import PrologError
-from ..terms.operators import Operators
-from ..terms.term import Term
+from ...model.prism import Switches
+from ...model.rules import Model, Rule
+from ...prolog import registry
+from ...prolog.database import Key, make_clause
+from ...prolog.machine import Machine
+from ...terms.errors import PrologError
+from ...terms.operators import Operators
+from ...terms.term import Term
 from .chunks import run_chunk
-from .flat import Flat, flatten, unflatten
-from .plan import Chunk
-from .single import own_worlds
-from .summaries import Summary
+from ...terms.walk import from_variant_key, variant_key
+from .chunks import Chunk
+from ..populations.one_by_one import own_worlds
+from ..estimates.summaries import Summary
+
+Flat: TypeAlias = tuple[Hashable, ...]
 
 _PACKAGE = Path(registry.__file__).parents[1]
 # The engine has one trail, so a process runs one chunk at a time, and none for itself.
@@ -48,7 +51,6 @@ class _Predicate(NamedTuple):
 class _Program(NamedTuple):
     sender: tuple[bytes, int]
     modules: list[str]  # that declare builtins
-    library_folders: list[str]
     operators: Operators
     flags: dict[str, Flat]
     predicates: list[_Predicate]
@@ -66,21 +68,19 @@ def pack_program(machine: Machine) -> bytes:
             predicate.dynamic,
             predicate.tabled,
             predicate.table_modes,
-            [flatten((":-", clause.head, clause.body)) for clause in predicate.clauses],
+            [variant_key((":-", clause.head, clause.body)) for clause in predicate.clauses],
         )
         for key, predicate in machine.predicates.items()
     ]
-    folders = [folder for folder in registry.LIBRARY_FOLDERS if folder.is_relative_to(_PACKAGE)]
     return pickle.dumps(
         _Program(
             (_TOKEN, os.getpid()),
             modules,
-            [folder.relative_to(_PACKAGE).as_posix() for folder in folders],
             machine.operators,
-            {name: flatten(value) for name, value in machine.flags.items()},
+            {name: variant_key(value) for name, value in machine.flags.items()},
             predicates,
             replace(model, rules=[]),
-            [(_bare(rule), flatten(("", *rule.annotations))) for rule in model.rules],
+            [(_bare(rule), variant_key(("", *rule.annotations))) for rule in model.rules],
             [rule.id for rule in machine.state(Switches).declared],
         )
     )
@@ -99,7 +99,7 @@ def _bare(rule: Rule) -> Rule:
 def pack(chunks: list[Chunk]) -> bytes:
     """Chunks of one question and one plan."""
     question = chunks[0].question
-    terms = flatten(("", question.query, question.argument, question.evidence))
+    terms = variant_key(("", question.query, question.argument, question.evidence))
     bare = replace(question, query="true", argument="true", evidence="true")
     return pickle.dumps((terms, [replace(chunk, question=bare) for chunk in chunks]))
 
@@ -111,18 +111,16 @@ def _machine(packed: bytes) -> Machine:
         raise RuntimeError("A thread cannot sample beside the query that is waiting for it.")
     for name in program.modules:
         import_module(name)
-    for folder in program.library_folders:
-        registry.add_library_folder(_PACKAGE / folder)
     machine = Machine()
     machine.operators = program.operators
-    machine.flags.update({name: unflatten(flat) for name, flat in program.flags.items()})
+    machine.flags.update({name: from_variant_key(flat) for name, flat in program.flags.items()})
     for key, dynamic, tabled, modes, clauses in program.predicates:
-        machine.database.replace(key, [make_clause(unflatten(flat)) for flat in clauses])
+        machine.database.replace(key, [make_clause(from_variant_key(flat)) for flat in clauses])
         predicate = machine.database.redefine(key)
         predicate.dynamic, predicate.tabled, predicate.table_modes = dynamic, tabled, modes
     model = machine.state(Model)
     vars(model).update(vars(program.model))
-    model.rules = [replace(rule, annotations=unflatten(flat)[1:]) for rule, flat in program.rules]
+    model.rules = [replace(rule, annotations=from_variant_key(flat)[1:]) for rule, flat in program.rules]
     machine.state(Switches).declared = [model.rules[rule] for rule in program.switches]
     return machine
 
@@ -132,7 +130,7 @@ def run_task(program: bytes, task: bytes) -> list[Summary]:
     terms, chunks = pickle.loads(task)
     with _ONE_AT_A_TIME:
         machine = _machine(program)
-        _, query, argument, evidence = unflatten(terms)
+        _, query, argument, evidence = from_variant_key(terms)
         question = replace(chunks[0].question, query=query, argument=argument, evidence=evidence)
         summaries = [Summary() for _ in chunks]
         try:

@@ -4,8 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .samples import Array, effective_size, relative_weights
+from ..estimates.samples import Array, effective_size, relative_weights
+from .scout import Scout
+from .sites import Site
 
+_ROUNDS = 4
+_LEAST_HEDGE = 0.4
 _CAUTION = 0.7  # a fitted pull falls short, as the trial may have missed some worlds
 _INFORMATIVE_SIZE = 25
 
@@ -29,7 +33,48 @@ class Trial(NamedTuple):
         return effective_size(self.weights) >= _INFORMATIVE_SIZE
 
 
-def fitted_pulls(trial: Trial, is_real: list[bool], pulls: list[float]) -> list[float]:
+def fit_contested(scout: Scout, worlds: int, hidden_too: bool) -> None:
+    """Pull each contested site so that it hits about as often as it does in the posterior."""
+    sites = [site for site in scout.sites.all() if site.is_fitted]
+    if sites and hidden_too and not any(site.continuous for site in sites):
+        sites += [
+            site
+            for site in scout.sites.all()
+            if site.visits == 1 and len(site.outcomes) == 2 and not site.contested
+        ]
+    for _ in range(_ROUNDS if sites else 0):
+        trial = _weighted_worlds(scout, sites, worlds)
+        if len(trial.orders) < 10:
+            return
+        pulls = _fitted_pulls(trial, [s.continuous for s in sites], [s.pull for s in sites])
+        for site, pull in zip(sites, pulls, strict=True):
+            least = site.hedge * _LEAST_HEDGE / len(sites)  # never give up a rare explanation
+            site.pull = least if least and pull / least < 1 else pull
+        if trial.is_informative:
+            return
+
+
+def _weighted_worlds(scout: Scout, sites: list[Site], tries: int) -> Trial:
+    world, columns = scout.worlds.world, {site: i for i, site in enumerate(sites)}
+    counts, log_weights, orders = [], [], []
+    work = 300 * tries
+    while tries and work > 0:
+        if scout.meets(lambda site: site.pull):
+            rows = [[0.0, 0.0, 0.0] for _ in sites]
+            for site, hit, prior, _ in scout.visits:
+                if site in columns:
+                    row = rows[columns[site]]
+                    row[:] = row[0] + 1, row[1] + hit, row[2] + prior
+            counts.append(rows)
+            log_weights.append(world.log_weight)
+            orders.append(world.order)
+        tries -= 1
+        work -= scout.values.reads
+    visits, hits, priors = np.array(counts).reshape(-1, len(sites), 3).transpose(2, 0, 1)
+    return Trial(visits, hits, priors, np.array(log_weights), np.array(orders))
+
+
+def _fitted_pulls(trial: Trial, is_real: list[bool], pulls: list[float]) -> list[float]:
     """Better pulls for the trial's sites, which had these."""
     with np.errstate(all="ignore"):
         rates, noise = _weighted_rates(trial)

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..terms.term import Term
-from .population import Population
-from .samples import Array
+from ...terms.term import Term
+from ..populations.population import Population
+from ..estimates.samples import Array
 
 if TYPE_CHECKING:
-    from .world import Pull
+    from ...worlds.single.world import Pull
 
 _RESTART_SHARE = 0.3
 

@@ -1,0 +1,1 @@
+"""The loops that methods share: independent draws, chains and filtering."""

@@ -1,0 +1,101 @@
+"""Forward sampling, rejection sampling and likelihood weighting.
+
+They are one method: draw worlds until enough have met the evidence. Forward sampling has no
+evidence, and rejection sampling no proposal.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...prolog.machine import Machine
+from ..estimates.summaries import Summary
+from ..parallel.chunks import Chunk, Plan
+from ..populations.population import LARGEST_BATCH, SMALLEST_BATCH, Source, never_met_error
+from ..question import Question
+from .planning import Planner
+
+# Evidence that the prior meets this often needs no proposal: equal weights are worth more.
+LIKELY = 0.3
+_LONGEST_RUN_OF_SINGLES = 1024
+_FIRST_BATCH = 8000
+_FEWEST_SAMPLES_FOR_A_TRIAL = 4000
+
+
+class Independent:
+    def plan(self, machine: Machine, question: Question, seed: int, may_batch: bool) -> Plan:
+        planner = Planner(machine, question, seed, may_batch)
+        self.propose(planner)
+        planner.batch_only_if(lambda: self.is_large(question, planner.plan))
+        if question.count >= _FEWEST_SAMPLES_FOR_A_TRIAL:
+            planner.batch_only_if(lambda: not planner.batches.scatter(question, planner.plan.pull))
+        return planner.finished()
+
+    def propose(self, planner: Planner) -> None:
+        """Worlds come from the prior, unless this gives the plan a proposal."""
+
+    def is_large(self, question: Question, plan: Plan) -> bool:
+        """Whether the run has enough tries to fill a batch, which has the steadiest raw weights."""
+        return question.raw_weights or question.count / plan.share_met >= SMALLEST_BATCH
+
+    def revised(self, plan: Plan, first: Summary) -> Plan:
+        batched = plan.batched and first.handed_over <= 0.8 * first.tries
+        return replace(plan, batched=batched, share_met=first.samples / first.tries)
+
+    def chunk_size(self, question: Question, plan: Plan, first: bool) -> int:
+        count = question.count
+        if plan.check_every:
+            checks = max(_FIRST_BATCH // plan.check_every, 1) if plan.batched else 1
+            return checks * plan.check_every
+        if not plan.batched:
+            return min(max(count // 64, 128), 4096)
+        size = max(int(0.97 * LARGEST_BATCH * plan.share_met), 50)
+        return -(-count // -(-count // size))
+
+    def sample(
+        self, source: Source, chunk: Chunk, summary: Summary, generator: np.random.Generator
+    ) -> Iterator[None]:
+        question, plan = chunk.question, chunk.plan
+        pull = plan.pull
+        while (needed := chunk.count - summary.samples) > 0:
+            if plan.batched:
+                size = _batch_size(needed, summary, plan.share_met if question.has_evidence else None)
+            else:
+                # The first chunk starts with short runs, so that a slow model soon shows an estimate.
+                size = min(
+                    max(summary.tries, 8 if chunk.index == 0 else needed), _LONGEST_RUN_OF_SINGLES
+                )
+            # Once the first chunk has met the evidence, it is known to be possible.
+            if chunk.index == 0 and not summary.samples and question.has_evidence:
+                if summary.tries >= plan.max_tries:
+                    raise never_met_error(question, question.evidence, summary.tries)
+                size = min(size, plan.max_tries - summary.tries)
+            samples, tries = source.sample(question, pull, size, needed)
+            summary.tries += tries
+            summary.handed_over = source.handed_over
+            if len(samples):
+                summary.add(question, samples)
+            yield
+
+
+class Rejecting(Independent):
+    def is_large(self, question: Question, plan: Plan) -> bool:
+        return question.count > SMALLEST_BATCH // 10  # few samples may need many tries
+
+    def chunk_size(self, question: Question, plan: Plan, first: bool) -> int:
+        if first and plan.batched:  # it finds how often the evidence holds
+            return max(question.count // 64, 256)
+        return super().chunk_size(question, plan, first)
+
+
+class Weighing(Independent):
+    def propose(self, planner: Planner) -> None:
+        planner.weigh(LIKELY)
+
+
+def _batch_size(needed: int, summary: Summary, expected_share: float | None) -> int:
+    if expected_share is None:
+        return min(needed, LARGEST_BATCH)
+    share = (summary.samples + 10 * expected_share) / (summary.tries + 10)
+    return int(min((needed + 3 * needed**0.5) / share + 32, LARGEST_BATCH))

@@ -1,0 +1,1 @@
+"""From the answers of worlds to an estimate, its error and its report."""

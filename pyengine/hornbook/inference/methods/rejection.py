@@ -1,0 +1,34 @@
+"""Rejection sampling: draw worlds from the prior, and keep those that meet the evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..forms import PROBABILITY
+from .method import Method, Signature
+
+if TYPE_CHECKING:
+    from ..parallel.chunks import Sampler
+
+
+class Rejection(Method):
+    name = "rejection sampling"
+    prefix = "mc_rejection"
+    if_never_met = (
+        "If it observes a real number or is very unlikely, use likelihood weighting"
+        " (mc_lw_sample/4 and its kin)."
+    )
+
+    def signatures(self) -> Iterator[Signature]:
+        yield from super().signatures()
+        older = "Query Evidence Samples Successes Failures Result"
+        yield Signature("mc_rejection_sample", PROBABILITY, older)
+
+    def sampler(self) -> Sampler:
+        from ..drivers.independent import Rejecting
+
+        return Rejecting()
+
+
+METHOD = Rejection()

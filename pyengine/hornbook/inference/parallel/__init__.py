@@ -1,0 +1,1 @@
+"""Seeded chunks of samples, and the workers that may run them."""

@@ -1,0 +1,89 @@
+"""A run as seeded chunks, each of which gives the same summary on any machine with the program.
+
+A plan follows from the program, the seed and the count, and nothing from a clock or the number of
+workers. So the digits are the same wherever the chunks run.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from ...prolog.randomness import Randomness
+from ..proposals.proposal import Proposal
+from ..question import Question
+from ..populations.batched import BatchedWorlds
+from ..populations.population import Source
+from ..populations.one_by_one import SingleWorlds
+from ..estimates.summaries import Summary
+from ...worlds.single.world import Pull, World
+
+if TYPE_CHECKING:
+    from ...prolog.machine import Machine
+
+PLANNING = -1  # the index that seeds the work before the first chunk
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    batched: bool
+    max_tries: int = 0  # after which evidence that was never met is given up
+    proposal: Proposal | None = None
+    share_met: float = 1.0  # of worlds that meet the evidence; for chains, counted by weight
+    check_every: int = 0  # if the run may stop early, it does so at a multiple of this
+
+    @property
+    def pull(self) -> Pull | None:
+        return self.proposal.pull if self.proposal else None
+
+
+class Sampler(Protocol):
+    """How a method draws its samples. It is pickled, to go to workers."""
+
+    def plan(self, machine: Machine, question: Question, seed: int, may_batch: bool) -> Plan: ...
+
+    def revised(self, plan: Plan, first: Summary) -> Plan:
+        """The plan for the rest of the run, after its first chunk."""
+
+    def chunk_size(self, question: Question, plan: Plan, first: bool) -> int: ...
+
+    def sample(
+        self, source: Source, chunk: Chunk, summary: Summary, generator: np.random.Generator
+    ) -> Iterator[None]:
+        """Add a chunk's samples to the summary, pausing now and then."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    sampler: Sampler
+    question: Question
+    plan: Plan
+    index: int  # with the plan's seed, it seeds the chunk
+    count: int
+
+
+def seed_stream(machine: Machine, seed: int, index: int) -> np.random.Generator:
+    """Start every source of random numbers from a seed and an index."""
+    stream = (seed << 64) + index - PLANNING
+    machine.state(Randomness).generator.seed(stream)
+    world = machine.state(World)
+    world.strays = Counter()
+    generator = world.generator = np.random.default_rng(stream)
+    return generator
+
+
+def source_of(machine: Machine, batched: bool, generator: np.random.Generator) -> Source:
+    return BatchedWorlds(machine, generator) if batched else SingleWorlds(machine)
+
+
+def run_chunk(machine: Machine, chunk: Chunk, summary: Summary) -> Iterator[None]:
+    """Fill an empty summary, pausing now and then so that it can be looked at."""
+    generator = seed_stream(machine, chunk.plan.seed, chunk.index)
+    source = source_of(machine, chunk.plan.batched, generator)
+    summary.strays = machine.state(World).strays
+    return chunk.sampler.sample(source, chunk, summary, generator)
