@@ -1,7 +1,7 @@
 """A machine that answers probabilistic queries."""
 
 from ..worlds.machine import WorldsMachine
-from .workers import Workers
+from .parallel.workers import Workers
 
 
 class InferenceMachine(WorldsMachine):

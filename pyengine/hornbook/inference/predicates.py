@@ -6,7 +6,7 @@ NumPy is not imported until one of them is called.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..prolog.arithmetic import evaluate
 from ..prolog.registry import builtin, wrong_type
@@ -21,8 +21,7 @@ from .methods.method import Method, Signature
 from .question import Keep, Question
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
-    from .estimates.summaries import Summary
+    from .machine import InferenceMachine
 
 _OUTPUT_OPTIONS = ("successes", "failures", "bar")
 _METHODS = all_methods()
@@ -66,7 +65,7 @@ def _is_list(term: Term) -> bool:
     return is_compound(term, CONS, 2) or (type(term) is str and term == NIL)
 
 
-def _answer(machine: Machine, method: Method, form: Form, given: dict[str, Term]) -> bool:
+def _answer(machine: InferenceMachine, method: Method, form: Form, given: dict[str, Term]) -> bool:
     options = _options(given.get("Options", NIL), method)
     # The older predicates have these options as arguments.
     options |= {name.lower(): given[name] for name in given.keys() & _AS_ARGUMENTS}
@@ -119,7 +118,7 @@ def _declare(method: Method, signature: Signature) -> None:
 
 
 def _predicate(method: Method, form: Form, names: list[str]) -> Callable[..., bool]:
-    def predicate(machine: Machine, *arguments: Term) -> bool:
+    def predicate(machine: InferenceMachine, *arguments: Term) -> bool:
         named = names
         if "lag" in method.options and names[-1] == "Options" and type(arguments[-1]) is Var:
             named = [*names[:3], "Lag", *names[3:-1]]  # an older form, of the same arity

@@ -22,7 +22,7 @@ from .sets import Outcomes, Position, Unbatchable, Worlds
 from .solver import Solver
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from .machine import WorldsMachine
 
 
 class Answer:
@@ -61,7 +61,7 @@ class Batch:
 
     def __init__(
         self,
-        machine: Machine,
+        machine: WorldsMachine,
         size: int,
         generator: np.random.Generator,
         hand_over: bool = False,

@@ -4,7 +4,7 @@ import { expect, program, python, query, test } from "../page/page.js";
 
 // The pool starts by the clock, so the kernel's own chunks are made slow on any machine.
 const SLOW_CHUNKS = python(`import time
-from hornbook.inference import dispatch
+from hornbook.inference.parallel import dispatch
 run_chunk, pause = dispatch.run_chunk, 0.4
 def slow_chunk(*arguments):
     time.sleep(pause)

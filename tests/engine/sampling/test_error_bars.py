@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from hornbook.inference import run
-from hornbook.inference.diagnostics import student_quantile, wilson_interval
-from hornbook.inference.samples import Samples
-from hornbook.inference.summaries import Mean
+from hornbook.inference.drivers import run
+from hornbook.inference.estimates.diagnostics import student_quantile, wilson_interval
+from hornbook.inference.estimates.samples import Samples
+from hornbook.inference.estimates.summaries import Mean
 from models import Loaded
 
 MODEL = """

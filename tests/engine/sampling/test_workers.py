@@ -7,11 +7,10 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 
 import pytest
 
-from hornbook.inference import executors
-from hornbook.inference.flat import flatten, unflatten
-from hornbook.inference.workers import Workers
+from hornbook.inference.parallel import executors
 from hornbook.terms.reader import read_term
 from hornbook.terms.term import make_list
+from hornbook.terms.walk import from_variant_key, variant_key
 from models import Loaded
 
 MODEL = """
@@ -40,7 +39,7 @@ GOALS = [
 
 def with_workers(executor, count, text=MODEL):
     program = Loaded(text)
-    program.machine.state(Workers).use(executor, count, worthwhile_seconds=0)
+    program.machine.workers.use(executor, count, worthwhile_seconds=0)
     return program
 
 
@@ -137,4 +136,4 @@ def test_a_dask_cluster_gives_the_same_digits_though_a_worker_is_lost_in_mid_run
 def test_a_flat_term_comes_back_as_it_was_at_any_depth():
     term = read_term('f(X, [1, 1.0, "s", a|Y], g(X, Y, h(_))).').term
     for original in (term, make_list(range(100_000))):
-        assert flatten(unflatten(flatten(original))) == flatten(original)
+        assert variant_key(from_variant_key(variant_key(original))) == variant_key(original)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..estimates.diagnostics import Trace
-from .moves import Chains, Kernel
+from ..estimates.samples import Samples, effective_size, relative_weights, resample
+from ..estimates.summaries import Summary
+from ..machine import InferenceMachine
 from ..parallel.chunks import Chunk, Plan
-from ...prolog.machine import Machine
-from .planning import Planner
+from ..populations.one_by_one import SingleWorlds, Survivors
 from ..populations.population import LARGEST_BATCH, Population, Source, never_met_error
 from ..question import Question
-from ..estimates.samples import Samples, effective_size, relative_weights, resample
-from ..populations.one_by_one import SingleWorlds, Survivors
-from ..estimates.summaries import Summary
+from .moves import Chains, Kernel
+from .planning import Planner
 
 _LIKELY = 0.03  # evidence that the prior meets this often needs no proposal
 _RAREST_FOR_A_BATCH = 0.015
@@ -32,7 +32,9 @@ class Chaining:
     attempts: int = 1
     attempts_in_a_batch: int = 1
 
-    def plan(self, machine: Machine, question: Question, seed: int, may_batch: bool) -> Plan:
+    def plan(
+        self, machine: InferenceMachine, question: Question, seed: int, may_batch: bool
+    ) -> Plan:
         planner = Planner(machine, question, seed, may_batch)
         planner.weigh(_LIKELY, for_chains=True)
         width, pull = question.count // STEPS_OF_A_BATCHED_CHAIN, planner.plan.pull
@@ -55,12 +57,7 @@ class Chaining:
         question, plan = chunk.question, chunk.plan
         pull = plan.pull
         attempts = self.attempts_in_a_batch if plan.batched else self.attempts
-        kernel = Kernel(
-            question.evidence,
-            question.block,
-            1 if pull else attempts,
-            pull
-        )
+        kernel = Kernel(question.evidence, question.block, 1 if pull else attempts, pull)
         if isinstance(source, SingleWorlds):
             candidates, most = yield from _single_candidates(source, chunk)
         else:

@@ -2,42 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
-from time import monotonic
 from typing import TYPE_CHECKING
 
 from ...model.actions import intervened
-from ...model.rules import Model
-from ...prolog.randomness import Randomness
-from ...terms.errors import explained
-from ...terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items, new_var
+from ...terms.term import Term, conjunction, deref, list_items, new_var
 from ...terms.walk import copy
 from ...worlds.sets import Unbatchable
-from ..parallel.chunks import seed_stream, source_of
 from ..estimates.diagnostics import wilson_interval
-from ..parallel.dispatch import Dispatcher
-from ..parallel.chunks import Chunk, Plan
-from .planning import has_side_effects, Planner, without_needless_retries
-from ..question import Question, Take
-from ..estimates.report import estimate_report
-from ..populations.one_by_one import own_worlds
 from ..estimates.summaries import Summary
+from ..parallel.chunks import Chunk, Sampler
+from ..parallel.dispatch import Dispatcher
 from ..parallel.workers import Workers
-from ...worlds.single.world import World
+from ..question import Question, Take
+from .planning import has_side_effects, without_needless_retries
 from .run import Run
-from .independent import LIKELY
-from ..parallel.chunks import Sampler
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
-def answer(machine: Machine, question: Question, sampler: Sampler) -> tuple[Question, Summary]:
+
+def answer(
+    machine: InferenceMachine, question: Question, sampler: Sampler
+) -> tuple[Question, Summary]:
     """A count of 0 means until the interval is narrow."""
     until_narrow = not question.count
     if until_narrow:
-        question = replace(question, count=machine.state(Model).settings["max_samples"])
+        question = replace(question, count=machine.model.settings["max_samples"])
     run = Run(machine, question)
     with intervened(machine, question.evidence) as observed, run.sampling():
         query, argument = _detached(machine, question.query, question.argument)
@@ -54,7 +46,7 @@ def answer(machine: Machine, question: Question, sampler: Sampler) -> tuple[Ques
     return run.asked, run.finished
 
 
-def _detached(machine: Machine, goal: Term, argument: Term) -> tuple[Term, Term]:
+def _detached(machine: InferenceMachine, goal: Term, argument: Term) -> tuple[Term, Term]:
     """Copies that can go to any worker: constraints on their variables become part of the goal."""
     both, copied, constraints = ("-", goal, argument), new_var(), new_var()
     if machine.linker.coroutining and machine.once(("copy_term", both, copied, constraints)):
@@ -64,13 +56,15 @@ def _detached(machine: Machine, goal: Term, argument: Term) -> tuple[Term, Term]
     return goal, argument
 
 
-def _run_chunks(run: Run, sampler: Sampler, question: Question, until_narrow: bool, may_batch: bool) -> None:
+def _run_chunks(
+    run: Run, sampler: Sampler, question: Question, until_narrow: bool, may_batch: bool
+) -> None:
     machine = run.machine
     run.finished, run.running = Summary(), Summary()
     plan = sampler.plan(machine, question, run.seed, may_batch)
     if until_narrow:
-        plan = replace(plan, check_every=machine.state(Model).settings["k"])
-    workers = machine.state(Workers)
+        plan = replace(plan, check_every=machine.model.settings["k"])
+    workers = machine.workers
     if run.is_nested:
         workers = Workers()
     elif workers.executor and machine.defined:
@@ -101,10 +95,8 @@ def _run_chunks(run: Run, sampler: Sampler, question: Question, until_narrow: bo
         take(Chunk(sampler, question, plan, 1, rest), question.count - size)
 
 
-def _is_narrow(machine: Machine, summary: Summary) -> bool:
+def _is_narrow(machine: InferenceMachine, summary: Summary) -> bool:
     successes = summary.samples - summary.failed
     low, high = wilson_interval(successes / summary.samples, summary.samples)
-    width: float = machine.state(Model).settings["min_error"]
+    width: float = machine.model.settings["min_error"]
     return min(successes, summary.failed) > 5 and high - low < width
-
-

@@ -3,49 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from time import monotonic
 from typing import TYPE_CHECKING
 
-from ...model.actions import intervened
-from ...model.rules import Model
-from ...prolog.randomness import Randomness
-from ...terms.errors import explained
-from ...terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items, new_var
-from ...terms.walk import copy
-from ...worlds.sets import Unbatchable
-from ..parallel.chunks import seed_stream, source_of
-from ..estimates.diagnostics import wilson_interval
-from ..parallel.dispatch import Dispatcher
-from ..parallel.chunks import Chunk, Plan
-from .planning import has_side_effects, Planner, without_needless_retries
-from ..question import Question, Take
-from ..estimates.report import estimate_report
-from ..populations.one_by_one import own_worlds
-from ..estimates.summaries import Summary
-from ..parallel.workers import Workers
-from ...worlds.single.world import World
-from .run import Run
-from .independent import LIKELY
-from ..parallel.chunks import Sampler
 import numpy as np
 
-from ...terms.term import Term
-from ..parallel.chunks import Plan
-from ..populations.population import SMALLEST_BATCH, Source, never_met_error
-from ..question import Keep, Question
+from ...model.actions import intervened
+from ...terms.errors import explained
+from ...terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items
+from ...worlds.sets import Unbatchable
 from ..estimates.samples import Array, Samples, relative_weights, resample
 from ..estimates.summaries import Summary
-
+from ..parallel.chunks import Plan, seed_stream, source_of
+from ..populations.population import SMALLEST_BATCH, Source, never_met_error
+from ..question import Keep, Question
+from .independent import LIKELY
+from .planning import Planner, without_needless_retries
+from .run import Run
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 MOST_PARTICLES = 5_000_000
 
 
-def answer(machine: Machine, question: Question) -> list[tuple[Question, Summary]]:
+def answer(machine: InferenceMachine, question: Question) -> list[tuple[Question, Summary]]:
     """Answer by particles: once at the end, or after each step if the query is a list."""
     if question.count > MOST_PARTICLES:
         message = f"Particles are all held in memory, so there can be at most {MOST_PARTICLES:,}."
@@ -99,7 +82,7 @@ def _run_particles(
             run.asked, run.finished = questions[len(summaries)], summary
             summaries.append(summary)
         run.show_progress(done, len(steps), "observations")
-    summaries[-1].strays = machine.state(World).strays
+    summaries[-1].strays = machine.world.strays
     return summaries
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...prolog.machine import Machine
 from ..estimates.summaries import Summary
+from ..machine import InferenceMachine
 from ..parallel.chunks import Chunk, Plan
 from ..populations.population import LARGEST_BATCH, SMALLEST_BATCH, Source, never_met_error
 from ..question import Question
@@ -24,7 +24,9 @@ _FEWEST_SAMPLES_FOR_A_TRIAL = 4000
 
 
 class Independent:
-    def plan(self, machine: Machine, question: Question, seed: int, may_batch: bool) -> Plan:
+    def plan(
+        self, machine: InferenceMachine, question: Question, seed: int, may_batch: bool
+    ) -> Plan:
         planner = Planner(machine, question, seed, may_batch)
         self.propose(planner)
         planner.batch_only_if(lambda: self.is_large(question, planner.plan))
@@ -60,9 +62,11 @@ class Independent:
         pull = plan.pull
         while (needed := chunk.count - summary.samples) > 0:
             if plan.batched:
-                size = _batch_size(needed, summary, plan.share_met if question.has_evidence else None)
+                size = _batch_size(
+                    needed, summary, plan.share_met if question.has_evidence else None
+                )
             else:
-                # The first chunk starts with short runs, so that a slow model soon shows an estimate.
+                # The first chunk starts with short runs, so a slow model soon shows an estimate.
                 size = min(
                     max(summary.tries, 8 if chunk.index == 0 else needed), _LONGEST_RUN_OF_SINGLES
                 )

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...terms.term import Term
-from ..populations.population import Population
 from ..estimates.samples import Array
+from ..populations.population import Population
 
 if TYPE_CHECKING:
     from ...worlds.single.world import Pull

@@ -8,31 +8,29 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...model.analysis import analysis_of
 from ...prolog.bodies import has_cut
-from ...model.rules import Model
 from ...terms.term import Term, conjunction, operands
 from ...terms.walk import is_ground
+from ...worlds.single.world import Pull
+from ..estimates.samples import effective_size, relative_weights
+from ..parallel.chunks import PLANNING, Plan, seed_stream
 from ..populations.batched import BatchedWorlds
-from ..parallel.chunks import PLANNING, seed_stream
+from ..populations.one_by_one import SingleWorlds, Survivors
 from ..proposals.pilot import choose_proposal, untuned_proposal
-from ..parallel.chunks import Plan
 from ..proposals.proposal import Proposal
 from ..question import Question
-from ..estimates.samples import effective_size, relative_weights
-from ..populations.one_by_one import SingleWorlds, Survivors
-from ...worlds.single.world import Pull
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 _COST_OF_A_SINGLE_TRY = 10
 _NEVER = 1e-3  # the share assumed of evidence that a trial did not meet
 
 
-def has_side_effects(machine: Machine, question: Question) -> bool:
+def has_side_effects(machine: InferenceMachine, question: Question) -> bool:
     return bool(analysis_of(machine).of_goal((",", question.evidence, question.query)).effects)
 
 
-def without_needless_retries(machine: Machine, goal: Term) -> Term:
+def without_needless_retries(machine: InferenceMachine, goal: Term) -> Term:
     """A conjunction that holds in the same worlds, but fails without retrying its ground parts.
 
     Forty observations with two proofs each would otherwise fail in 2^40 ways.
@@ -46,11 +44,13 @@ def without_needless_retries(machine: Machine, goal: Term) -> Term:
 class Planner:
     """The steps from which a sampler makes its plan. Each revises `plan`."""
 
-    def __init__(self, machine: Machine, question: Question, seed: int, may_batch: bool) -> None:
+    def __init__(
+        self, machine: InferenceMachine, question: Question, seed: int, may_batch: bool
+    ) -> None:
         self.machine = machine
         self.question = question
         self.batches = BatchedWorlds(machine, seed_stream(machine, seed, PLANNING))
-        self.settings = machine.state(Model).settings
+        self.settings = machine.model.settings
         batched = may_batch and self.settings["worlds"] != "single"
         self.plan = Plan(seed, batched and not has_side_effects(machine, question))
         # Only the solver over sets of worlds finds a well-founded model, so there is no pilot.
@@ -98,7 +98,7 @@ def _keys_are_known(source: BatchedWorlds, question: Question, proposal: Proposa
 
 
 def _weigh(
-    machine: Machine, question: Question, likely: float, for_chains: bool, judge: bool
+    machine: InferenceMachine, question: Question, likely: float, for_chains: bool, judge: bool
 ) -> tuple[Proposal | None, float]:
     worlds, evidence = SingleWorlds(machine), question.evidence
     prior = _try_out(worlds, evidence, None, 300 if for_chains else 30)

@@ -3,34 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
+from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from ...model.actions import intervened
-from ...model.rules import Model
-from ...prolog.randomness import Randomness
-from ...terms.errors import explained
-from ...terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items, new_var
-from ...terms.walk import copy
-from ...worlds.sets import Unbatchable
-from ..parallel.chunks import seed_stream, source_of
-from ..estimates.diagnostics import wilson_interval
-from ..parallel.dispatch import Dispatcher
-from ..parallel.chunks import Chunk, Plan
-from .planning import has_side_effects, Planner, without_needless_retries
-from ..question import Question, Take
 from ..estimates.report import estimate_report
-from ..populations.one_by_one import own_worlds
 from ..estimates.summaries import Summary
-from ..parallel.workers import Workers
-from ...worlds.single.world import World
-from .independent import LIKELY
-from ..parallel.chunks import Sampler
+from ..populations.one_by_one import own_worlds
+from ..question import Question
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -38,11 +21,11 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 class Run:
     """The samples so far, and what is said about them. Only an outermost query says anything."""
 
-    def __init__(self, machine: Machine, question: Question) -> None:
+    def __init__(self, machine: InferenceMachine, question: Question) -> None:
         self.machine = machine
         self.asked = question
-        self.seed = machine.state(Randomness).generator.getrandbits(64)
-        self.is_nested = machine.state(World).depth > 0
+        self.seed = machine.randomness.generator.getrandbits(64)
+        self.is_nested = machine.world.depth > 0
         self.finished = Summary()
         self.running = Summary()
         self.notes: list[str] = []
@@ -52,7 +35,7 @@ class Run:
     @contextmanager
     def sampling(self) -> Iterator[None]:
         """Leave the caller's world and random numbers as they were, and on Stop report so far."""
-        random = self.machine.state(Randomness).generator
+        random = self.machine.randomness.generator
         state = random.getstate()
         try:
             with own_worlds(self.machine, self.asked.evidence):
@@ -91,5 +74,3 @@ class Run:
             }
         self.machine.report(progress)
         self.reported_at = monotonic()
-
-

@@ -8,18 +8,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...model.distributions.counts import BELOW
-from ...model.rules import Model
 from ...terms.term import Term
-from ...terms.walk import variables
+from ...terms.walk import from_variant_key, variables
 from ...terms.writer import format_term
-from .diagnostics import mixing, student_quantile, wilson_interval
-from ...terms.walk import from_variant_key
 from ..question import Keep, Question, Take
+from .diagnostics import mixing, student_quantile, wilson_interval
 from .samples import Array
 from .summaries import Mean, Summary
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 _FEW_EFFECTIVE_SAMPLES = 50
 _FEW_ANCESTORS = 8
@@ -35,7 +33,9 @@ class _Error(NamedTuple):
     r_hat: float | None = None
 
 
-def estimate_report(machine: Machine, question: Question, summary: Summary) -> dict[str, Any]:
+def estimate_report(
+    machine: InferenceMachine, question: Question, summary: Summary
+) -> dict[str, Any]:
     """An Estimate, as web/kernel/protocol.js describes it."""
     is_mean = question.keep is Keep.MEAN
     kind = "probability" if question.take is Take.TRUTH else "expectation" if is_mean else "samples"
@@ -66,7 +66,7 @@ def estimate_report(machine: Machine, question: Question, summary: Summary) -> d
     return report
 
 
-def _texts(machine: Machine, question: Question) -> dict[str, str | None]:
+def _texts(machine: InferenceMachine, question: Question) -> dict[str, str | None]:
     terms = {
         "query": question.query,
         "evidence": question.evidence if question.has_evidence else None,
@@ -86,7 +86,7 @@ def _error(question: Question, summary: Summary, mean: Mean) -> _Error:
         squared, families = summary.lineage
         squared = np.maximum(squared * families / max(families - 1, 1e-9), independent)
         return _Error(squared, families - 1, _worth(mean, squared, min(effective, families)))
-    if (mixed := mixing(summary.traces, mean.value)):
+    if mixed := mixing(summary.traces, mean.value):
         squared = np.maximum(mixed.squared_error, independent)
         # A quantity that never varied says nothing of mixing, so go by the moves made.
         moved = max(effective * summary.accepted / max(summary.proposed, 1) / 2, 1.0)
@@ -207,10 +207,10 @@ def _doubts(question: Question, summary: Summary, mean: Mean, error: _Error) -> 
     return doubts
 
 
-def _stray_notes(machine: Machine, summary: Summary) -> list[str]:
+def _stray_notes(machine: InferenceMachine, summary: Summary) -> list[str]:
     notes = []
     for (rule, direction), count in sorted(summary.strays.items()):
-        place = machine.state(Model).rules[rule].place
+        place = machine.model.rules[rule].place
         where = f" at line {place.line}{place.cell and ' of '}{place.cell}" if place else ""
         what = "below 0, and drew 0" if direction == BELOW else "above 1, and had no value"
         times = "once" if count == 1 else f"{count:,} times"

@@ -12,8 +12,8 @@ import numpy as np
 from ...prolog.arithmetic import evaluate
 from ...terms.errors import PrologError, explained
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items
-from ...terms.writer import format_term
 from ...terms.walk import variant_key
+from ...terms.writer import format_term
 
 Array: TypeAlias = Any
 FAILED = -1

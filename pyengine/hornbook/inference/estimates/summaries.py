@@ -14,9 +14,9 @@ import numpy as np
 
 from ...terms.order import sort_key
 from ...terms.term import Term
-from .diagnostics import Trace
 from ...terms.walk import from_variant_key, variant_key
 from ..question import Keep, Question, Take
+from .diagnostics import Trace
 from .samples import FAILED, Array, Samples, relative_weights, uneven_lists_error
 
 # Ties between counts are put in the standard order of terms, where that is cheap.

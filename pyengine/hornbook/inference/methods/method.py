@@ -13,8 +13,8 @@ from ..forms import ALL_ANSWERS, EXPECTATION, PROBABILITY, WEIGHTED, Form
 from ..question import Description, Question
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
     from ..estimates.summaries import Summary
+    from ..machine import InferenceMachine
     from ..parallel.chunks import Sampler
 
 # The arguments of a predicate. `Result` stands for the output of its form.
@@ -47,7 +47,9 @@ class Method(Description):
         """What plans the run and draws each chunk of it."""
         raise NotImplementedError
 
-    def answer(self, machine: Machine, question: Question) -> list[tuple[Question, Summary]]:
+    def answer(
+        self, machine: InferenceMachine, question: Question
+    ) -> list[tuple[Question, Summary]]:
         """Report an estimate, and return its summary: one for each query, if given a list."""
         from ..drivers import chunked
 

@@ -8,8 +8,8 @@ from ..question import Question
 from .method import Method
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
     from ..estimates.summaries import Summary
+    from ..machine import InferenceMachine
 
 
 class Particles(Method):
@@ -20,7 +20,9 @@ class Particles(Method):
     if_never_met = "If it is only unlikely, use more particles or likelihood weighting."
     if_worth_little = ("The particles come from few ancestors", "split the evidence further")
 
-    def answer(self, machine: Machine, question: Question) -> list[tuple[Question, Summary]]:
+    def answer(
+        self, machine: InferenceMachine, question: Question
+    ) -> list[tuple[Question, Summary]]:
         from ..drivers import filtering
 
         return filtering.answer(machine, question)

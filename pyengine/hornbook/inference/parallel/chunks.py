@@ -13,17 +13,16 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from ...prolog.randomness import Randomness
+from ...worlds.single.world import Pull
+from ..estimates.summaries import Summary
+from ..populations.batched import BatchedWorlds
+from ..populations.one_by_one import SingleWorlds
+from ..populations.population import Source
 from ..proposals.proposal import Proposal
 from ..question import Question
-from ..populations.batched import BatchedWorlds
-from ..populations.population import Source
-from ..populations.one_by_one import SingleWorlds
-from ..estimates.summaries import Summary
-from ...worlds.single.world import Pull, World
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 PLANNING = -1  # the index that seeds the work before the first chunk
 
@@ -45,7 +44,9 @@ class Plan:
 class Sampler(Protocol):
     """How a method draws its samples. It is pickled, to go to workers."""
 
-    def plan(self, machine: Machine, question: Question, seed: int, may_batch: bool) -> Plan: ...
+    def plan(
+        self, machine: InferenceMachine, question: Question, seed: int, may_batch: bool
+    ) -> Plan: ...
 
     def revised(self, plan: Plan, first: Summary) -> Plan:
         """The plan for the rest of the run, after its first chunk."""
@@ -67,23 +68,23 @@ class Chunk:
     count: int
 
 
-def seed_stream(machine: Machine, seed: int, index: int) -> np.random.Generator:
+def seed_stream(machine: InferenceMachine, seed: int, index: int) -> np.random.Generator:
     """Start every source of random numbers from a seed and an index."""
     stream = (seed << 64) + index - PLANNING
-    machine.state(Randomness).generator.seed(stream)
-    world = machine.state(World)
+    machine.randomness.generator.seed(stream)
+    world = machine.world
     world.strays = Counter()
     generator = world.generator = np.random.default_rng(stream)
     return generator
 
 
-def source_of(machine: Machine, batched: bool, generator: np.random.Generator) -> Source:
+def source_of(machine: InferenceMachine, batched: bool, generator: np.random.Generator) -> Source:
     return BatchedWorlds(machine, generator) if batched else SingleWorlds(machine)
 
 
-def run_chunk(machine: Machine, chunk: Chunk, summary: Summary) -> Iterator[None]:
+def run_chunk(machine: InferenceMachine, chunk: Chunk, summary: Summary) -> Iterator[None]:
     """Fill an empty summary, pausing now and then so that it can be looked at."""
     generator = seed_stream(machine, chunk.plan.seed, chunk.index)
     source = source_of(machine, chunk.plan.batched, generator)
-    summary.strays = machine.state(World).strays
+    summary.strays = machine.world.strays
     return chunk.sampler.sample(source, chunk, summary, generator)

@@ -12,13 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from ...prolog.watchdog import Interruption
 from ...terms.errors import PrologError
 from ...terms.unify import mark, undo
-from .chunks import run_chunk
-from .chunks import Chunk
 from ..estimates.summaries import Summary
+from .chunks import Chunk, run_chunk
 from .workers import Workers
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 # A chunk's summary so far, and whether it is complete.
 Update: TypeAlias = tuple[Summary, bool]
@@ -37,7 +36,7 @@ class _Task(NamedTuple):
 
 
 class Dispatcher:
-    def __init__(self, machine: Machine, workers: Workers) -> None:
+    def __init__(self, machine: InferenceMachine, workers: Workers) -> None:
         self.machine = machine
         self.workers = workers
         self.executor = workers.executor

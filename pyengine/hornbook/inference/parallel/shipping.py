@@ -18,24 +18,22 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from ...model.prism import Switches
 from ...model.rules import Model, Rule
 from ...prolog import registry
 from ...prolog.database import Key, make_clause
-from ...prolog.machine import Machine
 from ...terms.errors import PrologError
 from ...terms.operators import Operators
 from ...terms.term import Term
-from .chunks import run_chunk
 from ...terms.walk import from_variant_key, variant_key
-from .chunks import Chunk
-from ..populations.one_by_one import own_worlds
 from ..estimates.summaries import Summary
+from ..machine import InferenceMachine
+from ..populations.one_by_one import own_worlds
+from .chunks import Chunk, run_chunk
 
 Flat: TypeAlias = tuple[Hashable, ...]
 
 _PACKAGE = Path(registry.__file__).parents[1]
-# The engine has one trail, so a process runs one chunk at a time, and none for itself.
+# A worker keeps one machine, so it runs one task at a time; its threads would gain nothing.
 _ONE_AT_A_TIME = threading.Lock()
 _TOKEN = os.urandom(16)
 
@@ -59,8 +57,8 @@ class _Program(NamedTuple):
     switches: list[int]
 
 
-def pack_program(machine: Machine) -> bytes:
-    model = machine.state(Model)
+def pack_program(machine: InferenceMachine) -> bytes:
+    model = machine.model
     modules = [name for name in sys.modules if name in _modules_with_builtins()]
     predicates = [
         _Predicate(
@@ -81,7 +79,7 @@ def pack_program(machine: Machine) -> bytes:
             predicates,
             replace(model, rules=[]),
             [(_bare(rule), variant_key(("", *rule.annotations))) for rule in model.rules],
-            [rule.id for rule in machine.state(Switches).declared],
+            [rule.id for rule in machine.switches.declared],
         )
     )
 
@@ -105,23 +103,25 @@ def pack(chunks: list[Chunk]) -> bytes:
 
 
 @lru_cache(maxsize=1)
-def _machine(packed: bytes) -> Machine:
+def _machine(packed: bytes) -> InferenceMachine:
     program: _Program = pickle.loads(packed)
     if program.sender == (_TOKEN, os.getpid()):
         raise RuntimeError("A thread cannot sample beside the query that is waiting for it.")
     for name in program.modules:
         import_module(name)
-    machine = Machine()
+    machine = InferenceMachine()
     machine.operators = program.operators
     machine.flags.update({name: from_variant_key(flat) for name, flat in program.flags.items()})
     for key, dynamic, tabled, modes, clauses in program.predicates:
         machine.database.replace(key, [make_clause(from_variant_key(flat)) for flat in clauses])
         predicate = machine.database.redefine(key)
         predicate.dynamic, predicate.tabled, predicate.table_modes = dynamic, tabled, modes
-    model = machine.state(Model)
+    model = machine.model
     vars(model).update(vars(program.model))
-    model.rules = [replace(rule, annotations=from_variant_key(flat)[1:]) for rule, flat in program.rules]
-    machine.state(Switches).declared = [model.rules[rule] for rule in program.switches]
+    model.rules = [
+        replace(rule, annotations=from_variant_key(flat)[1:]) for rule, flat in program.rules
+    ]
+    machine.switches.declared = [model.rules[rule] for rule in program.switches]
     return machine
 
 

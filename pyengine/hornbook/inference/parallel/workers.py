@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Workers:
-    """`machine.state(Workers)`. The answers are the same with any executor, or none."""
+    """The answers are the same with any executor, or none."""
 
     def __init__(self) -> None:
         self.executor: Executor | None = None

@@ -9,14 +9,14 @@ import numpy as np
 from ...terms.term import CONS, NIL, Term
 from ...worlds.batch import Answer, Batch
 from ...worlds.sets import Crowded
-from .population import LARGEST_BATCH
-from ..question import Question, Take
+from ...worlds.single.world import Pull
 from ..estimates.samples import FAILED, Array, Samples
+from ..question import Question, Take
 from .one_by_one import SingleWorlds
-from ...worlds.single.world import Pull, World
+from .population import LARGEST_BATCH
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 _SHARE_THAT_SCATTERS = 0.4
 _TRIAL_SIZE = 256
@@ -25,7 +25,7 @@ _COST_OF_A_STEP = 12
 
 
 class BatchedWorlds:
-    def __init__(self, machine: Machine, generator: np.random.Generator) -> None:
+    def __init__(self, machine: InferenceMachine, generator: np.random.Generator) -> None:
         self.machine = machine
         self.generator = generator
         self.handed_over = 0
@@ -135,7 +135,7 @@ class BatchedPopulation:
         return samples.rows(batch.live)
 
     def _count_strays(self) -> None:
-        self.batch.machine.state(World).strays.update(self.batch.strays)
+        self.batch.machine.world.strays.update(self.batch.strays)
         self.batch.strays.clear()
 
     def select(self, rows: Array) -> Self:

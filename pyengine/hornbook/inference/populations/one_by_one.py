@@ -9,24 +9,22 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from ...model.analysis import analysis_of
-from ...prolog.linear.slopes import Slopes
-from ...prolog.randomness import Randomness
 from ...terms.term import Term, Var, list_items, new_var
 from ...terms.unify import mark, undo
 from ...terms.walk import copy
 from ...worlds.single.names import Name
-from ..question import Question, Take
-from ..estimates.samples import Array, Samples
 from ...worlds.single.world import Pull, Values, World
+from ..estimates.samples import Array, Samples
+from ..question import Question, Take
 
 if TYPE_CHECKING:
     from ...prolog.clauses import Predicate
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 Prepared = Callable[[], bool]
 
 
-def _tabled_by_world(machine: Machine) -> list[Predicate]:
+def _tabled_by_world(machine: InferenceMachine) -> list[Predicate]:
     """The tabled predicates whose answers hold in one world only."""
     tabled = [predicate for predicate in machine.predicates.values() if predicate.tabled]
     return [
@@ -35,13 +33,13 @@ def _tabled_by_world(machine: Machine) -> list[Predicate]:
 
 
 @contextmanager
-def own_worlds(machine: Machine, evidence: Term) -> Iterator[None]:
+def own_worlds(machine: InferenceMachine, evidence: Term) -> Iterator[None]:
     """Put the current world aside while a query samples its own."""
-    world, fresh = machine.state(World), World()
+    world, fresh = machine.world, World()
     saved = [getattr(world, field) for field in World.__slots__]
     fresh.depth, start = world.depth + 1, mark()
     try:
-        machine.state(Slopes).observe(evidence)
+        machine.slopes.observe(evidence)
         for field in World.__slots__:
             setattr(world, field, getattr(fresh, field))
         with machine.tables.set_aside(_tabled_by_world(machine)):
@@ -53,9 +51,9 @@ def own_worlds(machine: Machine, evidence: Term) -> Iterator[None]:
 
 
 class SingleWorlds:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: InferenceMachine) -> None:
         self.machine = machine
-        self.world = machine.state(World)
+        self.world = machine.world
         self.tabled = _tabled_by_world(machine)
         self.handed_over = 0
         self._answerer: tuple[Question, Callable[[], Term | None]] | None = None
@@ -135,7 +133,7 @@ class SingleWorlds:
 Survivors = list[tuple[Values, list[Name], float, int]]
 
 
-def _answerer(machine: Machine, question: Question) -> Callable[[], Term | None]:
+def _answerer(machine: InferenceMachine, question: Question) -> Callable[[], Term | None]:
     take = question.take
     result, goal = question.argument, question.query
     if take is Take.ALL or take is Take.ONE:
@@ -161,7 +159,7 @@ def _answerer(machine: Machine, question: Question) -> Callable[[], Term | None]
 
     def one() -> Term | None:
         answers = list_items(first())
-        return machine.state(Randomness).generator.choice(answers) if answers else None
+        return machine.randomness.generator.choice(answers) if answers else None
 
     return every if take is Take.ALL else one if take is Take.ONE else first
 

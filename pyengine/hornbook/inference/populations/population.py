@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Protocol, Self
 from ...terms.errors import PrologError, explained
 from ...terms.term import Term, conjunction, is_compound, operands
 from ...terms.writer import format_term
-from ..question import Question
 from ..estimates.samples import Array, Samples
+from ..question import Question
 
 if TYPE_CHECKING:
     from ...worlds.single.world import Pull

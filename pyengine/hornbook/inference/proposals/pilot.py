@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 from ...model.distributions import DISTRIBUTIONS
 from ...model.distributions.reading import USER
 from ...model.distributions.user import UserDistribution
-from ...model.rules import Kind, Model, Rule
-from ...prolog.randomness import Randomness
+from ...model.rules import Kind, Rule
 from ...terms.term import Term, deref, indicator
 from ..populations.one_by_one import SingleWorlds
 from .fitting import fit_contested
@@ -23,7 +22,7 @@ from .scout import Scout
 from .sites import Site, Sites
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import InferenceMachine
 
 # How many times, on average, a world goes against the leaning sites: against those where that
 # always ended the evidence at once, and against the others. Such worlds cost time, not accuracy.
@@ -38,7 +37,7 @@ def choose_proposal(worlds: SingleWorlds, evidence: Term, count: int, hidden_too
     machine = worlds.machine
     sites = Sites(untuned_proposal(machine))
     scout = Scout(worlds, evidence, sites)
-    leanings = Leanings(scout, machine.state(Randomness).generator)
+    leanings = Leanings(scout, machine.randomness.generator)
     leanings.find(tests=min(4 + count // 5000, 16), work=min(15_000 + count, 300_000))
     _set_pulls(sites.all(), leanings.has_met)
     fit_contested(scout, min(100 + count // 40, 400), hidden_too)
@@ -69,13 +68,13 @@ def _chance_of_slipping(site: Site, visits_to_its_like: int) -> float:
     return min(max(slips / visits_to_its_like, often), 0.5)
 
 
-def untuned_proposal(machine: Machine) -> Proposal:
+def untuned_proposal(machine: InferenceMachine) -> Proposal:
     """One that pulls observed real numbers and nothing else."""
-    rules = machine.state(Model).rules
+    rules = machine.model.rules
     return Proposal(frozenset(rule.id for rule in rules if _draws_real_numbers(machine, rule)))
 
 
-def _draws_real_numbers(machine: Machine, rule: Rule) -> bool:
+def _draws_real_numbers(machine: InferenceMachine, rule: Rule) -> bool:
     if rule.kind is not Kind.DISTRIBUTION and rule.kind is not Kind.SWITCH:
         return False
     term = deref(rule.annotations[-1])

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from ...terms.term import Term
-from ...worlds.sets import Varying
 from ...terms.walk import variant_key
+from ...worlds.sets import Varying
 
 SiteName: TypeAlias = tuple[Hashable, ...]
 

@@ -15,16 +15,16 @@ class Functions:
     def log(self, x: Numbers) -> Numbers:
         raise NotImplementedError
 
-    def log1p(self, x: Numbers) -> Numbers:
+    def log1p(self, x: Numbers, /) -> Numbers:
         raise NotImplementedError
 
-    def exp(self, x: Numbers) -> Numbers:
+    def exp(self, x: Numbers, /) -> Numbers:
         raise NotImplementedError
 
-    def sqrt(self, x: Numbers) -> Numbers:
+    def sqrt(self, x: Numbers, /) -> Numbers:
         raise NotImplementedError
 
-    def abs(self, x: Numbers) -> Numbers:
+    def abs(self, x: Numbers, /) -> Numbers:
         raise NotImplementedError
 
     def log_gamma(self, x: Numbers) -> Numbers:
@@ -32,10 +32,10 @@ class Functions:
 
     # Only distribution functions need the next six.
 
-    def expm1(self, x: Numbers) -> Numbers:
+    def expm1(self, x: Numbers, /) -> Numbers:
         raise NotImplementedError
 
-    def atan2(self, y: Numbers, x: Numbers) -> Numbers:
+    def atan2(self, y: Numbers, x: Numbers, /) -> Numbers:
         raise NotImplementedError
 
     def log_normal_cdf(self, z: Numbers) -> Numbers:

@@ -6,8 +6,9 @@ from typing import Any
 from ...terms.errors import explained
 from ...terms.term import CONS, Term, Var, deref, indicator, is_compound, list_items
 from .continuous import GAUSSIAN
-from .declaration import DISTRIBUTIONS, Distribution, Numbers
+from .declaration import DISTRIBUTIONS, Distribution
 from .finite import CATEGORICAL, SPELLINGS
+from .functions import Numbers
 from .vectors import MULTIVARIATE_GAUSSIAN
 
 USER = ("user", 1)

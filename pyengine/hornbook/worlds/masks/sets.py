@@ -12,8 +12,7 @@ import numpy as np
 
 from ...model.distributions import Distribution, Support, batch, read
 from ...model.distributions.counts import ABOVE, BELOW
-from ...model.rules import FRESH, Model, variable_key
-from ...prolog.linear.slopes import Slopes
+from ...model.rules import FRESH, variable_key
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
@@ -27,7 +26,7 @@ from .space import Array, Members, Space, Tally
 from .variables import Found, Variable, column_of
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import WorldsMachine
 
 Pull: TypeAlias = Callable[[int, Term, Term], float]
 _Sampler: TypeAlias = Callable[[Members, float], Array]  # draws for some worlds, under a pull
@@ -37,10 +36,12 @@ _WORLDS_DRAWN_IN_ONE_STEP = 4096  # in about the time that a step itself takes
 
 
 class Masks(MaskAlgebra):
-    def __init__(self, machine: Machine, space: Space, generator: np.random.Generator) -> None:
+    def __init__(
+        self, machine: WorldsMachine, space: Space, generator: np.random.Generator
+    ) -> None:
         super().__init__(machine, space)
         self.generator = generator
-        self.rules = machine.state(Model).rules
+        self.rules = machine.model.rules
         self.log_weights = np.zeros(space.size)
         self.orders = np.zeros(space.size, np.int64)
         self.strays: Counter[tuple[int, str]] = Counter()
@@ -56,7 +57,7 @@ class Masks(MaskAlgebra):
     def is_observed(self, term: Term) -> bool:
         if self.pull is None or not self.machine.linker.coroutining:
             return False
-        return constraints.has_slope(self.machine.state(Slopes), variant_key(term))
+        return constraints.has_slope(self.machine.slopes, variant_key(term))
 
     def choose(
         self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds
@@ -176,7 +177,7 @@ class Masks(MaskAlgebra):
         if asked is None:
             return values
         if distribution.continuous and self.machine.linker.coroutining:
-            slopes = constraints.ArraySlopes(self.machine.state(Slopes), self.space, members.worlds)
+            slopes = constraints.ArraySlopes(self.machine.slopes, self.space, members.worlds)
             for part in list_items(wanted) if is_compound(wanted, CONS, 2) else [wanted]:
                 asked = asked._replace(log_prior=asked.log_prior - np.log(abs(slopes.of(part))))
         pulled = priors.pulled_value(distribution, values, asked, pull, rng.random(count))

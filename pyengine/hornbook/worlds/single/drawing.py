@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any
 from ...model.distributions import read, single
 from ...model.distributions.counts import ABOVE
 from ...model.distributions.user import UserDistribution
-from ...model.rules import Model, remainder
+from ...model.rules import remainder
 from ...prolog.arithmetic import evaluate
-from ...prolog.linear.slopes import Slopes
-from ...prolog.randomness import Randomness
 from ...terms.errors import PrologError
 from ...terms.term import CONS, Term, Var, deref, is_compound, list_items
 from ...terms.unify import unifiable
@@ -22,13 +20,13 @@ from .names import Name, parts_of
 from .world import Meaning, World
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import WorldsMachine
 
 UNDRAWN = object()
 
 
 def new_head(
-    machine: Machine, world: World, name: Name, key: Term, probabilities: Term, index: int
+    machine: WorldsMachine, world: World, name: Name, key: Term, probabilities: Term, index: int
 ) -> int:
     """The head that a choice selects, in a world that has not made it yet."""
     rule: Any = name[0]
@@ -36,8 +34,8 @@ def new_head(
     if world.inherited and not pull and (chosen := world.inherited.get(name)) is not None:
         return int(chosen)
     if world.rules is None:
-        world.rules = machine.state(Model).rules
-        world.uniform = machine.state(Randomness).generator.random
+        world.rules = machine.model.rules
+        world.uniform = machine.randomness.generator.random
     shares = world.rules[rule].probabilities or world.rules[rule].check(
         [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
     )
@@ -77,7 +75,7 @@ def _pulled_head(
 
 
 def new_value(
-    machine: Machine, world: World, name: Name, key: Term, distribution: Term, value: Term
+    machine: WorldsMachine, world: World, name: Name, key: Term, distribution: Term, value: Term
 ) -> Term | None:
     """The value of a variable, in a world that has not drawn it yet."""
     rule: Any = name[0]
@@ -91,7 +89,7 @@ def new_value(
     try:
         return _new_value(machine, world, rule, distribution, value, pull)
     except PrologError as error:
-        error.place = error.place or machine.state(Model).rules[rule].place
+        error.place = error.place or machine.model.rules[rule].place
         raise
 
 
@@ -101,7 +99,7 @@ def term_at(world: World, rule: int, distribution: Term, position: Position) -> 
 
 
 def _new_value(
-    machine: Machine, world: World, rule: int, term: Term, wanted: Term, pull: float | None
+    machine: WorldsMachine, world: World, rule: int, term: Term, wanted: Term, pull: float | None
 ) -> Term | None:
     weighs = pull is not None and (pull > 0 or world.listener is not None)
     if term[0] == "user":
@@ -126,7 +124,7 @@ def _new_value(
     if log_prior == -inf:
         return drawn
     assert pull is not None
-    forced = machine.state(Randomness).generator.random() < pull
+    forced = machine.randomness.generator.random() < pull
     hit = forced or (not continuous and unifiable(drawn, wanted))
     prior = 0.0 if continuous else exp(log_prior)
     if not hit:
@@ -141,8 +139,8 @@ def _new_value(
     return copy(wanted) if hit else drawn
 
 
-def _slope(machine: Machine, value: Term) -> float:
-    slopes = machine.state(Slopes)
+def _slope(machine: WorldsMachine, value: Term) -> float:
+    slopes = machine.slopes
     slope = 1.0
     for part in list_items(value) if type(value) is tuple and value[0] == CONS else [value]:
         slope *= slopes.of(part)
@@ -177,8 +175,8 @@ def _checked(term: Term) -> Meaning:
     return distribution, parameters, single.check(distribution, parameters)
 
 
-def numpy_generator(machine: Machine) -> Any:
+def numpy_generator(machine: WorldsMachine) -> Any:
     """A new NumPy generator, seeded from the machine's own."""
     import numpy as np
 
-    return np.random.default_rng(machine.state(Randomness).generator.getrandbits(128))
+    return np.random.default_rng(machine.randomness.generator.getrandbits(128))

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from ...model.distributions import Distribution
 from ...model.rules import Rule
 from ...terms.term import Term
 from .names import Name
-
-if TYPE_CHECKING:
-    pass
 
 Values: TypeAlias = dict[Name, Term]
 Meaning: TypeAlias = tuple[Distribution, list[Any], Any]  # with its parameters, and any that strays
@@ -20,7 +17,7 @@ Pull: TypeAlias = Callable[[int, Term, Term], float]
 
 
 class World:
-    """The world in which a machine runs: `machine.state(World)`."""
+    """The world in which a machine runs."""
 
     __slots__ = (
         *(
