@@ -3,7 +3,6 @@ say, and `do(\\+ Atom)` makes it false. Every method sees the same rewritten cla
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from ..prolog.clauses import Clause
 from ..prolog.database import Key, make_clause
@@ -14,14 +13,12 @@ from ..terms.walk import copy
 from ..terms.writer import format_term
 from .depth import bounded, bounded_key
 from .goals import NEGATIONS
+from .machine import ModelMachine
 from .rules import DRAW
-
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
 
 
 @contextmanager
-def intervened(machine: "Machine", evidence: Term) -> Iterator[Term]:
+def intervened(machine: ModelMachine, evidence: Term) -> Iterator[Term]:
     """Apply the evidence's actions for the length of the block, and give the rest of it."""
     parts = operands(evidence, ",")
     is_ours = ("do", 1) not in machine.predicates
@@ -40,7 +37,7 @@ def intervened(machine: "Machine", evidence: Term) -> Iterator[Term]:
             machine.replace_clauses(*key, clauses)
 
 
-def _apply(machine: "Machine", literal: Term, original: dict[Key, list[Clause]]) -> None:
+def _apply(machine: ModelMachine, literal: Term, original: dict[Key, list[Clause]]) -> None:
     holds = type(literal) is not tuple or indicator(literal) not in NEGATIONS
     atom = copy(literal if holds else literal[1])
     if type(atom) not in (str, tuple) or indicator(atom) not in machine.predicates:

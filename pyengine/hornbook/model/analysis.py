@@ -2,34 +2,59 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..prolog.arithmetic import COMPARISONS
+from ..prolog.bodies import called_goals, has_cut
 from ..prolog.clauses import Clause, Predicate
+from ..prolog.core import CONTROL_CONSTRUCTS
+from ..prolog.database import Database, Key
+from ..prolog.functions import FUNCTIONS
+from ..prolog.libraries import Libraries
+from ..prolog.modes import Declaration, Effect
 from ..prolog.registry import Builtin
-from ..terms.term import Term, Var, deref, extended, indicator, is_compound, new_var, split_list
+from ..terms.term import Term, Var, deref, indicator
+from ..terms.walk import subterms
 from . import progress
-from .goals import ARGUMENTS, CONNECTIVES, NEGATIONS, has_cut
 from .graphs import components
-from .rules import CHOOSE, DRAW, Model
+from .rules import Model
 from .sizes import Sizes
+from .switches import EXPANSION, SWITCH, Switches
 
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
-
-_RANDOM_FUNCTIONS = {("random", 1), ("random_float", 0)}
-# These print or look, and change nothing that a later goal could see.
-_HARMLESS = frozenset(
-    """write writeln writeq print nl tab put_char format write_term write_canonical portray_clause
-    print_message listing flush_output clause current_predicate predicate_property current_op
-    current_prolog_flag nb_getval b_getval setting_pita setting_mc""".split()  # noqa: SIM905
-)
-_CHOOSES, _OPEN, _EFFECTS, _CHANGES, _CHANCE, _FRESH, _RECURSIVE, _TABLES, _NEGATIVE = (
-    1 << bit for bit in range(9)
+_CHOOSES, _OPEN, _EFFECTS, _CHANGES, _CHANCE, _SWITCHES, _RECURSIVE, _TABLES, _NEGATIVE, _COUNTS = (
+    1 << bit for bit in range(10)
 )
 # What sets each field of Traits.
-_FIELDS: tuple[int, ...] = (_CHOOSES | _OPEN, _CHOOSES, _OPEN, _EFFECTS, _CHANGES, _CHANCE, _FRESH)
-_FIELDS += (_RECURSIVE, _TABLES, _NEGATIVE)
+_FIELDS: tuple[int, ...] = (_CHOOSES | _OPEN, _CHOOSES, _OPEN, _EFFECTS, _CHANGES, _CHANCE)
+_FIELDS += (_SWITCHES, _RECURSIVE, _TABLES, _NEGATIVE, _COUNTS | _OPEN | _EFFECTS | _CHANCE)
+_OF_EFFECT = {
+    Effect.LOOKS: _EFFECTS,
+    Effect.PRINTS: _EFFECTS,
+    Effect.CHANGES: _EFFECTS | _CHANGES,
+    Effect.DRAWS: _CHANCE,
+    Effect.CHOOSES: _CHOOSES,
+    Effect.ENDLESS: _RECURSIVE,
+}
+# Any other predicate that takes a goal is taken to count the goal's answers.
+_BLIND_TO_DUPLICATES = frozenset(
+    ["call", "once", "ignore", "catch", "forall", "phrase", "maplist", "foldl", ">>", "db"]
+)
+
+
+class Host(Protocol):
+    """A machine that holds a model."""
+
+    analysis: "Analysis | None"
+    database: Database
+    libraries: Libraries
+    model: Model
+    switches: Switches
+
+    def lookup(
+        self, name: str, arity: int, module: str | None = None
+    ) -> Predicate | Builtin | None: ...
+
+    def declaration(self, key: Key, module: str | None = None) -> Declaration | None: ...
 
 
 class Traits(NamedTuple):
@@ -41,16 +66,21 @@ class Traits(NamedTuple):
     effects: bool  # reads or writes a stream, the database or other state
     changes_state: bool  # has an effect other than printing or looking
     chance: bool  # draws outside the model, as random/1 and a nested sampling query do
-    fresh: bool  # calls msw/2 without memoization, so two calls may disagree within a world
+    switches: bool  # reads a switch's next outcome, and so moves the state of its proof
     recursive: bool  # or may give answers without end in some other way
     uses_tables: bool
     negative_cycle: bool  # has a tabled cycle through negation
+    counts: bool  # can tell whether a goal that it calls gives an answer twice
     cuts: bool = False  # a clause in this predicate's own cycle has a cut
     tabled: bool = False
 
     @property
     def impure(self) -> bool:
-        return self.effects or self.chance or self.fresh
+        return self.effects or self.chance
+
+    @property
+    def fresh(self) -> bool:
+        return False
 
 
 class _Call(NamedTuple):
@@ -72,7 +102,8 @@ class _Scan:
 class Analysis:
     """Worked out on demand. Get one from `analysis_of`, which notices when the program changes."""
 
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(self, machine: Host) -> None:
+        self.made_for = _circumstances(machine)
         self._machine = machine
         self._scans: dict[Predicate, _Scan] = {}
         self._flags: dict[Predicate, int] = {}
@@ -103,9 +134,9 @@ class Analysis:
     def reach_of(self, predicates: list[Predicate]) -> list[Predicate]:
         return [member for found in components(predicates, self._callees) for member in found]
 
-    def cycles_to_table(self, predicates: list[Predicate]) -> list[Predicate]:
+    def cycles_to_table(self, predicates: list[Predicate]) -> list[list[Predicate]]:
         """Those of the cycles through these predicates in which a call may meet itself again."""
-        chosen: list[Predicate] = []
+        chosen: list[list[Predicate]] = []
         seen: set[Predicate] = set()
         for predicate in predicates:
             traits = self.of_predicate(predicate)
@@ -113,15 +144,23 @@ class Analysis:
             if cycle and predicate not in seen and not traits.cuts and not traits.impure:
                 seen.update(cycle)
                 if not progress.always_progresses(self._steps(cycle)):
-                    chosen += cycle
+                    chosen.append(cycle)
         return chosen
 
     def _steps(self, cycle: list[Predicate]) -> Iterator[progress.Step]:
         members, sizes = set(cycle), Sizes(self.reach_of(cycle))
         for caller in cycle:
             for callee, goal, _, clause in self._scans[caller].calls:
-                if callee in members and clause is not None:
+                if callee not in members or clause is None:
+                    continue
+                # After a switch is read, no call is like an earlier one: it reads on.
+                if not any(map(self._reads_a_switch, progress.goals_before(goal, clause.body))):
                     yield progress.step(caller, clause, callee, goal, sizes)
+
+    def _reads_a_switch(self, goal: Term) -> bool:
+        key = indicator(goal)
+        is_msw = key == ("msw", 2) and key not in self._machine.database.predicates
+        return key == (EXPANSION, 2) or (is_msw and not self.made_for.is_memoized)
 
     def _flags_of(self, predicate: Predicate) -> int:
         if predicate not in self._flags:
@@ -156,104 +195,80 @@ class Analysis:
         return [call.callee for call in scan.calls]
 
     def _scan_body(self, body: Term, home: str | None, clause: Clause | None, scan: _Scan) -> None:
+        machine = self._machine
         pending = [(body, home, False)]
         while pending:
             goal, module, negated = pending.pop()
             goal = deref(goal)
+            if type(goal) is Var:
+                scan.flags |= _OPEN | (_SWITCHES if self.made_for.has_switches else 0)
             if type(goal) is not str and type(goal) is not tuple:
-                scan.flags |= _OPEN if type(goal) is Var else 0
                 continue
             key = indicator(goal)
-            if key in CONNECTIVES:
+            if key in CONTROL_CONSTRUCTS:
                 is_test = key[0] in ("->", "*->")
                 pending += [(goal[2], module, negated), (goal[1], module, negated or is_test)]
-            elif key == (":", 2) and type(qualifier := deref(goal[1])) is str:
-                known = qualifier in self._machine.libraries.files()
+                continue
+            if key == (":", 2) and type(qualifier := deref(goal[1])) is str:
+                known = qualifier in machine.libraries.files()
                 pending.append((goal[2], qualifier if known else None, negated))
-            elif key in ((CHOOSE, 4), (DRAW, 4)):
-                scan.flags |= _CHOOSES
-            elif key == ("$switch", 4):
-                memoized = self._machine.state(Model).is_set("prism_memoization")
-                scan.flags |= 0 if memoized else _FRESH
-            elif key[0] == ">>" and key[1] >= 2:
-                pending.append((_lambda_body(goal), module, negated))
-            else:
-                callee = self._machine.lookup(*key, module)
-                is_users = isinstance(callee, Predicate) and callee.module is None
-                if key in ARGUMENTS and not is_users:
-                    hidden = negated or key in NEGATIONS or key == ("forall", 2)
-                    pending += [(inner, module, hidden) for inner in _called(goal, ARGUMENTS[key])]
-                elif isinstance(callee, Predicate):
-                    scan.calls.append(_Call(callee, goal, negated, clause))
-                elif isinstance(callee, Builtin):
-                    scan.flags |= _builtin_flags(callee, goal)
-                    if not _is_inference(callee):
-                        shape = "".join("0" if a.mode == ":" else "." for a in callee.arguments)
-                        pending += [(inner, module, negated) for inner in _called(goal, shape)]
+                continue
+            callee = machine.lookup(*key, module)
+            declaration = machine.declaration(key, module)
+            if isinstance(callee, Builtin) and ".inference" in callee.function.__module__:
+                scan.flags |= 0 if callee.pure else _CHANCE
+                continue
+            if declaration and declaration.effects:
+                scan.flags |= _flags_of_effects(declaration.effects)
+            if declaration and declaration.takes_goals:
+                for inner, argument in called_goals(goal, declaration):
+                    is_negated = argument.role == "negated"
+                    pending.append((inner, module, negated or is_negated))
+                    if not is_negated and key[0] not in _BLIND_TO_DUPLICATES:
+                        scan.flags |= _COUNTS
+            elif isinstance(callee, Predicate):
+                scan.calls.append(_Call(callee, goal, negated, clause))
+            elif callee is not None:
+                scan.flags |= self._flags_of_arguments(goal, key)
+
+    def _flags_of_arguments(self, goal: Term, key: Key) -> int:
+        """What a builtin does beyond its declaration, given how it is called."""
+        if key == (EXPANSION, 2) or (key == (SWITCH, 4) and not self.made_for.is_memoized):
+            return _SWITCHES
+        if key == ("between", 3) and type(deref(goal[2])) is str:
+            return _RECURSIVE
+        if key == ("is", 2) or key[0] in COMPARISONS:
+            parts = [indicator(part) for part in subterms(goal) if type(part) in (str, tuple)]
+            draws = any(p in FUNCTIONS and Effect.DRAWS in FUNCTIONS[p].effects for p in parts)
+            return _CHANCE if draws else 0
+        return 0
+
+
+def _flags_of_effects(effects: Effect) -> int:
+    flags = 0
+    for effect in effects:
+        flags |= _OF_EFFECT.get(effect, 0)
+    return flags
 
 
 def _traits(flags: int, cuts: bool, tabled: bool) -> Traits:
     return Traits._make([*[bool(flags & mask) for mask in _FIELDS], cuts, tabled])
 
 
-def _called(goal: Term, shape: str) -> Iterator[Term]:
-    for position, mark in enumerate(shape, 1):
-        if mark == "g" or mark.isdigit():
-            count = 0 if mark == "g" else int(mark)
-            known = goal[position + 1 :] if goal[0] == "call" else ()
-            yield _applied(goal[position], known or tuple(new_var() for _ in range(count)))
+class _Circumstances(NamedTuple):
+    generation: int
+    is_memoized: bool
+    has_switches: bool  # which a goal that is not yet known may read
 
 
-def _applied(closure: Term, arguments: tuple[Term, ...]) -> Term:
-    closure = deref(closure)
-    if is_compound(closure, ":", 2):
-        return (":", closure[1], _applied(closure[2], arguments))
-    return extended(closure, arguments) if type(closure) in (str, tuple) else closure
+def _circumstances(machine: Host) -> _Circumstances:
+    is_memoized, switches = machine.model.is_set("prism_memoization"), machine.switches
+    is_prism = bool(switches.declared) or ("values", 2) in machine.database.predicates
+    has_switches = switches.has_grammar or (is_prism and not is_memoized)
+    return _Circumstances(machine.database.generation, is_memoized, has_switches)
 
 
-def _lambda_body(call: Term) -> Term:
-    parameters = deref(call[1])
-    if is_compound(parameters, "/", 2):
-        parameters = parameters[2]
-    return _applied(call[2], call[3 + len(split_list(parameters)[0]) :])
-
-
-def _is_inference(builtin: Builtin) -> bool:
-    """These run their goals in worlds of their own, whose choices are not the caller's."""
-    return ".inference" in builtin.function.__module__
-
-
-def _builtin_flags(builtin: Builtin, goal: Term) -> int:
-    if builtin.name == "is" or builtin.name in COMPARISONS:
-        return _CHANCE if _draws(goal) else 0
-    if builtin.name == "repeat" or (builtin.name == "between" and type(deref(goal[2])) is str):
-        return _RECURSIVE
-    if builtin.pure:
-        return 0
-    if _is_inference(builtin) or "random" in builtin.function.__module__:
-        return _CHANCE
-    return _EFFECTS if builtin.name in _HARMLESS else _EFFECTS | _CHANGES
-
-
-def _draws(expression: Term) -> bool:
-    pending = [expression]
-    while pending:
-        part = deref(pending.pop())
-        if type(part) in (str, tuple) and indicator(part) in _RANDOM_FUNCTIONS:
-            return True
-        if type(part) is tuple:
-            pending += part[1:]
-    return False
-
-
-class _Latest:
-    analysis: Analysis | None = None
-    made_for: tuple[int, bool] = (-1, False)
-
-
-def analysis_of(machine: "Machine") -> Analysis:
-    latest = machine.state(_Latest)
-    now = (machine.database.generation, machine.state(Model).is_set("prism_memoization"))
-    if latest.analysis is None or latest.made_for != now:
-        latest.analysis, latest.made_for = Analysis(machine), now
-    return latest.analysis
+def analysis_of(machine: Host) -> Analysis:
+    if machine.analysis is None or machine.analysis.made_for != _circumstances(machine):
+        machine.analysis = Analysis(machine)
+    return machine.analysis

@@ -1,33 +1,48 @@
 """What is done to a model once all its clauses are known."""
 
-from typing import TYPE_CHECKING
-
-from ..prolog.clauses import Clause, Predicate
+from ..prolog.clauses import Clause, Predicate, TablePlan
 from ..prolog.database import make_clause
 from ..terms.term import Term, indicator, is_compound, most_general
 from .analysis import analysis_of
 from .depth import bound_depth
+from .grammars import choose_among_rules
+from .machine import ModelMachine
 from .notation import denial, denied_name
-from .rules import Model
-
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
 
 
-def complete(machine: "Machine") -> None:
-    model = machine.state(Model)
+def complete(machine: ModelMachine) -> None:
+    model = machine.model
     _apply_negated_heads(machine)
-    if model.rules or model.members or model.is_problog:
+    if machine.switches.has_grammar:
+        choose_among_rules(machine)
+    if model.rules or model.members or model.is_problog or ("values", 2) in machine.predicates:
         if model.is_set("depth_bound"):
             bound_depth(machine, [predicate.key for predicate in _model_predicates(machine)])
-        for predicate in analysis_of(machine).cycles_to_table(_model_predicates(machine)):
-            if predicate.module is None:
-                machine.database.redefine(predicate.key).tabled = True
+        _plan_tables(machine)
 
 
-def _model_predicates(machine: "Machine") -> list[Predicate]:
+def _plan_tables(machine: ModelMachine) -> None:
+    """Guard the cycles in which a call may meet itself, and tell each table what it must keep."""
+    analysis = analysis_of(machine)
+    cycles = {
+        member: cycle[0].key
+        for cycle in analysis.cycles_to_table(_model_predicates(machine))
+        for member in cycle
+        if member.module is None and not member.is_declared_tabled
+    }
+    plans = {}
+    for predicate in machine.predicates.values():
+        if predicate in cycles or predicate.is_declared_tabled:
+            traits = analysis.of_predicate(predicate)
+            plans[predicate.key] = TablePlan(cycles.get(predicate), traits.counts, traits.switches)
+    for key, plan in plans.items():
+        predicate = machine.database.redefine(key)
+        predicate.tabled, predicate.table_plan = True, plan
+
+
+def _model_predicates(machine: ModelMachine) -> list[Predicate]:
     """Those of the LPAD sections and the random ones; with no section, all that these call."""
-    model, analysis = machine.state(Model), analysis_of(machine)
+    model, analysis = machine.model, analysis_of(machine)
     defined = list(machine.predicates.values())
     if model.is_problog and (model.rules or _only_lists_queries(machine)):
         return defined
@@ -35,11 +50,11 @@ def _model_predicates(machine: "Machine") -> list[Predicate]:
     return found if model.members else [p for p in analysis.reach_of(found) if p.module is None]
 
 
-def _only_lists_queries(machine: "Machine") -> bool:
+def _only_lists_queries(machine: ModelMachine) -> bool:
     return all(type(clause.body) is str for clause in machine.predicates["query", 1].clauses)
 
 
-def _apply_negated_heads(machine: "Machine") -> None:
+def _apply_negated_heads(machine: ModelMachine) -> None:
     """An atom holds if a clause gives it and no clause with a negated head takes it away."""
     for name, arity in list(machine.predicates):
         denied = denied_name(name)

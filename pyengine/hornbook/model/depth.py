@@ -1,16 +1,12 @@
 """The depth bound: a rewrite that gives each model predicate a count of the steps left."""
 
-from typing import TYPE_CHECKING
-
+from ..prolog.bodies import map_goals
 from ..prolog.clauses import Clause
 from ..prolog.database import Key, make_clause
 from ..prolog.registry import builtin
 from ..terms.term import Term, conjunction, indicator, most_general, new_var
-from .goals import map_goals
-from .rules import CHOOSE, DRAW, Model
-
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+from .machine import ModelMachine
+from .rules import CHOOSE, DRAW
 
 _SUFFIX = " within a depth"
 
@@ -23,7 +19,7 @@ def bounded(goal: Term, depth: Term) -> Term:
     return (bounded_key(indicator(goal))[0], *(goal[1:] if type(goal) is tuple else ()), depth)
 
 
-def bound_depth(machine: "Machine", keys: list[Key]) -> None:
+def bound_depth(machine: ModelMachine, keys: list[Key]) -> None:
     """Move these predicates' clauses to bounded twins. Using a clause with a body is one step."""
     defined = machine.predicates
     keys = [
@@ -53,5 +49,5 @@ def _counting(clause: Clause, twins: set[Key]) -> Clause:
 
 
 @builtin("'$depth_limit'(-Depth)", pure=True)
-def depth_limit(machine: "Machine") -> Term:
-    return machine.state(Model).settings["depth"]
+def depth_limit(machine: ModelMachine) -> Term:
+    return machine.model.settings["depth"]

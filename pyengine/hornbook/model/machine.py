@@ -1,8 +1,9 @@
 """A machine that holds a probabilistic program."""
 
 from ..prolog.machine import Machine
-from .prism import Switches
+from .analysis import Analysis
 from .rules import Model
+from .switches import Switches
 
 
 class ModelMachine(Machine):
@@ -12,3 +13,4 @@ class ModelMachine(Machine):
         super().__init__()
         self.model = Model()
         self.switches = Switches()
+        self.analysis: Analysis | None = None  # the latest: see `analysis_of`

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from ..prolog.arithmetic import FUNCTIONS
+from ..prolog.bodies import map_goals
 from ..terms.errors import PrologError, explained
 from ..terms.term import Term, Var, deref, extended, indicator, is_compound, new_var, operands
 from ..terms.writer import format_term
 from .distributions import is_distribution
-from .goals import map_goals
 from .rules import VIOLATED, Kind
 
 PROBLOG_OPERATORS = [(600, "xfy", "::")]
@@ -107,11 +107,11 @@ def _annotated(head: Term, body: Term) -> Reading | None:
     if type(head) is not tuple or head[0] not in (";", ":", "::", "::\\+") or len(head) != 3:
         return None
     parts = operands(head, ";")
-    pairs = [pair for part in parts if (pair := _pair(part))]
+    pairs = [pair for part in parts if (pair := annotated_atom(part))]
     if not pairs:
         return None
     if len(pairs) < len(parts):
-        bare = next(part for part in parts if not _pair(part))
+        bare = next(part for part in parts if not annotated_atom(part))
         raise _malformed(f"The head {format_term(bare)} has no probability, unlike the others.")
     if len(pairs) == 1:
         atom, annotation = pairs[0]
@@ -126,7 +126,7 @@ def _annotated(head: Term, body: Term) -> Reading | None:
     return Reading([_checked(atom) for atom, _ in pairs], [p for _, p in pairs], body)
 
 
-def _pair(part: Term) -> tuple[Term, Term] | None:
+def annotated_atom(part: Term) -> tuple[Term, Term] | None:
     """An atom and its annotation; None for a bare atom, or one qualified by a module."""
     if is_compound(part, "::", 2):
         return deref(part[2]), deref(part[1])

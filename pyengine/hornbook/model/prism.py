@@ -1,9 +1,5 @@
 """PRISM's switches: `values/2` lists a switch's outcomes, and `set_sw/2` gives their chances."""
 
-from collections.abc import Hashable
-from copy import copy as shallow_copy
-from typing import TYPE_CHECKING, Self
-
 from ..prolog.registry import builtin
 from ..terms.errors import explained
 from ..terms.place import Place
@@ -11,27 +7,14 @@ from ..terms.term import CONS, NIL, Term, indicator, is_compound, make_list, new
 from ..terms.unify import mark, undo, unify
 from ..terms.walk import copy, variant_key
 from ..terms.writer import format_term
+from .machine import ModelMachine
 from .notation import distribution
-from .rules import FRESH, Kind, Model, Rule
-
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+from .rules import Kind, Rule
+from .switches import Switches as Switches
 
 
-class Switches:
-    def __init__(self) -> None:
-        self.place: Place | None = None  # of the directive that is running
-        self.declared: list[Rule] = []  # the latest first
-        self.known: dict[Hashable, tuple[int, Term]] = {}
-
-    def copy(self) -> Self:
-        other = shallow_copy(self)
-        other.declared, other.known = self.declared.copy(), {}
-        return other
-
-
-def _new_rule(machine: "Machine", switch: Term, chances: Term, place: Place | None) -> Rule:
-    rules, value, name = machine.state(Model).rules, new_var(), new_var()
+def _new_rule(machine: ModelMachine, switch: Term, chances: Term, place: Place | None) -> Rule:
+    rules, value, name = machine.model.rules, new_var(), new_var()
     head, chances = ("msw", name, value), copy(("", switch, chances))
     rule = Rule(
         len(rules), Kind.SWITCH, (head,), chances[1:], "true", (name,), place, sampled=value
@@ -41,10 +24,10 @@ def _new_rule(machine: "Machine", switch: Term, chances: Term, place: Place | No
 
 
 @builtin("set_sw(+Switch, +Distribution)")
-def set_sw(machine: "Machine", switch: Term, chances: Term) -> bool:
+def set_sw(machine: ModelMachine, switch: Term, chances: Term) -> bool:
     """Give a PRISM switch a list of probabilities, one for each of its `values/2`, or a density
     such as `norm(Mean, Variance)`."""
-    switches = machine.state(Switches)
+    switches = machine.switches
     if is_compound(chances, "+", 2):
         chances = make_list(operands(chances, "+"))
     switches.declared.insert(0, _new_rule(machine, switch, chances, switches.place))
@@ -52,22 +35,28 @@ def set_sw(machine: "Machine", switch: Term, chances: Term) -> bool:
     return True
 
 
-@builtin("'$switch'(+Switch, -Rule, -Key, -Distribution)", pure=True)
-def switch_variable(machine: "Machine", switch: Term) -> tuple[int, Term, Term]:
-    known, name = machine.state(Switches).known, variant_key(switch)
+@builtin("'$switch'(+Switch, -Rule, -Key, -Distribution) is det, chooses")
+def switch_variable(machine: ModelMachine, switch: Term) -> tuple[int, Term, Term]:
+    rule, drawn = switch_distribution(machine, switch)
+    if machine.model.is_set("prism_memoization"):
+        return rule, (CONS, switch, NIL), drawn
+    return rule, machine.switches.next_key(machine.tables.proof_state, switch), drawn
+
+
+def switch_distribution(machine: ModelMachine, switch: Term) -> tuple[int, Term]:
+    """The rule of a switch, and what it draws from."""
+    known, name = machine.switches.known, variant_key(switch)
     if name not in known:
         start = mark()
         try:
             known[name] = _look_up(machine, copy(switch))
         finally:
             undo(start)
-    rule, drawn = known[name]
-    memoized = machine.state(Model).is_set("prism_memoization")
-    return rule, (CONS, switch, NIL) if memoized else FRESH, drawn
+    return known[name]
 
 
-def _look_up(machine: "Machine", switch: Term) -> tuple[int, Term]:
-    for rule in machine.state(Switches).declared:
+def _look_up(machine: ModelMachine, switch: Term) -> tuple[int, Term]:
+    for rule in machine.switches.declared:
         start = mark()
         _, pattern, chances = copy(("", *rule.annotations))
         if unify(pattern, switch):
@@ -78,7 +67,7 @@ def _look_up(machine: "Machine", switch: Term) -> tuple[int, Term]:
     return library_rule(machine), copy(("uniform", _values(machine, switch)))
 
 
-def _values(machine: "Machine", switch: Term) -> Term:
+def _values(machine: ModelMachine, switch: Term) -> Term:
     values = new_var()
     if ("values", 2) not in machine.predicates or not machine.once(("values", switch, values)):
         message = f"The switch {format_term(switch)} has no values/2 fact to list its outcomes."
@@ -87,9 +76,9 @@ def _values(machine: "Machine", switch: Term) -> Term:
 
 
 @builtin("'$library_rule'(-Rule)", pure=True)
-def library_rule(machine: "Machine") -> int:
+def library_rule(machine: ModelMachine) -> int:
     # The rule of the choices that no clause of the user's makes.
-    for rule in reversed(machine.state(Model).rules):
+    for rule in reversed(machine.model.rules):
         if rule.kind is Kind.SWITCH and rule.annotations[1] == "uniform":
             return rule.id
     return _new_rule(machine, new_var(), "uniform", None).id

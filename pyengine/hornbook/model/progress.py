@@ -10,10 +10,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..prolog.clauses import Clause
+from ..prolog.core import CONTROL_CONSTRUCTS
 from ..terms.order import compare
 from ..terms.term import Term, Var, deref, indicator, is_compound, operands
 from ..terms.walk import variables
-from .goals import CONNECTIVES
 from .sizes import Sizes, Smaller, exceeds
 
 _MOST_PATHS = 2_000
@@ -45,7 +45,7 @@ class Step(NamedTuple):
 def step(caller: Hashable, clause: Clause, callee: Hashable, goal: Term, sizes: Sizes) -> Step:
     head, moves = clause.head, set()
     if type(head) is tuple and type(goal) is tuple:
-        before = _goals_before(goal, clause.body)
+        before = goals_before(goal, clause.body)
         smaller, counted = sizes.after(before), _counted(before)
         for source in range(1, len(head)):
             for target in range(1, len(goal)):
@@ -115,7 +115,7 @@ def _is_input(head: Term, before: list[Term], goal: Term, position: int) -> bool
     return bool(before) or all(var in known for var in variables(("", *goal[1:position])))
 
 
-def _goals_before(wanted: Term, body: Term) -> list[Term]:
+def goals_before(wanted: Term, body: Term) -> list[Term]:
     """The plain goals that have succeeded whenever this one is called."""
     pending: list[tuple[Term, list[Term]]] = [(body, [])]
     while pending:
@@ -123,7 +123,7 @@ def _goals_before(wanted: Term, body: Term) -> list[Term]:
         goal = deref(goal)
         if goal is wanted:
             return before
-        if type(goal) is tuple and indicator(goal) in CONNECTIVES:
+        if type(goal) is tuple and indicator(goal) in CONTROL_CONSTRUCTS:
             earlier = [] if goal[0] in (";", "|") else operands(goal[1], ",")
             pending += [(goal[2], before + earlier), (goal[1], before)]
         elif is_compound(goal, "\\+", 1):

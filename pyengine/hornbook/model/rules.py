@@ -5,7 +5,8 @@
 
 `'$choose'` holds in the worlds where the variable `(RuleId, Key)` takes outcome `Index`, counted
 from 0; what `Probs` leave of 1 is the outcome that selects no head. `'$draw'` unifies `Value` with
-the variable's value. `Key` lists the values of the clause's variables, or is `FRESH`.
+the variable's value. `Key` lists the values of the clause's variables. For a switch
+it is `[Switch, K]`, where a proof reads the switch for the K-th time.
 """
 
 from collections.abc import Hashable, Sequence
@@ -13,20 +14,18 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from math import fsum
 from sys import float_info
-from typing import TYPE_CHECKING, Self
+from typing import Any, Protocol, Self
 
+from ..prolog.clauses import Predicate
 from ..terms.errors import explained
 from ..terms.place import Place
 from ..terms.term import Term, Var, indicator
 from ..terms.unify import unifiable
 from ..terms.walk import variant_key
 
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
-
 CHOOSE = "$choose"
 DRAW = "$draw"
-FRESH = "$fresh"  # in place of a key: each call makes a variable of its own
+FRESH = "$fresh"  # no longer made
 NO_HEAD = ""
 VIOLATED = "$violated"  # the head of every integrity constraint
 
@@ -99,7 +98,7 @@ def remainder(probabilities: Sequence[float]) -> float:
 
 @dataclass(eq=False, repr=False)
 class Model:
-    """What a machine knows of its probabilistic program: `machine.state(Model)`."""
+    """What a machine knows of its probabilistic program: `machine.model`."""
 
     rules: list[Rule] = field(default_factory=list)
     settings: dict[str, Term] = field(default_factory=DEFAULT_SETTINGS.copy)
@@ -126,10 +125,19 @@ class Model:
         return any(rule.kind is kind for rule in self.rules)
 
 
+class Host(Protocol):
+    """A machine that holds a model."""
+
+    model: Model
+    predicates: dict[tuple[str, int], Predicate]
+
+    def report(self, item: dict[str, Any]) -> None: ...
+
+
 _PLACEHOLDER = (None, 0)
 
 
-def variable_key(machine: "Machine", rule_id: int, key: Term) -> tuple[Hashable, ...]:
+def variable_key(machine: Host, rule_id: int, key: Term) -> tuple[Hashable, ...]:
     """A flat, hashable name for a random variable. Every unbound part counts as one placeholder."""
     unbound: dict[Var, int] = {}
     name = variant_key(key, unbound)
@@ -139,8 +147,8 @@ def variable_key(machine: "Machine", rule_id: int, key: Term) -> tuple[Hashable,
     return (rule_id, *name)
 
 
-def warn_of_unbound_key(machine: "Machine", rule_id: int) -> None:
-    model = machine.state(Model)
+def warn_of_unbound_key(machine: Host, rule_id: int) -> None:
+    model = machine.model
     if rule_id not in model.warned:
         model.warned.add(rule_id)
         message = (
@@ -151,7 +159,7 @@ def warn_of_unbound_key(machine: "Machine", rule_id: int) -> None:
         machine.report({"type": "warning", "message": message, "place": model.rules[rule_id].place})
 
 
-def place_of_definition(machine: "Machine", atom: Term) -> Place | None:
+def place_of_definition(machine: Host, atom: Term) -> Place | None:
     """Where the first clause that could give an atom is written."""
     predicate = machine.predicates.get(indicator(atom))
     for clause in predicate.clauses if predicate else ():

@@ -4,8 +4,7 @@ PITA adds two arguments to each head, or three under a depth bound, and builds a
 body. MCINTYRE keeps the head and calls `sample_head`. Nothing here is ever run.
 """
 
-from typing import TYPE_CHECKING
-
+from ..prolog.bodies import map_goals
 from ..prolog.clauses import Clause
 from ..prolog.registry import builtin
 from ..terms.term import (
@@ -21,11 +20,8 @@ from ..terms.term import (
     operands,
 )
 from .depth import bounded_key
-from .goals import map_goals
+from .machine import ModelMachine
 from .rules import CHOOSE, Model, remainder
-
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
 
 
 def redirect_clause_calls(body: Term) -> Term:
@@ -36,10 +32,10 @@ def redirect_clause_calls(body: Term) -> Term:
 
 
 @builtin("'$cplint_clauses'(+Head, +Body, -Clauses)", pure=True)
-def cplint_clauses(machine: "Machine", head: Term, wanted: Term) -> Term:
+def cplint_clauses(machine: ModelMachine, head: Term, wanted: Term) -> Term:
     if type(head) not in (str, tuple):
         return None
-    model = machine.state(Model)
+    model = machine.model
     name, arity = indicator(head)
     for extra in (0,) if (name, arity) in machine.predicates else (2, 3):
         key = (name, arity - extra)

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..prolog.arithmetic import evaluate
+from ..prolog.bodies import has_cut
 from ..terms.errors import PrologError
 from ..terms.order import compare
 from ..terms.place import Origin
 from ..terms.term import Term, Var, conjunction, deref, indicator, make_list, new_var
 from ..terms.walk import copy, is_ground, variables
-from .goals import bound_variables, has_cut
+from .goals import bound_variables
 from .notation import Reading
 from .rules import CHOOSE, DRAW, NO_HEAD, Kind, Model, Rule
 

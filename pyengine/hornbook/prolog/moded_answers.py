@@ -1,7 +1,6 @@
 """Tables that keep one aggregated answer for each key, as in `:- table path(_, _, min)`."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable
 
 from ..terms.errors import domain_error
 from ..terms.order import compare
@@ -9,9 +8,6 @@ from ..terms.term import Term, Var, deref, is_compound, new_var
 from ..terms.walk import copy, variant_key
 from .arithmetic import evaluate
 from .clauses import Predicate
-
-if TYPE_CHECKING:
-    from .machine import Machine
 
 
 def read_mode(mode: Term) -> Term:
@@ -31,8 +27,10 @@ def read_mode(mode: Term) -> Term:
 
 
 class ModedAnswers:
-    def __init__(self, machine: "Machine", predicate: Predicate, modes: str, paired: bool) -> None:
-        self._machine = machine
+    def __init__(
+        self, once: Callable[[Term], bool], predicate: Predicate, modes: str, paired: bool
+    ) -> None:
+        self._once = once
         self._paired = paired  # answers come with the variables of the inputs
         self._modes = [
             predicate.table_modes.get(position)
@@ -73,7 +71,7 @@ class ModedAnswers:
                 return evaluate(("+", old, new))
             case ("lattice", closure):
                 joined = new_var()
-                return copy(joined) if self._machine.once((closure, old, new, joined)) else old
+                return copy(joined) if self._once((closure, old, new, joined)) else old
             case ("po", closure):
-                return old if self._machine.once((closure, old, new)) else new
+                return old if self._once((closure, old, new)) else new
         return old

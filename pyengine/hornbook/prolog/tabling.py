@@ -6,16 +6,20 @@ are completed together by the oldest of them.
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ..terms.term import Compound, Term, Var, deref
 from ..terms.unify import mark, undo, unify
 from ..terms.walk import copy, variant_key
 from ..terms.walk import variables as variables_in
 from .clauses import Predicate
+from .compiler.linker import Linker
+from .database import Database, Key
+from .guards import Guards, Subgoal, Worker, answer_key
 from .moded_answers import ModedAnswers
+from .proof_state import ProofState
 from .results import (
     DEFERRED,
     FAIL,
@@ -31,10 +35,12 @@ from .results import (
     solutions_of,
 )
 
-if TYPE_CHECKING:
-    from .machine import Machine
 
-Worker = Callable[[Compound], Result]
+class Host(Protocol):
+    database: Database
+    linker: Linker
+
+    def once(self, goal: Term) -> bool: ...
 
 
 class Table:
@@ -86,20 +92,12 @@ class _Component:
         self.work: deque[_Consumer] = deque()
 
 
-def _key(term: Term, numbered: dict[Var, int] | None = None) -> Hashable:
-    """As `variant_key`, but an atom, an integer or a compound of those is its own key."""
-    if type(term) is tuple:
-        for part in term:
-            if type(part) is not str and type(part) is not int:
-                break
-        else:
-            return term
-    key = variant_key(term, numbered)
-    if len(key) == 1:
-        return key[0] if type(key[0]) in (str, int) else key
-    if tuple not in map(type, key[1:]):
-        return (deref(term)[0], *key[1:])
-    return key
+def _answers_of(table: Table) -> Result:
+    if not table.complete:
+        return [Signal(table), exhausted]
+    if not table.ground:
+        return solutions_of(copy(answer) for answer in table.answers)
+    return table.answers[0] if len(table.answers) == 1 else solutions_of(table.answers)
 
 
 def _bind_inputs(answer: Term, variables: Compound) -> Result:
@@ -124,54 +122,100 @@ _BIND_OUTPUTS = Native(_bind_outputs)
 
 
 class Tables:
-    def __init__(self, machine: "Machine") -> None:
+    def __init__(self, machine: Host) -> None:
         self._machine = machine
         self._tables: dict[Predicate, dict[Hashable, Table]] = {}
         self._stack: list[Table] = []
         self._keys: list[Hashable] = []
         self._components: list[_Component] = []
+        self.proof_state = ProofState()
+        self.guards = Guards(self._solve_cycle)
+        self._solving: set[Key | None] = set()  # guarded cycles that are being solved by tables
+        self._changes = -1  # of the database, when the guarded answers were found
+        self._add_state = Native(lambda value, _: ("-", value, self.proof_state.value))
+        self._take_state = Native(self._taking_state)
 
     def abolish(self, predicates: Iterable[Predicate] | None = None) -> None:
-        if predicates is None:
-            self._tables.clear()
-        for predicate in predicates or ():
-            self._tables.pop(predicate, None)
+        for kept in (self._tables, self.guards.streams):
+            if predicates is None:
+                kept.clear()
+            for predicate in predicates or ():
+                kept.pop(predicate, None)
 
     @contextmanager
-    def set_aside(self, predicates: Iterable[Predicate]) -> Iterator[None]:
+    def set_aside(self, predicates: Sequence[Predicate]) -> Iterator[None]:
         """Give these predicates empty tables for a while."""
-        saved = {predicate: self._tables.pop(predicate, {}) for predicate in predicates}
+        tables, streams, changes = self._tables, self.guards.streams, self._changes
+        saved = [(p, tables.pop(p, {}), streams.pop(p, {})) for p in predicates]
         try:
             yield
         finally:
-            self._tables.update(saved)
+            for predicate, its_tables, its_streams in saved:
+                tables[predicate], streams[predicate] = its_tables, its_streams
+            self._changes = min(self._changes, changes)
 
     def call(self, predicate: Predicate, modes: str, worker: Worker, inputs: Compound) -> Result:
         """`inputs` is a compound named by the modes; `worker` runs the clauses on such a term."""
         numbered: dict[Var, int] = {}
-        key = _key(inputs, numbered)
+        key = answer_key(inputs, numbered)
         variables = ("", *numbered) if numbered else None
         if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
             return result
+        cycle, _, carries_state = predicate.table_plan
+        if carries_state := carries_state and not predicate.table_modes:
+            key, modes = (key, variant_key(self.proof_state.value)), modes + "o"
+            worker = self._with_state(worker)
+        subgoal = Subgoal(predicate, modes, key, worker, inputs, variables)
+        if cycle is None or cycle in self._solving:
+            result = _answers_of(self._table(subgoal))
+        else:
+            if self._changes != self._machine.database.changes:
+                self._forget_guarded()
+            result = self.guards.call(subgoal)
+        if variables:
+            result = and_then(result, _BIND_INPUTS, variables)
+        return and_then(result, self._take_state, ("",)) if carries_state else result
+
+    def _with_state(self, worker: Worker) -> Worker:
+        state = self.proof_state.value
+
+        def run(inputs: Compound) -> Result:
+            self.proof_state.set(state)
+            return and_then(worker(inputs), self._add_state, ("",))
+
+        return run
+
+    def _taking_state(self, answer: Term, _: Compound) -> Result:
+        self.proof_state.set(answer[2])
+        return answer[1]
+
+    def _forget_guarded(self) -> None:
+        """An answer that nobody asked to keep must not outlive the facts that it rests on."""
+        self._changes = self._machine.database.changes
+        self.guards.streams.clear()
+        self.abolish([predicate for predicate in self._tables if predicate.table_plan.cycle])
+
+    def _solve_cycle(self, subgoal: Subgoal) -> Result:
+        cycle = subgoal.predicate.table_plan.cycle
+        self._solving.add(cycle)
+        try:
+            return _answers_of(self._table(subgoal))
+        finally:
+            self._solving.discard(cycle)
+
+    def _table(self, subgoal: Subgoal) -> Table:
+        predicate, modes, key, worker, inputs, variables = subgoal
         tables = self._tables.get(predicate)
         if tables is None:
             tables = self._tables[predicate] = {}
         table = tables.get(key)
         if table is None:
             table = tables[key] = Table(predicate, self._stack)
-            table.yes_or_no = not numbered and "o" not in modes
+            table.yes_or_no = not variables and "o" not in modes
             if predicate.table_modes:
-                table.moded = ModedAnswers(self._machine, predicate, modes, bool(numbered))
+                table.moded = ModedAnswers(self._machine.once, predicate, modes, bool(variables))
             self._evaluate(table, key, worker, inputs, variables)
-        if not table.complete:
-            result = [Signal(table), exhausted]
-        elif not table.ground:
-            result = solutions_of(copy(answer) for answer in table.answers)
-        elif len(table.answers) == 1:
-            result = table.answers[0]
-        else:
-            result = solutions_of(table.answers)
-        return and_then(result, _BIND_INPUTS, variables) if variables else result
+        return table
 
     def _as_outputs(self, predicate: Predicate, modes: str, inputs: Compound) -> Result:
         """Make outputs of the inputs that are lone variables, so that such calls share a table
@@ -269,7 +313,7 @@ class Tables:
         component.work.append(consumer)
 
     def _add(self, table: Table, answer: Term) -> None:
-        key = answer if type(answer) is str or type(answer) is int else _key(answer)
+        key = answer if type(answer) is str or type(answer) is int else answer_key(answer)
         if table.moded:
             answer = table.moded.improve(table.answers, answer)
             if answer is None:

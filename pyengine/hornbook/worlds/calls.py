@@ -11,9 +11,10 @@ from ..prolog.watchdog import Exhaustion
 from ..terms.term import Term, deref, extended, is_compound
 from ..terms.walk import is_ground, variables
 from .constructs import Goal
-from .engine import made_constant, run_builtin, run_compiled
+from .engine import made_constant, require_plain_constraints, run_builtin, run_compiled
 from .merging import Collector
 from .nature import DUPLICATES, SET, Nature
+from .probes import probe
 from .procedures import PreparedClause, Procedure
 from .search import RETURN, Branch, Frame, Search, Step, each_of
 from .sets import Unbatchable, Varying, Worlds
@@ -44,7 +45,8 @@ class Call(Goal):
         self.predicate = predicate = target.predicate if isinstance(target, Procedure) else None
         is_users = predicate is not None and predicate.module is None and module is None
         self.is_recursion = is_users and nature.random and not nature.ends
-        self.is_declared_tabled = predicate is not None and predicate.tabled
+        self.has_table = predicate is not None and predicate.tabled
+        self.cycle = predicate.table_plan.cycle if predicate else None  # if it is only guarded
         self.recurs_plainly = False  # from a clause of a predicate that is not random
 
     def merge(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
@@ -79,8 +81,17 @@ class Call(Goal):
             if nature.impure:
                 sets.side_effect(goal)
             if not (sets.has_varying_terms and self.may_vary(goal)):
-                return run_compiled(solver, self, goal, self.module, frame, worlds)
+                return self._run_compiled(solver, goal, frame, worlds)
+        if self.cycle and frame.path and frame.path.probe.cycle == self.cycle:
+            return self.solve(solver, goal, frame, worlds)  # the probe needs each proof by itself
         return self.merge(solver, goal, frame, worlds)
+
+    def _run_compiled(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
+        nature = self.nature
+        counts = (
+            not nature.reaches_tables or nature.counts or self.observed(solver, frame) == DUPLICATES
+        )
+        return run_compiled(solver, self, goal, self.module, frame, worlds, counts=counts)
 
     def may_vary(self, goal: Term) -> bool:
         # Its caller had something that varies. To search a long list at each turn is quadratic.
@@ -94,34 +105,40 @@ class Call(Goal):
         self, solver: Search, goal: Term, frame: Frame, worlds: Worlds, ends: bool
     ) -> Branch:
         observed = self.observed(solver, frame)
-        point = Collector(
-            solver, goal, self.unmerged, self.following, frame, worlds, observed, ends
-        )
-        return point.start([goal], self.site)
+        point = Collector(solver, goal, self.nature, self.following, frame, worlds, observed, ends)
+        return point.start(self.unmerged, [goal], self.site)
 
     def is_tabled(self, solver: Search, goal: Term, frame: Frame) -> bool:
-        if self.is_declared_tabled:
+        """Whether to go through a table: one that was declared, or one that could never show."""
+        if self.has_table and not self.cycle:
             return True
-        if self.predicate is None or self.predicate.module or self.nature.has_one_answer:
+        nature = self.nature
+        if self.predicate is None or self.predicate.module or nature.has_one_answer:
             return False
-        if not self.is_worth_remembering(goal):
+        if not self.cycle and not self.is_worth_remembering(goal):
             return False
         observed = self.observed(solver, frame)
-        if observed == DUPLICATES or (observed != SET and not is_ground(goal)):
+        if observed == DUPLICATES or (observed != SET and (nature.switches or not is_ground(goal))):
             return False
-        return not self.nature.constrains and not (attributes and is_constrained(variables(goal)))
+        if nature.constrains:
+            return False
+        return not (attributes and is_constrained(variables(goal)))
 
     def solve(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         target, predicate = self.target, self.predicate
         if predicate is not None and (self.nature.random or not predicate.tabled):
-            if not self.is_tabled(solver, goal, frame):
-                return self.unfold(solver, goal, frame, worlds)
-            if predicate.table_modes:
-                raise Unbatchable(f"{predicate.name}/{predicate.arity} is tabled with answer modes")
-            return solver.tables.call(self, goal, self.untabled, frame, worlds)
+            if self.is_tabled(solver, goal, frame):
+                if predicate.table_modes:
+                    shown = f"{predicate.name}/{predicate.arity}"
+                    raise Unbatchable(f"{shown} is tabled with answer modes")
+                return solver.tables.call(self, goal, self.untabled, frame, worlds)
+            if self.cycle:
+                return probe(solver, self, goal, frame, worlds)
+            return self.unfold(solver, goal, frame, worlds)
         if not isinstance(target, Builtin):
             goal = made_constant(goal, worlds)
-            return run_compiled(solver, self, goal, self.module, frame, worlds)
+            require_plain_constraints(goal)
+            return self._run_compiled(solver, goal, frame, worlds)
         if self.nature.random:
             raise Unbatchable(f"{target.name}/{target.arity} is given a goal that may be random")
         constrained = solver.sets.constrain(goal, worlds)

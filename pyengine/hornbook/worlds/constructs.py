@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..terms.errors import PrologError
 from ..terms.term import Term
 from .merging import Collector
-from .nature import DUPLICATES, ORDER, SET, Nature
+from .nature import ORDER, SET, Nature
 from .search import (
     MAY_CUT,
     MUST_CUT,
@@ -18,7 +18,7 @@ from .search import (
     each_of,
     observed_before,
 )
-from .sets import Outcomes, Worlds
+from .sets import Meeting, Outcomes, Worlds
 from .templates import Template
 from .terms import unify_in
 
@@ -31,7 +31,7 @@ class Goal(Step):
         self.cut_ahead = following.cut_ahead
 
     def observed(self, solver: Search, frame: Frame) -> int:
-        return observed_before(self.following, frame) if solver.repeatable else DUPLICATES
+        return observed_before(self.following, frame)
 
     def is_merged(self, frame: Frame, ends: bool) -> bool:
         """Whether this goal's answers go straight to something that merges them as well."""
@@ -43,7 +43,7 @@ class Goal(Step):
         """A frame whose answers go on from this goal. A last call leaves its caller's behind."""
         if self.following is RETURN:
             callee = Frame(slots, barrier, frame.after, frame.parent, observed)
-            callee.table = frame.table
+            callee.table, callee.path = frame.table, frame.path
         else:
             callee = Frame(slots, barrier, self.following, frame, observed)
         callee.site = self.site or frame.site
@@ -163,8 +163,8 @@ class Merge(Goal):
             inner = self.callee_frame(frame.slots, len(solver.points), frame, observed)
             return self.body, inner, worlds
         goal = self.goal.build(frame.slots)
-        point = Collector(solver, goal, self.body, self.following, frame, worlds, observed, ends)
-        return point.start(frame.slots, self.site)
+        point = Collector(solver, goal, self.nature, self.following, frame, worlds, observed, ends)
+        return point.start(self.body, frame.slots, self.site)
 
 
 class Catch(Goal):
@@ -198,6 +198,8 @@ class _Handler(Point):
         return self.step.following, frame, worlds
 
     def intercept(self, solver: Search, error: PrologError, worlds: Worlds) -> bool:
+        if isinstance(error, Meeting):
+            return False
         self.errors.append((error, worlds))
         solver.cut(self.height + 1, worlds)
         return True

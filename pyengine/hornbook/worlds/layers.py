@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 
 from ..terms.errors import PrologError
-from ..terms.term import Term, Var, new_var
-from ..terms.walk import variant_key
+from ..terms.term import Term, Var
+from ..terms.walk import from_variant_key, variant_key
 from .sets import Outcomes, Sets, Worlds
-from .terms import assemble
 
 Flat = tuple[Term, ...]
 
@@ -99,4 +98,4 @@ class Layers(ABC):
         return [(layer.error or self._term(layer), layer.worlds) for layer in self.layers]
 
     def _term(self, layer: Layer) -> Term:
-        return assemble(self.united(layer), [new_var() for _ in range(layer.variables)])
+        return from_variant_key(self.united(layer))

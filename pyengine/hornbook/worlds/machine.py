@@ -1,5 +1,7 @@
 """A machine that runs a probabilistic program in worlds."""
 
+from typing import Any
+
 from ..model.machine import ModelMachine
 from .single.world import World
 
@@ -8,3 +10,4 @@ class WorldsMachine(ModelMachine):
     def __init__(self) -> None:
         super().__init__()
         self.world = World()
+        self.programs: dict[object, Any] = {}  # the solver's prepared clauses, by strategy

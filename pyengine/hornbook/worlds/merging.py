@@ -10,9 +10,9 @@ from __future__ import annotations
 from ..terms.errors import PrologError
 from ..terms.term import Term
 from .layers import Layers
-from .nature import DUPLICATES, Site
+from .nature import DUPLICATES, Nature, Site
 from .search import Branch, Frame, Point, Search, Step, each_of
-from .sets import Unbatchable, Worlds
+from .sets import Worlds
 from .terms import is_constrained, unify_in, variables_at
 
 
@@ -30,17 +30,18 @@ class Collector(Point):
         self,
         solver: Search,
         goal: Term,
-        body: Step,
+        nature: Nature,
         following: Step,
         frame: Frame,
         worlds: Worlds,
         observed: int,
         ends: bool,
     ) -> None:
+        self.state_output = solver.state_output(nature)
         super().__init__(solver, solver.sets.scope(worlds))
         self.is_wider = self.worlds != worlds
         self.callers = worlds
-        self.goal, self.body, self.following, self.frame = goal, body, following, frame
+        self.goal, self.nature, self.following, self.frame = goal, nature, following, frame
         self.observed = observed
         self.ends = ends
         self.is_lazy = not ends
@@ -50,8 +51,8 @@ class Collector(Point):
         self.transparent = False
         self.given_up = False
 
-    def start(self, slots: list[Term], site: Site | None) -> Branch:
-        self.slots = slots
+    def start(self, body: Step, slots: list[Term], site: Site | None) -> Branch:
+        self.body, self.slots = body, slots
         self.site = site or self.frame.site
         frame = self.inner_frame(slots, self.frame, self.observed)
         frame.site = self.site
@@ -67,13 +68,13 @@ class Collector(Point):
                 return None
             return self.following, frame, worlds
         if self.variables is None:
-            self.variables = ("answer", *variables_at(self.mark, self.goal))
+            self.variables = ("answer", *variables_at(self.mark, self.goal), *self.state_output)
         self.layers = self.layers or solver.layers(self.observed)
-        left_unbound = self.layers.add(self.variables, worlds)
+        left_unbound = self.layers.add(solver.with_state(self.variables, self.nature), worlds)
         # A copy would lose what constraints know of a variable, or of a number that they solved.
         if is_constrained(left_unbound) or sets.is_observed(self.variables):
             return self._give_up(solver)
-        if self.layers.is_crowded and self.ends and solver.repeatable:
+        if self.layers.is_crowded and self.ends:
             return self._give_up(solver)
         is_only_answer = len(self.variables) == 1 and self.observed != DUPLICATES
         if not self.ends and not is_only_answer:
@@ -101,8 +102,6 @@ class Collector(Point):
         return True
 
     def _give_up(self, solver: Search) -> Branch:
-        if not solver.repeatable:
-            raise Unbatchable("a goal that calls msw/2 leaves constraints in several answers")
         del solver.points[self.height + 1 :]
         self.given_up = True
         return None

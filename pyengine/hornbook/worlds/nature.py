@@ -16,6 +16,8 @@ class Nature(NamedTuple):
     impure: bool
     ends: bool  # has finitely many answers, and finds them all in finite time
     reaches_tables: bool
+    switches: bool  # reads a switch, and so moves the state of its proof
+    counts: bool  # can tell whether a goal that it calls gives an answer twice
     constrains: bool = False
     repeats: bool = False  # recurs in several places, and so may come to one call many times
     has_one_answer: bool = False  # at most, in each world; and they come merged already

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from ..model.prism import switch_distribution
 from ..model.rules import CHOOSE, DRAW
+from ..model.switches import EXPANSION, SWITCH
 from ..prolog.faults import Thrown
 from ..terms.errors import instantiation_error
-from ..terms.term import Term, Var, deref
-from ..terms.unify import trail, undo
+from ..terms.term import CONS, NIL, Term, Var, deref
+from ..terms.unify import mark, undo
 from ..terms.walk import copy
 from .constructs import Goal
+from .engine import made_constant
 from .search import Branch, Frame, Search, Step, each_of
-from .sets import COMPARISONS, Worlds
+from .sets import COMPARISONS, READING, Worlds
 from .templates import Template
 from .terms import unify_in
 
@@ -31,7 +34,7 @@ class Unify(Primitive):
 class Differ(Primitive):
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         name, left, right = self.goal.build(frame.slots)
-        start = trail[-1]
+        start = mark()
         if same := unify_in(left, right, worlds, name == "\\="):
             worlds = solver.sets.without(worlds, same)
         undo(start)
@@ -84,6 +87,28 @@ class _Asking(Step):
         return self.random.ask(solver, self.random.goal.build(frame.slots), frame, worlds)
 
 
+class Reading(Primitive):
+    """Names the variable that a switch is read from, and counts the reading."""
+
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
+        name, switch, *outputs = self.goal.build(frame.slots)
+        machine, state = solver.machine, solver.proof_state
+        switch = made_constant(deref(switch), worlds)
+        if name == SWITCH and machine.model.is_set("prism_memoization"):
+            key: Term = (CONS, switch, NIL)
+        elif state is None:
+            key = (READING, switch)
+        else:
+            calculate = solver.sets.calculate
+            key = machine.switches.next_key(state, switch, lambda n: calculate(("+", n, 1), worlds))
+        values = [key]
+        if name == SWITCH:
+            rule, distribution = switch_distribution(machine, switch)
+            values = [rule, key, distribution]
+        worlds = unify_in(("", *outputs), ("", *values), worlds)
+        return (self.following, frame, worlds) if worlds else None
+
+
 class Throw(Primitive):
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         ball = deref(self.goal.build(frame.slots)[1])
@@ -98,6 +123,8 @@ PRIMITIVES: dict[tuple[str, int], type[Primitive]] = {
     ("is", 2): Is,
     (CHOOSE, 4): Random,
     (DRAW, 4): Random,
+    (SWITCH, 4): Reading,
+    (EXPANSION, 2): Reading,
     ("throw", 1): Throw,
     **{(name, 2): Compare for name in COMPARISONS},
 }

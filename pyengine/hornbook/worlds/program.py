@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from ..model.analysis import Analysis, Traits, analysis_of
-from ..model.goals import ARGUMENTS, CONNECTIVES, has_cut
 from ..model.rules import CHOOSE
 from ..prolog.attributes import mentions_coroutining
+from ..prolog.bodies import has_cut
 from ..prolog.clauses import Clause, Predicate
+from ..prolog.core import CONTROL_CONSTRUCTS
 from ..prolog.registry import Builtin
 from ..terms.term import NIL, Term, conjunction, deref, indicator, is_compound, operands
 from .bags import FindAll
 from .calls import MetaCall
 from .constructs import FAIL, Catch, Cut, Either, IfThenElse, Not
+from .machine import WorldsMachine
 from .nature import Nature, Site
 from .primitives import PRIMITIVES
 from .procedures import PreparedClause, Procedure
@@ -23,22 +24,17 @@ from .search import RETURN, Step
 from .strategy import Strategy
 from .templates import Layout
 
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
-
-_STRUCTURED = {*CONNECTIVES, *ARGUMENTS, (":", 2), ("!", 0)}
-
 
 def _nature(traits: Traits) -> Nature:
     ends = not traits.recursive and not traits.open
-    impure = traits.effects or traits.chance
-    return Nature(traits.random, impure, ends, traits.uses_tables or traits.open)
+    tables = traits.uses_tables or traits.open
+    return Nature(traits.random, traits.impure, ends, tables, traits.switches, traits.counts)
 
 
 class Program:
     """Get one from `program_of`."""
 
-    def __init__(self, machine: Machine, analysis: Analysis, strategy: Strategy) -> None:
+    def __init__(self, machine: WorldsMachine, analysis: Analysis, strategy: Strategy) -> None:
         self.machine = machine
         self.analysis = analysis
         self.strategy = strategy
@@ -71,9 +67,14 @@ class Program:
             return step, [goal]
         layout = Layout(renames=False)
         step = _Body(self, layout, module).chain(goal, RETURN)
-        if key not in _STRUCTURED and isinstance(self.machine.lookup(*key, module), Predicate):
+        target = self.machine.lookup(*key, module)
+        if isinstance(target, Predicate) and not self._takes_goals(target):
             self._calls[(*key, module)] = step
         return step, layout.slots
+
+    def _takes_goals(self, predicate: Predicate) -> bool:
+        declaration = predicate.module and self.machine.declaration(predicate.key, predicate.module)
+        return bool(declaration and declaration.takes_goals)
 
     def _forking_step(self, predicate: Predicate) -> Nature | None:
         nature = self._nature_of(predicate)
@@ -105,7 +106,7 @@ class Program:
             nature = self.nature_of_goal(goal, home)
             is_simple = isinstance(target, Builtin) and target.style != "generator"
             return nature._replace(ends=False, has_one_answer=is_simple)
-        if target.module and target.key in ARGUMENTS:  # what it calls can be seen from here
+        if self._takes_goals(target):  # what it calls can be seen from here
             return self.nature_of_goal(goal, home)._replace(ends=False)
         return self._nature_of(target)
 
@@ -149,7 +150,7 @@ def _last_goals(body: Term, before: list[Term]) -> Iterator[Term]:
     pending = [body]
     while pending:
         goal = deref(pending.pop())
-        if indicator(goal) not in CONNECTIVES:
+        if indicator(goal) not in CONTROL_CONSTRUCTS:
             yield goal
         elif goal[0] in (";", "|"):
             pending += goal[1:]
@@ -158,16 +159,11 @@ def _last_goals(body: Term, before: list[Term]) -> Iterator[Term]:
             pending.append(goal[2])
 
 
-class _Latest:
-    def __init__(self) -> None:
-        self.programs: dict[Strategy, Program] = {}
-
-
-def program_of(machine: Machine, strategy: Strategy) -> Program:
-    programs, analysis = machine.state(_Latest).programs, analysis_of(machine)
+def program_of(machine: WorldsMachine, strategy: Strategy) -> Program:
+    programs, analysis = machine.programs, analysis_of(machine)
     if strategy not in programs or programs[strategy].analysis is not analysis:
         programs[strategy] = Program(machine, analysis, strategy)
-    return programs[strategy]
+    return programs[strategy]  # type: ignore[no-any-return]
 
 
 class _Body:
@@ -193,7 +189,7 @@ class _Body:
         if type(goal) is not tuple and type(goal) is not str:
             return MetaCall(template(("call", goal)), following)
         name, arity = key = indicator(goal)
-        if key in CONNECTIVES:
+        if key in CONTROL_CONSTRUCTS:
             if has_cut(goal):
                 return self._branches(goal, following)
             nature = self.program.nature_of_goal(goal, self.module)

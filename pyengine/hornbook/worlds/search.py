@@ -14,12 +14,12 @@ from typing import Any, Protocol, TypeAlias
 
 from ..prolog.attributes import attributes, woken_goals
 from ..prolog.faults import as_prolog_error
-from ..prolog.machine import Machine
 from ..prolog.watchdog import Interruption
 from ..terms.errors import PrologError
-from ..terms.term import Term, Var, conjunction
-from ..terms.unify import trail, undo
+from ..terms.term import Compound, Term, Var, conjunction
+from ..terms.unify import this_thread, undo
 from .layers import Layers
+from .machine import WorldsMachine
 from .nature import ORDER, Nature, Site
 from .sets import Sets, Split, Worlds
 from .table import Table
@@ -50,7 +50,17 @@ class Step:
 class Frame:
     """A running clause body: its variables, its cut barrier and where its answers go."""
 
-    __slots__ = ("after", "barrier", "depth", "observed", "parent", "site", "slots", "table")
+    __slots__ = (
+        "after",
+        "barrier",
+        "depth",
+        "observed",
+        "parent",
+        "path",
+        "site",
+        "slots",
+        "table",
+    )
 
     def __init__(
         self, slots: list[Term], barrier: int, after: Step, parent: Frame | None, observed: int
@@ -62,6 +72,7 @@ class Frame:
         self.observed = observed
         self.depth: int = parent.depth + 1 if parent else 0
         self.table: Table[Step] | None = parent.table if parent else None  # the one being filled
+        self.path: Any = parent.path if parent else None  # the guarded calls that it is inside
         self.site: Site | None = parent.site if parent else None  # the user's latest call
 
 
@@ -85,7 +96,7 @@ class Point(Step):
 
     def __init__(self, solver: Search, worlds: Worlds) -> None:
         self.worlds = worlds
-        self.mark = trail[-1]
+        self.mark = solver.trail[-1]
         self.height = len(solver.points)
         solver.points.append(self)
 
@@ -161,6 +172,9 @@ class Tabling(Protocol):
     def refute(self, step: Any, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         """Negate a goal that may depend on a table that is being filled."""
 
+    def key_of(self, goal: Term, nature: Nature, worlds: Worlds) -> tuple[Term, ...]:
+        """What tells a call from every other that may have different answers."""
+
     def may_cycle(self, nature: Nature) -> bool:
         """Whether a goal may come back to a table that is being filled."""
 
@@ -170,13 +184,15 @@ class Search(ABC):
 
     tables: Tabling
 
-    def __init__(self, machine: Machine, sets: Sets) -> None:
+    def __init__(self, machine: WorldsMachine, sets: Sets) -> None:
         self.machine = machine
         self.sets = sets
         self.points: list[Point] = []
         self.steps = 0
         self.abandoned: Worlds = 0  # the worlds that `Sets.review` gave up on
-        self.repeatable = True  # whether a goal, run again in a world, does the same
+        self.trail = this_thread.trail
+        # How often the proof has read each switch; None if the sets have no use for that.
+        self.proof_state = machine.tables.proof_state if sets.counts_readings else None
 
     @abstractmethod
     def prepared(self, goal: Term, module: Term = None) -> tuple[Step, list[Term]]:
@@ -189,6 +205,16 @@ class Search(ABC):
     @abstractmethod
     def bag(self, unites: bool) -> Layers:
         """Somewhere to gather the answers of an all-solutions goal."""
+
+    def state_output(self, nature: Nature) -> tuple[Var, ...]:
+        """What a goal that is about to run binds besides its variables: see `with_state`."""
+        return (self.proof_state.successor(),) if nature.switches and self.proof_state else ()
+
+    def with_state(self, outputs: Compound, nature: Nature) -> Compound:
+        """An answer to keep, from outputs that end with those of `state_output`."""
+        if nature.switches and self.proof_state:
+            return (*outputs[:-1], self.proof_state.snapshot())
+        return outputs
 
     def explore(self, branch: Branch) -> None:
         points, sets = self.points, self.sets

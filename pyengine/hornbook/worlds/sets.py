@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from ..prolog.arithmetic import evaluate
+from ..terms.errors import PrologError
 from ..terms.place import Place
 from ..terms.term import Term, Var, indicator
 
@@ -18,6 +19,8 @@ Outcomes: TypeAlias = list[tuple[Term, Worlds]]
 
 # Integers up to this size are exact as floats too, and far from wrapping in 64 bits.
 LARGEST_VARYING = 1 << 53
+
+READING = "$reading"  # names a switch in place of a key, where readings are not counted
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -35,6 +38,10 @@ class Unbatchable(Exception):
 
 class Crowded(Exception):
     """A batch of so many worlds would take too much memory; one of fewer may do."""
+
+
+class Meeting(PrologError):
+    """A call has met itself. It travels as an error does, but no program can catch it."""
 
 
 class Position(int):
@@ -75,6 +82,9 @@ class Sets(ABC):
     draws_by_world = False
     """Whether the variables that a world asks for must not depend on the others in its set, as
     a chain needs. Tables are then filled to the end, as their order of filling is shared."""
+
+    counts_readings = True
+    """Whether the variable behind a switch is named by how often the proof has read the switch."""
 
     review_period = 1000
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ..prolog.attributes import mentions_coroutining
-from ..prolog.machine import Machine
+from ..prolog.proof_state import START
 from ..terms.errors import PrologError
 from ..terms.term import Term
-from ..terms.unify import trail, undo
+from ..terms.unify import mark, this_thread, undo
 from .calls import CALL
 from .layers import Layers
+from .machine import WorldsMachine
 from .nature import DUPLICATES, ORDER, SET
 from .program import program_of
 from .search import Branch, Frame, Point, Search, Step, Uncaught
@@ -27,7 +28,7 @@ class Solver(Search):
 
     tables: Tables
 
-    def __init__(self, machine: Machine, sets: Sets) -> None:
+    def __init__(self, machine: WorldsMachine, sets: Sets) -> None:
         super().__init__(machine, sets)
         self.strategy: Strategy = getattr(sets, "strategy", SharedSets.strategy)
         self.program = program_of(machine, self.strategy)
@@ -63,8 +64,9 @@ class Solver(Search):
             return []
         if mentions_coroutining(goal):
             self.machine.linker.enable_coroutining()
-        self.repeatable = not self.program.analysis.of_goal(goal).fresh
-        start, starts_again = trail[-1], False
+        start, starts_again = mark(), False
+        self.trail = this_thread.trail
+        self.machine.tables.proof_state.set(START)
         root = _Root(self, template, worlds, observed, stops)
         try:
             frame = Frame([("call", goal)], 1, root, None, observed)

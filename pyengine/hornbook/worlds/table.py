@@ -7,12 +7,12 @@ from typing import Generic, TypeVar
 from ..terms.errors import PrologError, explained
 from ..terms.operators import Operators
 from ..terms.place import Place
-from ..terms.term import Term, new_var
-from ..terms.walk import copy
+from ..terms.term import Term
+from ..terms.walk import copy, from_variant_key
 from ..terms.writer import format_term
-from .nature import Site
+from .nature import Nature, Site
 from .sets import Outcomes, Worlds
-from .terms import assemble, first_varying, substitute
+from .terms import first_varying, substitute
 
 NEGATED = "\\+"
 Body = TypeVar("Body")  # the step that runs a table's goal
@@ -24,13 +24,13 @@ class Answer:
     def __init__(self, flat: tuple[Term, ...], variables: int) -> None:
         self.flat = flat
         self.variables = variables
-        self.ground = None if variables else assemble(list(flat), [])
+        self.ground = None if variables else from_variant_key(flat)
         self.worlds: Worlds = 0  # what consumers are given
         self.proofs: Worlds = 0  # with equations: what the latest filling found
         self.earlier: Worlds = 0  # in the alternating fixpoint: `worlds` of the phase before
 
     def term(self) -> Term:
-        return self.ground or assemble(list(self.flat), [new_var() for _ in range(self.variables)])
+        return self.ground or from_variant_key(self.flat)
 
 
 class Table(Generic[Body]):
@@ -39,6 +39,10 @@ class Table(Generic[Body]):
         self.body = body
         self.is_negation = False
         self.is_memo = False  # of a predicate that is not tabled, and so is in no cycle
+        self.is_guard = False  # of one that nobody declared tabled
+        self.nature: Nature | None = None  # of its goal, unless that is negated
+        self.state: tuple[Term, ...] = ()  # of the proof that calls it, if the goal reads that
+        self.size = 0
         self.fillings = 0
         self.answers: list[Answer] = []
         self.known: dict[tuple[Term, ...], Answer] = {}

@@ -14,7 +14,7 @@ from ..terms.errors import PrologError, explained
 from ..terms.term import Term, Var
 from ..terms.walk import copy, variant_key
 from .calls import CALL, Call
-from .constructs import Goal
+from .constructs import Goal, Not
 from .layers import Flat
 from .nature import SET, Nature
 from .search import Branch, Frame, Point, Search, Step, observed_before
@@ -76,22 +76,30 @@ class Tables(ABC):
         """Whether to leave a table that has just been opened for its root to fill."""
         return False
 
+    def _state(self, nature: Nature) -> tuple[Term, ...]:
+        state = self.solver.proof_state
+        return (state.value,) if nature.switches and state else ()
+
+    def key_of(self, goal: Term, nature: Nature, worlds: Worlds) -> Flat:
+        return self.keyed(("call", goal, *self._state(nature)), {}, worlds)[1]
+
     def call(self, step: Call, goal: Term, body: Step, frame: Frame, worlds: Worlds) -> Branch:
         numbered: dict[Var, int] = {}
-        goal, key = self.keyed(goal, numbered, worlds)
-        variables = ("answer", *numbered)
+        call, key = self.keyed(("call", goal, *self._state(step.nature)), numbered, worlds)
+        variables = ("answer", *numbered, *self.solver.state_output(step.nature))
         table = self.by_goal.get(key)
         if table is None:
-            table = self.by_goal[key] = Table(goal, variables, body)
-            table.is_memo = not step.is_declared_tabled
+            table = self.by_goal[key] = Table(call[1], variables, body)
+            table.is_memo, table.is_guard = not step.has_table, step.cycle is not None
+            table.nature, table.state = step.nature, call[2:]
         return self._enter(table, (step, variables, frame), worlds)
 
-    def refute(self, step: Goal, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
-        goal, key = self.keyed(("call", goal), {}, worlds)
+    def refute(self, step: Not, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
+        call, key = self.keyed(("call", goal, *self._state(step.nature)), {}, worlds)
         table = self.by_goal.get(key := (NEGATED, *key))
         if table is None:
-            table = self.by_goal[key] = Table(goal, ("answer",), CALL)
-            table.is_negation = True
+            table = self.by_goal[key] = Table(call[:2], ("answer",), CALL)
+            table.is_negation, table.state = True, call[2:]
         return self._enter(table, (step, ("answer",), frame), worlds)
 
     def _enter(self, table: Table[Step], caller: Caller, worlds: Worlds) -> Branch:
@@ -214,12 +222,16 @@ class _Filling(Point):
         worlds = self.tables.restart(table)
         _, goal, self.variables = copy(("call", table.goal, table.variables))
         frame = self.inner_frame([goal], self.caller[2], SET)
-        frame.table = table
+        frame.table, frame.path = table, None
+        if table.state and solver.proof_state:
+            solver.proof_state.set(table.state[0])
         frame.site = table.site
         return (table.body, frame, worlds) if worlds else None
 
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
-        self.tables.add(self.current, self.variables, worlds)
+        nature = self.current.nature
+        answer = solver.with_state(self.variables, nature) if nature else self.variables
+        self.tables.add(self.current, answer, worlds)
         if self.tables.stops_at_one_proof(self.current) and (
             settled := solver.sets.settled(worlds)
         ):

@@ -1,11 +1,11 @@
 """Unifying, comparing and splitting terms in a set of worlds."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from ..prolog.attributes import attributes
-from ..terms.term import Term, Var, deref
-from ..terms.unify import Mark, entries_since, push, unify
-from ..terms.walk import STEPS_BEFORE_CYCLE_CHECK, require_acyclic, variant_key
+from ..terms.term import NIL, Term, Var, deref
+from ..terms.unify import Mark, entries_since, this_thread, unify
+from ..terms.walk import STEPS_BEFORE_CYCLE_CHECK, from_variant_key, require_acyclic, variant_key
 from .sets import LARGEST_VARYING, Varying, Worlds
 
 _SMALL_TERM = 60
@@ -32,7 +32,7 @@ def unify_in(left: Term, right: Term, worlds: Worlds, bind: bool = True) -> Worl
             if kind is not Var:
                 left, right = right, left
             left.ref = right
-            push(left)
+            this_thread.trail.append(left)
         elif kind is tuple:
             if type(right) is not tuple or left[0] != right[0] or len(left) != len(right):
                 return 0
@@ -86,37 +86,24 @@ def is_constrained(variables: list[Var] | dict[Var, int]) -> bool:
     return bool(attributes) and any(var in attributes for var in variables)
 
 
-def assemble(flat: Sequence[Term], variables: list[Var]) -> Term:
-    """The term that a `variant_key` stands for, given its variables."""
-    built: list[Term] = []
-    for item in reversed(flat):
-        if type(item) is not tuple:
-            built.append(item)
-        elif len(item) == 1:
-            built.append(item[0])
-        elif item[0] is None:
-            built.append(variables[item[1]])
-        else:
-            start = len(built) - item[1] + 1
-            built[start:] = [(item[0], *reversed(built[start:]))]
-    return built[0]
-
-
 def substitute(term: Term, varying: Varying, value: Term) -> Term:
     """The term with a value in place of a varying part. It keeps its variables."""
     numbered: dict[Var, int] = {}
     flat = [value if item is varying else item for item in variant_key(term, numbered)]
-    return assemble(flat, list(numbered))
+    return from_variant_key(flat, list(numbered))
 
 
 def shape_of(flat: tuple[Term, ...]) -> tuple[Hashable, ...]:
-    """A `variant_key` with a kind in place of each part that could vary among worlds."""
+    """A `variant_key` with a kind in place of each part that could vary among worlds.
+
+    The empty list never does: it is a matter of shape, as the rest of a list is.
+    """
     shape = []
     for item in flat:
         kind = type(item)
         if kind is tuple:
             shape.append(float if len(item) == 1 else item)
-        elif kind is str or (kind is int and abs(item) <= LARGEST_VARYING):
+        elif (kind is str and item != NIL) or (kind is int and abs(item) <= LARGEST_VARYING):
             shape.append(kind)
         else:
             shape.append(item.kind if isinstance(item, Varying) else item)

@@ -11,7 +11,7 @@ GAME = "move(a,b):0.5.\nmove(b,a):0.5.\nmove(b,c):{}.\nwin(X) :- move(X,Y), \\+ 
 
 def test_negation_in_a_cycle_is_solved_where_every_world_has_a_two_valued_model():
     answers = answers_by_world(batch_of(GAME.format(1.0)), "member(X,[a,b]), win(X)")
-    assert set(answers) == {("b",)}
+    assert set(map(frozenset, answers)) == {frozenset("b")}
 
 
 def test_an_undefined_atom_is_an_error_that_shows_the_cycle():
@@ -21,7 +21,7 @@ def test_an_undefined_atom_is_an_error_that_shows_the_cycle():
 
 
 def test_findall_over_a_table_that_is_still_open_is_an_error_that_shows_the_cycle():
-    text = ":- table p/1.\na:0.5.\np(0) :- a.\np(N) :- findall(X, q(X), L), length(L,N).\n"
+    text = ":- table p/1, q/1.\na:0.5.\np(0) :- a.\np(N) :- findall(X, q(X), L), length(L,N).\n"
     with pytest.raises(PrologError, match=r"cycle q\(\w+\) -> p\(\w+\) -> q\("):
         answers_by_world(batch_of(text + "q(X) :- p(X)."), "p(X)")
 

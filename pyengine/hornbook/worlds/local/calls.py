@@ -11,14 +11,14 @@ from ..search import RETURN, Branch, Frame, Search, Step
 from ..sets import Unbatchable, Worlds
 
 
-def _can_collect(solver: Search, nature: Nature, frame: Frame) -> bool:
+def _can_collect(nature: Nature, frame: Frame) -> bool:
     # A goal that may not end has to be run twice, and open tables grow in between.
-    return nature.ends or (solver.repeatable and not (frame.table and nature.reaches_tables))
+    return nature.ends or not (frame.table and nature.reaches_tables)
 
 
 class LocalMerge(Merge):
     def plan(self, solver: Search, frame: Frame, observed: int) -> tuple[bool, bool]:
-        return _can_collect(solver, self.nature, frame), self.nature.ends
+        return _can_collect(self.nature, frame), self.nature.ends
 
 
 class LocalCall(Call):
@@ -37,28 +37,30 @@ class LocalCall(Call):
         if (
             nature.has_one_answer
             or self.is_merged(frame, nature.ends)
-            or not _can_collect(solver, nature, frame)
+            or not _can_collect(nature, frame)
         ):
             return self.solve(solver, goal, frame, worlds)
         return self.collect(solver, goal, frame, worlds, nature.ends)
 
     def is_worth_remembering(self, goal: Term) -> bool:
-        return self.nature.repeats and (
-            type(goal) is str or all(type(deref(part)) in (str, int) for part in goal)
+        return (
+            self.nature.repeats
+            and not self.nature.switches
+            and (type(goal) is str or all(type(deref(part)) in (str, int) for part in goal))
         )
 
     def unfold(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         """Run a loop's clauses up to their last calls, and merge those calls before making them."""
         assert isinstance(self.target, Procedure)
         step = self.target.forking_step
-        if step is None or not _can_collect(solver, step, frame):
+        if step is None or not _can_collect(step, frame):
             return self.resolve(solver, goal, frame, worlds)
         next_call, observed = new_var(), self.observed(solver, frame)
         outer = self.callee_frame([next_call], len(solver.points), frame, observed)
         both = ("-", goal, next_call)
-        point = Collector(solver, both, self.untabled, _GO_ON, outer, worlds, observed, step.ends)
+        point = Collector(solver, both, step, _GO_ON, outer, worlds, observed, step.ends)
         point.next_call = next_call
-        return point.start([goal], self.site)
+        return point.start(self.untabled, [goal], self.site)
 
 
 class _GoOn(Step):

@@ -7,17 +7,18 @@ from collections.abc import Callable
 
 from ...terms.errors import explained
 from ...terms.operators import Operators
-from ...terms.term import Term, Var, new_var
-from ...terms.walk import variant_key
+from ...terms.term import Term, Var
+from ...terms.walk import from_variant_key, variant_key
 from ..layers import Flat
 from ..nature import Nature
 from ..search import Step
-from ..sets import Split, Varying, Worlds
+from ..sets import Split, Unbatchable, Varying, Worlds
 from ..table import Table, cycle_text
 from ..tabling import Tables
-from ..terms import assemble, shape_of, substitute, unify_in
+from ..terms import shape_of, substitute, unify_in
 
 _PROMPT_FILLINGS = 2
+_LARGEST_GUARD = 500_000  # in parts of terms. A single world takes only the answers that it needs.
 
 
 class IteratedTables(Tables):
@@ -58,10 +59,15 @@ class IteratedTables(Tables):
         while (constant := _discrete_part(flat, worlds)) is not None:
             flat = tuple([constant[1] if part is constant[0] else part for part in flat])
         if any(isinstance(part, Varying) for part in flat):
-            worlds = _where_new(table, flat, variables, worlds)
+            worlds = _where_new(table, flat, worlds)
             if not worlds:
                 return False
-        answer = table.known.get(flat) or table.new_answer(flat, variables)
+        answer = table.known.get(flat)
+        if answer is None:
+            answer = table.new_answer(flat, variables)
+            table.size += len(flat)
+            if table.is_guard and table.size > _LARGEST_GUARD:
+                raise Unbatchable("a recursive call has very many answers, and perhaps no last one")
         before = answer.worlds
         answer.worlds |= worlds
         return answer.worlds != before and not table.is_negation
@@ -82,11 +88,11 @@ def _discrete_part(flat: Flat, worlds: Worlds) -> tuple[Varying, Term] | None:
     return None
 
 
-def _where_new(table: Table[Step], flat: Flat, variables: int, worlds: Worlds) -> Worlds:
+def _where_new(table: Table[Step], flat: Flat, worlds: Worlds) -> Worlds:
     shape = shape_of(flat)
     for answer in table.answers:
         if (shared := answer.worlds & worlds) and shape_of(answer.flat) == shape:
-            term = assemble(flat, [new_var() for _ in range(variables)])
+            term = from_variant_key(flat)
             worlds &= ~unify_in(term, answer.term(), shared)
     return worlds
 

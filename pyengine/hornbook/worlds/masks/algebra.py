@@ -6,7 +6,6 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ...prolog.linear.slopes import Slopes
 from ...terms.term import Term, Var
 from ..local.sets import LocalSets
 from ..sets import Outcomes, Worlds
@@ -16,7 +15,7 @@ from .space import Space
 from .thinning import Thinning
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import WorldsMachine
 
 
 class MaskAlgebra(LocalSets):
@@ -25,7 +24,7 @@ class MaskAlgebra(LocalSets):
     both = staticmethod(operator.and_)
     either = staticmethod(operator.or_)
 
-    def __init__(self, machine: Machine, space: Space) -> None:
+    def __init__(self, machine: WorldsMachine, space: Space) -> None:
         self.machine = machine
         self.space = space
         self.everything = space.everything
@@ -43,7 +42,7 @@ class MaskAlgebra(LocalSets):
     def constrain(self, goal: Term, worlds: Worlds) -> Worlds | None:
         if goal[0] not in constraints.BUILTINS:
             return None
-        return constraints.constrain(self.space, self.machine.state(Slopes), goal, worlds)
+        return constraints.constrain(self.space, self.machine.slopes, goal, worlds)
 
     def gather(self, values: Outcomes) -> Term:
         return gather(self.space, values)

@@ -5,13 +5,13 @@ as the engine does (an error, a large integer, a rare function) goes to the engi
 world by world; the set is split where the results are not of one kind.
 """
 
-from collections.abc import Callable
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
-from ...prolog.arithmetic import FUNCTIONS, evaluate
+from ...prolog.arithmetic import evaluate
+from ...prolog.functions import FUNCTIONS
 from ...terms.errors import PrologError
 from ...terms.term import Term, Var, deref
 from ..sets import COMPARISONS, LARGEST_VARYING, Split, Worlds
@@ -29,62 +29,9 @@ class _Quotient(Column):
     whole: Array
 
 
-def _truncated(x: Any, y: Any) -> Any:
-    return (x - np.fmod(x, y)) // y
-
-
-def _rounded(x: Any) -> Any:
-    whole = np.trunc(x)
-    return whole + np.trunc(2 * (x - whole))
-
-
-# Functions whose result is a float, whatever the arguments are.
-_REAL: dict[tuple[str, int], Callable[..., Any]] = {
-    **{(name, 1): getattr(np, name) for name in ("sqrt", "exp", "log", "log2", "log10")},
-    **{(name, 1): getattr(np, name) for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    **{("a" + name, 1): getattr(np, "arc" + name) for name in ("sin", "cos", "tan")},
-    ("atan2", 2): np.arctan2,
-    ("float", 1): lambda x: x + 0.0,
-}
-# Functions whose result is a float if any argument is.
-_MIXED: dict[tuple[str, int], Callable[..., Any]] = {
-    ("+", 2): np.add,
-    ("-", 2): np.subtract,
-    ("*", 2): np.multiply,
-    ("/", 2): np.true_divide,
-    ("**", 2): np.power,
-    ("^", 2): np.power,
-    ("-", 1): np.negative,
-    ("+", 1): np.positive,
-    ("abs", 1): np.abs,
-    ("sign", 1): np.sign,
-}
-_EXTREMES: dict[tuple[str, int], Any] = {("max", 2): np.maximum, ("min", 2): np.minimum}
-_ROUNDING: dict[tuple[str, int], Callable[..., Any]] = {
-    ("floor", 1): np.floor,
-    ("ceiling", 1): np.ceil,
-    ("ceil", 1): np.ceil,
-    ("truncate", 1): np.trunc,
-    ("round", 1): _rounded,
-    ("integer", 1): _rounded,
-}
-_DIVIDING: dict[tuple[str, int], Callable[..., Any]] = {
-    ("//", 2): _truncated,
-    ("div", 2): np.floor_divide,
-    ("mod", 2): np.mod,
-    ("rem", 2): np.fmod,
-}
-# Functions of integers, each with a bound on its result from bounds on its arguments.
-_INTEGRAL: dict[tuple[str, int], tuple[Callable[..., Any], Callable[..., int]]] = {
-    ("+", 2): (np.add, lambda x, y: x + y),
-    ("-", 2): (np.subtract, lambda x, y: x + y),
-    ("*", 2): (np.multiply, lambda x, y: max(x * y, x, y)),
-    ("-", 1): (np.negative, abs),
-    ("+", 1): (np.positive, abs),
-    ("abs", 1): (np.abs, abs),
-    ("sign", 1): (np.sign, abs),
-    **{key: (function, max) for key, function in (_EXTREMES | _DIVIDING).items()},
-}
+# How many of its arguments must be floats for a function to give one, by its kind of result.
+_FLOATS_NEEDED = {"real": 0, "mixed": 1, "either": 2}
+_DIVIDING = {("/", 2), ("//", 2), ("div", 2), ("mod", 2), ("rem", 2)}
 
 
 def calculate(space: Space, expression: Term, worlds: Worlds) -> Term:
@@ -124,14 +71,19 @@ def _evaluate(space: Space, term: Term, worlds: Worlds) -> Term:
     if kind is Column:
         return term if term.kind is not str else evaluate(_constant(term, worlds))
     if kind is tuple and (function := FUNCTIONS.get(key := (term[0], len(term) - 1))):
+        if len(term) > 3:
+            operands = [_evaluate(space, part, worlds) for part in term[1:]]
+            if not any(isinstance(operand, Column) for operand in operands):
+                return function.scalar(*operands)
+            return _one_by_one(space, key, operands, space.members(worlds))
         x = _evaluate(space, term[1], worlds)
         if len(term) == 2:
             if not isinstance(x, Column):
-                return function(x)
+                return function.scalar(x)
             return _apply(space, key, [x], space.members(worlds))
         y = _evaluate(space, term[2], worlds)
         if not isinstance(x, Column) and not isinstance(y, Column):
-            return function(x, y)
+            return function.scalar(x, y)
         return _apply(space, key, [x, y], space.members(worlds))
     return evaluate(term)
 
@@ -165,15 +117,16 @@ def _apply(space: Space, key: tuple[str, int], operands: list[Term], members: Me
             floats += kind is float
         else:
             return _one_by_one(space, key, operands, members)
-    function = (floats and _MIXED.get(key)) or _REAL.get(key)
-    if floats == len(operands):
-        function = function or _EXTREMES.get(key)
-    if function:
-        result = function(*arrays)
+    function = FUNCTIONS[key]
+    if function.array is None:
+        return _one_by_one(space, key, operands, members)
+    floats_needed = _FLOATS_NEEDED.get(function.result)
+    if floats_needed is not None and floats >= floats_needed:
+        result = function.array(*arrays)
         if isfinite(np.add.reduce(result)):
             return Column(space, float, members, result)
-    elif key in _ROUNDING:
-        result = _ROUNDING[key](*arrays)
+    elif function.result == "rounded":
+        result = function.array(*arrays)
         if abs(result).max() <= LARGEST_VARYING:
             return Column(space, int, members, result.astype(np.int64))
     elif not floats and not quotient:
@@ -195,16 +148,16 @@ def _of_integers(
     space: Space, key: tuple[str, int], operands: list[Term], arrays: list[Any], members: Members
 ) -> Column | None:
     divides = key == ("/", 2)
-    if not divides and key not in _INTEGRAL:
+    function, bound_of = FUNCTIONS[key].array, max if divides else FUNCTIONS[key].bound
+    if function is None or bound_of is None:
         return None
-    function, bound_of = _INTEGRAL.get(key, (np.divmod, max))
     for afresh in (False, True):
         bound = bound_of(*[_bound(x, a, afresh) for x, a in zip(operands, arrays, strict=True)])
         if bound <= LARGEST_VARYING:
             break
     else:
         return None
-    if (divides or key in _DIVIDING) and not np.all(arrays[1]):
+    if key in _DIVIDING and not np.all(arrays[1]):
         return None
     if not divides:
         return Column(space, int, members, function(*arrays), bound)
@@ -225,7 +178,7 @@ def _one_by_one(space: Space, key: tuple[str, int], operands: list[Term], member
         if type(operand) is _Quotient:
             raise _split_by(space, members, operand.whole)
     count = len(members.rows)
-    function = FUNCTIONS[key]
+    function = FUNCTIONS[key].scalar
     lists = [x.at(members).tolist() if type(x) is Column else [x] * count for x in operands]
     results = []
     for arguments in zip(*lists, strict=True):

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...terms.term import Term, Var
-from ...terms.walk import variant_key
+from ...terms.walk import from_variant_key, variant_key
 from ..sets import Outcomes, Worlds
-from ..terms import assemble, shape_of
+from ..terms import shape_of
 from .column import Column
 from .space import Array, Members, Space
 
@@ -32,7 +32,7 @@ def distinct(term: Term, members: Members) -> tuple[list[Term], Array]:
     for row in zip(*lists, strict=True):
         for position, value in zip(columns, row, strict=True):
             flat[position] = value
-        terms.append(assemble(flat, variables))
+        terms.append(from_variant_key(flat, variables))
     return terms, codes
 
 
@@ -72,7 +72,7 @@ def regrouped(
         flat_term = [
             _column(space, part, values, places, inside) for values in zip(*rows, strict=True)
         ]
-        outcomes.append((assemble(flat_term, variables), part))
+        outcomes.append((from_variant_key(flat_term, variables), part))
     return outcomes
 
 

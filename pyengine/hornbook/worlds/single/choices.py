@@ -1,20 +1,18 @@
 """The builtins through which compiled code asks for a random variable."""
 
-from ...model.rules import FRESH
-from ...prolog.machine import Machine
 from ...prolog.registry import builtin
 from ...terms.term import Term
 from ...terms.unify import unify
+from ..machine import WorldsMachine
 from ..sets import Position
 from .drawing import UNDRAWN, new_head, new_value, term_at
 from .names import name_of
-from .world import World
 
 
-@builtin("'$choose'(+Rule, +Key, +Probabilities, +Index)")
-def choose(machine: Machine, rule: int, key: Term, probabilities: Term, index: int) -> bool:
+@builtin("'$choose'(+Rule, +Key, +Probabilities, +Index) is semidet, chooses")
+def choose(machine: WorldsMachine, rule: int, key: Term, probabilities: Term, index: int) -> bool:
     """True if the current world selects this head of this rule."""
-    world = machine.state(World)
+    world = machine.world
     name = (rule, key) if type(key) is str else name_of(machine, rule, key)
     chosen = world.values.get(name)
     if chosen is None:
@@ -22,17 +20,14 @@ def choose(machine: Machine, rule: int, key: Term, probabilities: Term, index: i
     return bool(chosen == index)
 
 
-@builtin("'$draw'(+Rule, +Key, +Distribution, ?Value)")
-def draw(machine: Machine, rule: int, key: Term, distribution: Term, value: Term) -> bool:
+@builtin("'$draw'(+Rule, +Key, +Distribution, ?Value) is semidet, chooses")
+def draw(machine: WorldsMachine, rule: int, key: Term, distribution: Term, value: Term) -> bool:
     """Unify Value with what this rule draws in the current world."""
-    world = machine.state(World)
-    is_fresh = type(key) is str and key == FRESH
-    name = (rule,) if is_fresh else name_of(machine, rule, key)
+    world = machine.world
+    name = name_of(machine, rule, key)
     drawn = world.values.get(name, UNDRAWN)
     if drawn is UNDRAWN:
-        drawn = new_value(machine, world, name, key, distribution, value)
-        if not is_fresh:
-            world.values[name] = drawn
+        drawn = world.values[name] = new_value(machine, world, name, key, distribution, value)
     elif type(drawn) is Position:  # the world was begun in a batch
         drawn = world.values[name] = term_at(world, rule, distribution, drawn)
     return drawn is not None and unify(value, drawn)

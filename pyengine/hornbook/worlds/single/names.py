@@ -6,13 +6,10 @@ that grows, as `next(next(0))` does, so recent keys are remembered and not walke
 
 from collections.abc import Hashable
 from operator import attrgetter, is_
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-from ...model.rules import variable_key
+from ...model.rules import Host, variable_key
 from ...terms.term import CONS, Compound, Term, Var, deref
-
-if TYPE_CHECKING:
-    from ...prolog.machine import Machine
 
 Name: TypeAlias = tuple[Hashable, ...]
 
@@ -26,7 +23,7 @@ _remembered: dict[int, tuple[Compound, list[Hashable], list[Var], list[Term]]] =
 _held = attrgetter("ref")
 
 
-def name_of(machine: "Machine", rule: int, key: Term) -> Name:
+def name_of(machine: Host, rule: int, key: Term) -> Name:
     name: list[Hashable] = [rule]
     rest = key
     while type(rest) is tuple and rest[0] == CONS:
