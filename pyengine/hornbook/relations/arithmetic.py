@@ -1,0 +1,106 @@
+"""Arithmetic on columns. Whatever might overflow, round otherwise or raise an error is declined."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..terms.term import Term, Var, deref
+from .codes import EXACT, Declined, Mask, Numbers
+from .table import Table
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": np.less,
+    ">": np.greater,
+    "=<": np.less_equal,
+    ">=": np.greater_equal,
+    "=:=": np.equal,
+    "=\\=": np.not_equal,
+}
+_DEEPEST = 40
+
+
+def _keeping_kind(operation: Callable[..., Any]) -> Callable[..., Numbers]:
+    def apply(*operands: Numbers) -> Numbers:
+        whole = operands[0].whole & operands[-1].whole
+        return Numbers(operation(*[operand.values for operand in operands]), whole)
+
+    return apply
+
+
+def _on_integers(operation: Callable[[Any, Any], Any]) -> Callable[..., Numbers]:
+    def apply(x: Numbers, y: Numbers) -> Numbers:
+        if not np.all(x.whole & y.whole) or not np.all(y.values):
+            raise Declined
+        result = operation(np.asarray(x.values, np.int64), np.asarray(y.values, np.int64))
+        return Numbers(np.asarray(result, np.float64), True)
+
+    return apply
+
+
+def _picking(operation: Callable[[Any, Any], Any]) -> Callable[..., Numbers]:
+    def apply(x: Numbers, y: Numbers) -> Numbers:
+        # Of two equal numbers that differ in kind or in sign, Prolog's choice would show.
+        is_plain = (x.whole & y.whole) | ((x.whole == y.whole) & (x.values != 0))
+        if np.any((x.values == y.values) & np.logical_not(is_plain)):
+            raise Declined
+        values = operation(x.values, y.values)
+        return Numbers(values, np.where(values == x.values, x.whole, y.whole))
+
+    return apply
+
+
+def _divide(x: Numbers, y: Numbers) -> Numbers:
+    return Numbers(x.values / y.values, x.whole & y.whole & (np.fmod(x.values, y.values) == 0))
+
+
+def _rounding(operation: Callable[[Any], Any]) -> Callable[..., Numbers]:
+    return lambda x: Numbers(operation(x.values), True)
+
+
+# Only operations whose floats are the same to the last bit in NumPy and in Python.
+FUNCTIONS: dict[tuple[str, int], Callable[..., Numbers]] = {
+    ("+", 2): _keeping_kind(np.add),
+    ("-", 2): _keeping_kind(np.subtract),
+    ("*", 2): _keeping_kind(np.multiply),
+    ("-", 1): _keeping_kind(np.negative),
+    ("abs", 1): _keeping_kind(np.abs),
+    ("/", 2): _divide,
+    ("mod", 2): _on_integers(np.mod),
+    ("rem", 2): _on_integers(np.fmod),
+    ("div", 2): _on_integers(np.floor_divide),
+    ("//", 2): _on_integers(lambda x, y: (x - np.fmod(x, y)) // y),
+    ("min", 2): _picking(np.minimum),
+    ("max", 2): _picking(np.maximum),
+    ("floor", 1): _rounding(np.floor),
+    ("ceiling", 1): _rounding(np.ceil),
+    ("truncate", 1): _rounding(np.trunc),
+    ("float", 1): lambda x: Numbers(x.values, False),
+    ("sqrt", 1): lambda x: Numbers(np.sqrt(x.values), False),
+}
+
+
+def evaluate(table: Table, expression: Term, depth: int = 0) -> Numbers:
+    expression = deref(expression)
+    if type(expression) is Var and expression in table.columns:
+        result = table.codes.numbers(table.columns[expression])
+    elif type(expression) is float or (type(expression) is int and abs(expression) < EXACT):
+        result = Numbers(np.float64(expression), type(expression) is int)
+    elif type(expression) is tuple and depth < _DEEPEST:
+        function = FUNCTIONS.get((expression[0], len(expression) - 1))
+        if function is None:
+            raise Declined
+        operands = [evaluate(table, operand, depth + 1) for operand in expression[1:]]
+        with np.errstate(all="ignore"):
+            values, whole = function(*operands)
+        result = Numbers(np.where(whole, values + 0.0, values), whole)  # no integer is -0
+    else:
+        raise Declined
+    if not np.all(np.abs(result.values) < np.where(result.whole, EXACT, np.inf)):
+        raise Declined
+    return result
+
+
+def compare(table: Table, name: str, left: Term, right: Term) -> Mask:
+    holds = COMPARISONS[name](evaluate(table, left).values, evaluate(table, right).values)
+    return np.broadcast_to(holds, table.size)
