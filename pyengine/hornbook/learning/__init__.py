@@ -1,0 +1,1 @@
+"""Learning probabilities and rules from examples."""

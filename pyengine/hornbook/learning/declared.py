@@ -1,0 +1,57 @@
+"""What a program says about learning, as its loader found it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from ..prolog.loader import Source
+from ..terms.place import Place
+from ..terms.term import Term
+from .annotated import Annotated
+
+if TYPE_CHECKING:
+    from ..prolog.machine import Machine
+
+
+class Example(NamedTuple):
+    """Goals that were seen to hold or to fail, all in one world."""
+
+    literals: Sequence[tuple[Term, bool]]
+    name: str  # for a message
+    place: Place | None = None
+    weight: float = 1.0
+
+
+class DataTable(NamedTuple):
+    name: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]  # None for a gap
+    cell: str
+
+
+@dataclass(eq=False, repr=False)
+class Declared:
+    library: str | None = None  # slipcover, lemur or liftcover, once it has been started
+    settings: dict[str, Term] = field(default_factory=dict)  # only those that were given
+    tunables: dict[int, Annotated] = field(default_factory=dict)  # by their rules' numbers
+    examples: list[Example] = field(default_factory=list)
+    tables: list[DataTable] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    fixed_switches: tuple[Term, ...] = ()
+
+    def copy(self) -> Self:
+        return replace(self, settings=self.settings.copy())
+
+
+def declared_in(machine: "Machine") -> Declared:
+    return machine.state(Declared)
+
+
+def note_table(
+    machine: "Machine", name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], cell: str
+) -> None:
+    declared_in(machine).tables.append(DataTable(name, columns, rows, cell))
+
+
+def has_tunables(machine: "Machine") -> bool:
+    return bool(declared_in(machine).tunables)

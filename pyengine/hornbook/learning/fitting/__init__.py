@@ -1,0 +1,1 @@
+"""The fitter: parameters, the likelihoods that they enter, and the climb."""
