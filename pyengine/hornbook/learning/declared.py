@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from ..prolog.loader import Source
 from ..terms.place import Place
 from ..terms.term import Term
 from .annotated import Annotated
-
-if TYPE_CHECKING:
-    from ..prolog.machine import Machine
 
 
 class Example(NamedTuple):
@@ -41,17 +38,3 @@ class Declared:
 
     def copy(self) -> Self:
         return replace(self, settings=self.settings.copy())
-
-
-def declared_in(machine: "Machine") -> Declared:
-    return machine.state(Declared)
-
-
-def note_table(
-    machine: "Machine", name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], cell: str
-) -> None:
-    declared_in(machine).tables.append(DataTable(name, columns, rows, cell))
-
-
-def has_tunables(machine: "Machine") -> bool:
-    return bool(declared_in(machine).tunables)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..model.loader import ModelLoader
-from ..model.rules import Model
 from ..prolog.database import head_and_body
 from ..prolog.declarations import indicators_in
 from ..prolog.loader import Source, clean_text
@@ -22,10 +21,10 @@ from ..terms.term import (
 from ..terms.walk import copy, is_ground, variant_key
 from ..terms.writer import format_term
 from . import annotated, evidence, keyed, tunables
-from .declared import Example, declared_in
+from .declared import Example
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from .machine import LearningMachine
 
 _STARTERS = {"sc": "slipcover", "lemur": "lemur", "lift": "liftcover"}
 _SECTIONS = {"begin_bg": "bg", "begin_in": "in", "end_bg": None, "end_in": None}
@@ -33,7 +32,9 @@ _MAY_BE_ANNOTATED = frozenset([":-", "<-", "::", "::\\+", ":", ";"])
 
 
 class LearningLoader(ModelLoader):
-    def __init__(self, machine: "Machine", *, checking: bool = False) -> None:
+    machine: "LearningMachine"
+
+    def __init__(self, machine: "LearningMachine", *, checking: bool = False) -> None:
         super().__init__(machine, checking=checking)
         self._is_keyed = False  # whether one of cplint's learners was named
         self._section: str | None = None
@@ -47,7 +48,7 @@ class LearningLoader(ModelLoader):
         marked = evidence.with_separators_marked(clean_text(source.text))
         self._examples_only = source.cell.lower().endswith(".ev")
         if marked is None and not self._examples_only:
-            declared_in(self.machine).sources.append(source)
+            self.machine.declared.sources.append(source)
             super()._load_text(source)
             return
         source = Source(source.cell, marked or source.text)
@@ -71,7 +72,7 @@ class LearningLoader(ModelLoader):
         elif goal in _STARTERS:
             self._start_library(_STARTERS[goal])
         elif goal in _SECTIONS:
-            self._start_library(declared_in(self.machine).library or "slipcover")
+            self._start_library(self.machine.declared.library or "slipcover")
             self._section = _SECTIONS[goal]
         else:
             super().run_directive(goal, origin)
@@ -100,14 +101,14 @@ class LearningLoader(ModelLoader):
             super().add_clause(clause, origin)
             return
         tunable = replace(annotated.read(clause, origin.place), names=origin.variable_names)
-        model = self.machine.state(Model)
+        model = self.machine.model
         if tunable.arguments and model.is_set("single_var"):
             message = "Under single_var a clause has one random variable, so one probability."
             raise explained(("permission_error", "create", "parameter", "single_var"), message)
         number = len(model.rules)
         self.style.scattered.update(indicator(head) for head in tunable.heads)
         super().add_clause(tunable.looking_up(number), origin)
-        declared_in(self.machine).tunables[number] = tunable
+        self.machine.declared.tunables[number] = tunable
         self.machine.add_clause(tunables.refusal(number, tunables.UNLEARNT), origin)
 
     def _add_evidence(self, clause: Term, origin: Origin) -> None:
@@ -124,13 +125,13 @@ class LearningLoader(ModelLoader):
 
     def _end_example(self) -> None:
         if self._example:
-            examples = declared_in(self.machine).examples
+            examples = self.machine.declared.examples
             name = f"Example {len(examples) + 1}"
             examples.append(Example(self._example, name, self._example_place))
             self._example, self._example_place = [], None
 
     def _start_library(self, name: str) -> None:
-        declared_in(self.machine).library = name
+        self.machine.declared.library = name
         if not self._is_keyed:
             self._is_keyed = True
             self.model.libraries.add(name)
@@ -162,7 +163,9 @@ class LearningLoader(ModelLoader):
         if side == "begin":
             self.machine.add_clause(("int", name), origin)
             if opened:
-                self.report("error", f"There is no end(model({format_term(opened[0])})).", opened[1])
+                self.report(
+                    "error", f"There is no end(model({format_term(opened[0])})).", opened[1]
+                )
         elif opened is None or variant_key(opened[0]) != variant_key(name):
             message = f"There is no begin(model({format_term(name)})) for this to end."
             self.report("error", message, origin.place)

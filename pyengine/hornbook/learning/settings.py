@@ -8,10 +8,9 @@ from ..terms.errors import PrologError, explained
 from ..terms.term import Term, deref, is_compound
 from ..terms.walk import copy
 from ..terms.writer import format_term
-from .declared import declared_in
 
 if TYPE_CHECKING:
-    from ..prolog.machine import Machine
+    from .machine import LearningMachine
 
 _BOOLEAN = ("true", "false")
 
@@ -60,8 +59,8 @@ _UNUSED = frozenset(
 class Settings:
     """Read by name: `settings["max_var"]`."""
 
-    def __init__(self, machine: "Machine") -> None:
-        declared = declared_in(machine)
+    def __init__(self, machine: "LearningMachine") -> None:
+        declared = machine.declared
         self._given = declared.settings
         defaults = {name: setting.default for name, setting in _SETTINGS.items()}
         if declared.library == "slipcover":
@@ -91,13 +90,13 @@ class Settings:
         return [f"Not used, as they steer other algorithms: {unused}."] if unused else []
 
 
-def change(machine: "Machine", name: str, value: Term) -> None:
+def change(machine: "LearningMachine", name: str, value: Term) -> None:
     name = _ALIASES.get(name, name)
     if name not in _SETTINGS and name not in _UNUSED:
         message = f"There is no setting {name}. Those of learning are {', '.join(_SETTINGS)}."
         raise explained(("domain_error", "setting", name), message)
     value = copy(value)
-    declared_in(machine).settings[name] = _checked(name, value) if name in _SETTINGS else value
+    machine.declared.settings[name] = _checked(name, value) if name in _SETTINGS else value
 
 
 def _checked(name: str, value: Term) -> Term:
