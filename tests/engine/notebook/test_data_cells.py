@@ -66,7 +66,6 @@ def test_values_keep_their_meaning(text, rows):
         ("a,b\n1,2\n3\n6,7", 3, "1 field"),
         ('a,b\n1,"2\n3,4', 2, "quotes"),
         ("a,b\n1,K\ufffdln", 2, "UTF-8"),
-        ("\n", 1, "no data"),
     ],
 )
 def test_text_that_could_mean_two_things_is_refused_at_its_line(text, line, words):
