@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .notebook.python.api import Answer, Prolog
     from .notebook.python.values import Compound, Unbound
 
+__version__ = "0.1.0"
 __all__ = ["Answer", "Compound", "HornbookError", "Prolog", "Unbound"]
 
 _HOMES = {

@@ -10,14 +10,18 @@ from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from .inference import executors
-from .notebook.cells import Cell, HornbookError, Notebook, background
+from . import __version__
+from .inference.parallel import executors
+from .notebook.cells import Cell, HornbookError, Notebook, background, with_table_settings
 from .notebook.display.stream import Display, diagnostic_item
 from .notebook.formats import read_file
 from .notebook.session import Session, fresh_seed
+from .notebook.tables.reader import ROW_SETTINGS
+from .notebook.tables.spelling import MARKS
 from .notebook.terminal import JsonLines, Terminal
 
 _EXIT_STATUS = {"true": 0, "false": 1, "error": 2, "stopped": 130}
+_LEARN = Cell("learning", "query", "learn")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -48,6 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="hornbook", description="Probabilistic logic programs.")
+    parser.add_argument("--version", action="version", version=f"hornbook {__version__}")
     run = parser.add_subparsers(dest="command", required=True).add_parser(
         "run",
         help="run programs and notebooks",
@@ -65,6 +70,18 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--seed", type=int, metavar="N", help="get the same digits on every run")
     run.add_argument("--json", action="store_true", help="print one JSON object for each query")
     run.add_argument("--answers", type=_positive, metavar="N", help="fetch up to N answers a query")
+    tables = run.add_argument_group("tables", "Settle what the text of a table leaves open.")
+    tables.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="the first row names the columns, or is data",
+    )
+    tables.add_argument(
+        "--rows",
+        choices=ROW_SETTINGS,
+        help="keep every row, or drop a last row that may be a total",
+    )
+    tables.add_argument("--decimal", choices=MARKS, metavar="MARK", help="a point or a comma")
     pool = run.add_mutually_exclusive_group()
     pool.add_argument(
         "--jobs", type=_positive, default=1, metavar="N", help="sample on N processes"
@@ -88,9 +105,11 @@ def _pool(options: argparse.Namespace) -> AbstractContextManager[tuple[Executor 
 def _notebooks(options: argparse.Namespace, terminal: Terminal) -> Iterator[Notebook]:
     """One notebook of all the programs and the goals; or each file, with all the data files."""
     files: dict[Path, Notebook] = {}
+    settings = {key: getattr(options, key) for key in ("header", "rows", "decimal")}
     for path in options.files:
         try:
-            files[path] = read_file(path)
+            notebook = read_file(path)
+            files[path] = notebook._replace(cells=with_table_settings(notebook.cells, **settings))
         except HornbookError as error:
             terminal.begin(Cell(str(path), "program"), announce=False)
             terminal.show(diagnostic_item(error.diagnostic))
@@ -125,16 +144,30 @@ def _run(
 ) -> int:
     seed = next(seed for seed in (options.seed, notebook.seed, fresh_seed()) if seed is not None)
     session.answers_problog = not options.goal
-    worst = 0
+    cells, worst = list(notebook.cells), 0
     for cell in notebook.cells:
-        terminal.begin(cell, announce=not options.goal)
-        display = Display(terminal.show)
-        started = time.perf_counter()
-        limit = options.answers or cell.chunk
-        status = session.run(notebook.cells, cell.name, display, seed, limit).status
-        session.close(display)
-        terminal.end(status, time.perf_counter() - started)
-        worst = max(worst, _EXIT_STATUS[status])
-        if status == "stopped":
-            break
+        worst = max(worst, _run_cell(cells, cell, session, options, terminal, seed))
+        if worst == _EXIT_STATUS["stopped"]:
+            return worst
+    is_silent = all(cell.kind in ("program", "data") for cell in cells)
+    if is_silent and session.has_examples_to_learn_from(cells, seed):
+        cells.append(_LEARN)
+        return max(worst, _run_cell(cells, _LEARN, session, options, terminal, seed))
     return worst
+
+
+def _run_cell(
+    cells: list[Cell],
+    cell: Cell,
+    session: Session,
+    options: argparse.Namespace,
+    terminal: Terminal,
+    seed: int,
+) -> int:
+    terminal.begin(cell, announce=not options.goal and cell is not _LEARN)
+    display = Display(terminal.show)
+    started = time.perf_counter()
+    status = session.run(cells, cell.name, display, seed, options.answers or cell.chunk).status
+    session.close(display)
+    terminal.end(status, time.perf_counter() - started)
+    return _EXIT_STATUS[status]

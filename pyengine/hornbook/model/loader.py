@@ -15,6 +15,7 @@ from ..terms.writer import format_term
 from . import notation, settings  # noqa: F401 - importing settings declares its predicates
 from .completion import complete
 from .goals import NEGATIONS
+from .grammars import expand_grammar_rule
 from .rules import VIOLATED, Kind, Model
 from .translated import redirect_clause_calls
 from .translation import translate
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 _CPLINT_LIBRARIES = {"pita", "mcintyre", "pitaind", "viterbi", "kbest"}
 _STARTERS = {"pita", "mc", "pitaind", "viterbi", "kbest"}
 _SECTIONS = {"begin_lpad": True, "begin_plp": True, "end_lpad": False, "end_plp": False}
-_LEARNING_LIBRARIES = {"slipcover", "lemur", "liftcover", "phil", "pascal"}
+_LEARNING_LIBRARIES = {"phil", "pascal"}
 _PROBLOG_LIBRARIES = {"aggregate", "assert", "collect", "control", "cut", "db", "nlp4plp"}
 _PROBLOG_LIBRARIES |= {"record", "scope", "string"}
 _OWN_OPERATORS = Operators().add_all(notation.PROBLOG_OPERATORS)
@@ -73,7 +74,7 @@ class ModelLoader(Loader):
     def expand(self, term: Term, origin: Origin) -> list[Term]:
         if is_compound(term, "=>", 2) and self._read(term, origin):
             return [term]  # a utility, which would otherwise be taken for a matching rule
-        return super().expand(term, origin)
+        return expand_grammar_rule(self.machine, term, partial(super().expand, origin=origin))
 
     def add_clause(self, clause: Term, origin: Origin) -> None:
         model = self.model
@@ -109,7 +110,7 @@ class ModelLoader(Loader):
         if name in _CPLINT_LIBRARIES:
             self.model.libraries.add(name)
         elif name in _LEARNING_LIBRARIES:
-            message = f"library({name}) learns programs from data, which Hornbook does not do."
+            message = f"Hornbook has no library({name}). It has slipcover, lemur and liftcover."
             raise explained(("existence_error", "source_sink", files), message, place)
         else:
             if name in _PROBLOG_LIBRARIES:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..terms.place import Diagnostic, Place
 
@@ -16,6 +16,7 @@ class Cell(NamedTuple):
     predicate: str | None = None
     decimal: str | None = None
     header: bool | None = None
+    rows: str | None = None
     chunk: int = 1
     start: Place | None = None  # where the text begins, if it is a part of a file
 
@@ -74,6 +75,12 @@ def scope(cells: Sequence[Cell], position: int) -> tuple[Cell, ...]:
         or index == nearest
         or (cell.kind == "program" and cell.background and not (cell.below and index > position))
     )
+
+
+def with_table_settings(cells: Sequence[Cell], **settings: Any) -> list[Cell]:
+    """The cells, with those settings of their tables changed that are not None."""
+    given = {key: value for key, value in settings.items() if value is not None}
+    return [cell._replace(**given) if cell.kind == "data" else cell for cell in cells]
 
 
 def background(cells: Sequence[Cell]) -> tuple[Cell, ...]:

@@ -10,6 +10,8 @@ from .display.stream import SILENCE, CuttingDisplay, Display, Item, Remainders, 
 from .reading import check, own_predicates
 from .reference import reference
 from .session import Session, fresh_seed
+from .tables.facts import as_text
+from .tables.reader import read_data
 
 _WARM_UP = [
     Cell("p", "program", "coin(heads):0.5 ; coin(tails):0.5."),
@@ -57,8 +59,11 @@ class Kernel:
         cells, name = _cells(request), request["cell"]
         seed = fresh_seed() if request.get("seed") is None else int(request["seed"])
         limit, skip = max(int(request.get("limit") or 1), 1), int(request.get("skip") or 0)
-        outcome = self._session.run(cells, name, display, seed, limit, skip, request.get("goal"))
-        return {**outcome._asdict(), "seed": seed}
+        parameters = {str(k): str(v) for k, v in (request.get("parameters") or {}).items()}
+        session, goal = self._session, request.get("goal")
+        outcome = session.run(cells, name, display, seed, limit, skip, goal, parameters)
+        uses = {"reads": sorted(session.uses.reads), "writes": sorted(session.uses.writes)}
+        return {**outcome._asdict(), "seed": seed, **uses}
 
     def _look_up(self, request: Item) -> Item:
         match request.get("type"):
@@ -69,6 +74,9 @@ class Kernel:
                 if kind == "check":
                     return {"diagnostics": list(map(diagnostic_item, check(cells[position], seen)))}
                 return {"predicates": own_predicates(seen)}
+            case "facts":
+                cells = _cells(request)
+                return {"text": as_text(read_data(cells[position_of(cells, request["cell"])]))}
             case "reference":
                 return {"predicates": reference()}
             case "rest":

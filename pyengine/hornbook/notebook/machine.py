@@ -1,12 +1,14 @@
 """The machine behind a notebook's scope."""
 
-from ..inference.machine import InferenceMachine
+from ..learning.machine import LearningMachine
 from .display.pictures import Rendering
+from .form import Form
 
 
-class NotebookMachine(InferenceMachine):
-    ROLLED_BACK = (*InferenceMachine.ROLLED_BACK, "rendering")
+class NotebookMachine(LearningMachine):
+    ROLLED_BACK = (*LearningMachine.ROLLED_BACK, "rendering")
 
     def __init__(self) -> None:
         super().__init__()
         self.rendering = Rendering()
+        self.form = Form({}, {})

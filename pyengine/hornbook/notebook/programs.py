@@ -3,23 +3,23 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
-from typing import TextIO, cast
+from typing import NamedTuple, TextIO, cast
 
-from ..model.loader import ModelLoader
+from ..learning.declared import DataTable
 from ..prolog.loader import Source
-from ..prolog.messages import describe
-from ..prolog.registry import Builtin
-from ..terms.errors import PrologError
-from ..terms.place import Diagnostic, Origin, Place
+from ..terms.place import Diagnostic, Place
 from ..terms.term import Term
 from .cells import Cell, HornbookError
 from .discovery import modules_in
 from .display.stream import Item
+from .loading import CellLoader
 from .machine import NotebookMachine
+from .mentions import Mentions
 from .python.values import to_rows
+from .supplies import Facts, Supplies, Supply
+from .tables import facts as tables
 from .tables.reader import read_data
 
 KEPT_PROGRAMS = 4
@@ -28,6 +28,7 @@ _PREDICATE_MODULES = (
     "..inference.predicates",
     "..inference.exact",
     ".display.pictures",
+    ".projection",
 )
 
 Indicator = tuple[str, int]
@@ -51,20 +52,11 @@ def sources(cells: Sequence[Cell]) -> list[Source]:
     return [Source(cell.name, cell.text) for cell in cells if cell.kind == "program"]
 
 
-@dataclass
-class Supplies:
-    """What Python has handed to Prolog. Every program sees it."""
+class Scope(NamedTuple):
+    """All that a program is loaded from."""
 
-    facts: dict[Indicator, list[tuple[Term, ...]]] = field(default_factory=dict)
-    functions: dict[Indicator, Builtin] = field(default_factory=dict)
-
-
-class _CellLoader(ModelLoader):
-    cell = ""  # whose directive is running
-
-    def run_directive(self, goal: Term, origin: Origin) -> None:
-        self.cell = origin.place.cell
-        super().run_directive(goal, origin)
+    cells: tuple[Cell, ...]
+    supplies: tuple[Supply, ...] = ()
 
 
 class _ErrorStream(io.TextIOBase):
@@ -81,23 +73,23 @@ class _ErrorStream(io.TextIOBase):
 class Program:
     """A machine with one scope loaded, and what loading it had to say."""
 
-    def __init__(
-        self, cells: Sequence[Cell], supplies: Supplies, seed: int, watch: Watcher
-    ) -> None:
-        self.cells = cells
+    def __init__(self, scope: Scope, seed: int, watch: Watcher) -> None:
+        self.cells, self.supplies = scope
         self._watch = watch
         self.machine = new_machine()
         self.machine.streams.user_error.target = cast(TextIO, _ErrorStream(self.machine))
-        self.loader = _CellLoader(self.machine)
+        self.loader = CellLoader(self.machine)
         self.diagnostics: list[Diagnostic] = []
         self.items: list[tuple[str, Item]] = []  # what directives wrote and reported, by cell
+        self._remarks: dict[str, list[Diagnostic]] = {}  # on how tables were read, by predicate
+        self._row_counts: dict[Indicator, int] = {}
         self._seed = seed
         self._randomness = self.machine.randomness
         self._randomness.seed(seed)
         before = self._randomness.generator.getstate()
         with self.connected(self._note_text, self._note), self.machine.running():
-            self._supply(supplies)
-            self.diagnostics += self.loader.load(sources(cells))
+            self._supply()
+            self.diagnostics += self.loader.load(sources(self.cells))
         after = self._randomness.generator.getstate()
         # A directive that sets the seed, or draws from it, decides where every query starts.
         self._loaded_state = None if after == before else after
@@ -116,6 +108,24 @@ class Program:
             self._randomness.seed(seed)
         else:
             self._randomness.generator.setstate(self._loaded_state)
+
+    def grounds_of(self, goal: Term) -> "Grounds":
+        """What an answer to the goal rests on."""
+        damaged = self.loader.damaged
+        if not (self.supplies or self._remarks or damaged):
+            return Grounds([], [], {})
+        names = self._mentions.behind(goal)
+        return Grounds(
+            [supply for supply in self.supplies if supply.name in names],
+            [remark for name, found in self._remarks.items() if name in names for remark in found],
+            {name: error for name, error in damaged.items() if name in names},
+        )
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        predicates = self.machine.predicates
+        rows_only = {k for k, n in self._row_counts.items() if len(predicates[k].clauses) == n}
+        return Mentions(self.machine, self.loader.directives, rows_only)
 
     @contextmanager
     def connected(
@@ -137,48 +147,74 @@ class Program:
     def _note_text(self, text: str) -> None:
         self._note({"type": "text", "stream": "output", "text": text})
 
-    def _supply(self, supplies: Supplies) -> None:
-        facts = dict(supplies.facts)
+    def _supply(self) -> None:
+        rows = {(s.name, s.arity): s.rows for s in self.supplies if isinstance(s, Facts)}
         places: dict[Indicator, Place] = {}
         for cell in self.cells:
-            if cell.kind == "data":
-                try:
-                    data = read_data(cell)
-                except HornbookError as error:
-                    self.diagnostics.append(error.diagnostic)
-                    continue
-                self.diagnostics += data.diagnostics
-                key = (data.predicate, len(data.columns))
-                facts[key] = facts.get(key, []) + to_rows(data.rows)
+            if cell.kind == "data" and (table := self._read_table(cell)):
+                key, found = table
+                rows[key] = rows.get(key, []) + found
                 places[key] = Place(cell.name, 1, 1)
-        for key, rows in facts.items():
-            try:
-                self.machine.set_facts(*key, rows)
-            except PrologError as error:
-                error.place = places.get(key)
-                self.diagnostics.append(describe(self.machine, error))
-        for function in supplies.functions.values():
-            self.machine.define(function)
+        for key, facts in rows.items():
+            self._row_counts[key] = len(facts)
+            if key not in places:
+                self.machine.set_facts(*key, facts)
+            elif tables.define(self.machine, *key, facts):
+                message = (
+                    f"The table {key[0]}/{key[1]} has the name of a built-in predicate, which "
+                    "still answers a call that holds a goal, a list or another compound term."
+                )
+                self._remark(key[0], Diagnostic("info", message, places[key]))
+        for supply in self.supplies:
+            if not isinstance(supply, Facts):
+                self.machine.define(supply.builtin)
+
+    def _read_table(self, cell: Cell) -> tuple[Indicator, list[tuple[Term, ...]]] | None:
+        try:
+            data = read_data(cell)
+        except HornbookError as error:
+            self.diagnostics.append(error.diagnostic)
+            self.loader.damaged[cell.predicate or cell.name] = error.diagnostic
+            return None
+        if not data.columns:
+            return None
+        name, arity = tables.name_of(data), len(data.columns)
+        self.machine.declared.tables.append(DataTable(name, data.columns, data.rows, cell.name))
+        for remark in data.diagnostics:
+            self._remark(name, remark)
+        if name != data.predicate:
+            message = f"{data.predicate}/{arity} is built in, so this table is {name}/{arity}."
+            self._remark(data.predicate, Diagnostic("info", message, Place(cell.name, 1, 1)))
+        return (name, arity), to_rows(data.rows)
+
+    def _remark(self, name: str, remark: Diagnostic) -> None:
+        self.diagnostics.append(remark)
+        self._remarks.setdefault(name, []).append(remark)
+
+
+class Grounds(NamedTuple):
+    supplies: list[Supply]
+    remarks: list[Diagnostic]  # on how its tables were read
+    damaged: dict[str, Diagnostic]  # the predicates that lack a clause or their rows, and why
 
 
 class Programs:
     def __init__(self) -> None:
         self.supplies = Supplies()
-        self._loaded: dict[tuple[Cell, ...], Program] = {}
+        self._loaded: dict[Scope, Program] = {}
 
-    def get(self, cells: tuple[Cell, ...], seed: int, watch: Watcher | None = None) -> Program:
-        program = self._loaded.pop(cells, None)
+    def get(self, scope: Scope, seed: int, watch: Watcher | None = None) -> Program:
+        program = self._loaded.pop(scope, None)
         # A Python function that Prolog has called may ask a query of its own.
         if program is None or program.busy or not program.serves(seed):
-            program = Program(cells, self.supplies, seed, watch or (lambda cell, item: None))
+            program = Program(scope, seed, watch or (lambda cell, item: None))
         elif watch:
             for source, item in program.items:
                 watch(source, item)
-        self._loaded[cells] = program
+        self._loaded[scope] = program
         if len(self._loaded) > KEPT_PROGRAMS:
             del self._loaded[next(iter(self._loaded))]
         return program
 
     def forget(self) -> None:
-        """Drop every program, as the supplies that they were loaded with have changed."""
         self._loaded.clear()

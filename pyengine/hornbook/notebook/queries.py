@@ -10,11 +10,14 @@ from ..terms.errors import PrologError
 from ..terms.place import Origin, Place
 from ..terms.term import Term, Var, deref, is_compound
 from .cells import Cell, HornbookError
-from .display.actions import actions_for
+from .display.actions import actions_for, at_question, stored_state
 from .display.reports import prepared
 from .display.stream import Display, Item
+from .form import Form
 from .programs import Indicator, Program
+from .projection import projected
 from .reading import definitions
+from .uses import Uses
 
 MAX_REPORTS = 20  # for one answer; a loop over prob/2 may make thousands
 _INFERENCE_REPORTS = ("estimate", "probability", "explanation", "warning")
@@ -27,32 +30,48 @@ class OpenQuery:
         self,
         program: Program,
         cell: Cell,
-        notebook: Sequence[Cell] = (),
+        notebook: Sequence[Cell],
+        uses: Uses,
         inputs: Mapping[str, Term] | None = None,
+        parameters: Mapping[str, str] | None = None,
     ) -> None:
+        """`uses` learns what the query reads. Only the Python API gives `inputs`."""
         self._for_python = inputs is not None
+        self.uses = uses
         self.program = program
         self.count = 0
         self._notebook = notebook
         self._origin: Origin | None = None
         self._reports: list[Item] = []
         self._left_out = 0
+        self._questions = 0  # how many estimates and probabilities have been reported
+        self.on_question: Callable[[int], None] = lambda number: None
         machine = program.machine
         with self._explaining():
             source, line, column = cell.start or Place(cell.name, 1, 1)
             margin = "\n" * (line - 1) + " " * (column - 1)  # so that places are the file's
             parsed = program.loader.read_query(margin + cell.text, source)
         self._origin = parsed.origin
+        self.grounds = program.grounds_of(parsed.term)
+        for supply in self.grounds.supplies:
+            uses.read("predicate", supply.name)
+        for name, error in self.grounds.damaged.items():
+            reason = f"{error.message} The query needs {name}, so mend this first."
+            raise HornbookError(reason, error.place, error.end)
         variables = parsed.origin.variable_names
         if unknown := sorted(set(inputs or ()) - set(variables)):
             raise HornbookError(f"The query has no variable named {unknown[0]}.")
+        with self._explaining():
+            goal, shown = projected(machine, parsed.term, variables)
         self.variables: dict[str, Var] = {
-            name: var for name, var in variables.items() if name not in (inputs or ())
+            name: var for name, var in shown.items() if name not in (inputs or ())
         }
+        machine.form = Form(variables, {} if parameters is None else parameters)
+        self._loaded_state = stored_state(machine)
         program.busy = True
         for name, value in (inputs or {}).items():
             variables[name].ref = value  # the query's own variable, so no trail is needed
-        self._query = machine.query(parsed.term, parsed.origin)
+        self._query = machine.query(goal, parsed.origin)
 
     @property
     def has_more(self) -> bool:
@@ -92,6 +111,9 @@ class OpenQuery:
 
     def _reporter(self, display: Display) -> Callable[[Item], None]:
         def report(item: Item) -> None:
+            if item["type"] in ("estimate", "probability"):
+                self._questions += 1
+                self.on_question(self._questions)
             if item["type"] == "progress":
                 display.progress(prepared(item))
             elif item["type"] not in _INFERENCE_REPORTS and "summary" not in item:
@@ -104,7 +126,10 @@ class OpenQuery:
         return report
 
     def _keep(self, report: Item, with_actions: bool) -> None:
-        if with_actions and (actions := actions_for(self.program.machine, report)):
+        machine = self.program.machine
+        if with_actions and (actions := actions_for(machine, report)):
+            if stored_state(machine) != self._loaded_state:
+                actions = [at_question(self._questions, action) for action in actions]
             report["actions"] = actions
         if report["type"] != "warning" or report not in self._warnings():
             self._reports.append(report)
@@ -127,7 +152,14 @@ class OpenQuery:
         if (culprit := _predicate_at_fault(ball)) is None:
             return ""
         name, arity = culprit
+        self.uses.read("predicate", name)
         for cell in self._notebook:
+            if (
+                cell.kind == "data"
+                and name == (cell.predicate or cell.name)
+                and not cell.text.strip()
+            ):
+                return f" The data cell {cell.name} is empty."
             if cell.kind == "python" and re.search(
                 rf"facts\(\s*['\"]{re.escape(name)}\b", cell.text
             ):

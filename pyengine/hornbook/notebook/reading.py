@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..model.loader import ModelLoader
 from ..prolog.clauses import Predicate
 from ..prolog.messages import describe
 from ..terms.errors import PrologError
@@ -13,12 +12,14 @@ from ..terms.spelling import quote_atom
 from ..terms.term import Var, deref
 from .cells import Cell, HornbookError
 from .display.stream import Item, place_data
+from .loading import CellLoader
 from .programs import Indicator, new_machine, sources
+from .tables.facts import name_of
 from .tables.reader import read_data
 
 
 def check(cell: Cell, seen: Sequence[Cell]) -> list[Diagnostic]:
-    loader = ModelLoader(new_machine(), checking=True)
+    loader = CellLoader(new_machine(), checking=True)
     found = loader.load(sources(seen))
     if cell.kind != "query":
         return [each for each in found if each.place and each.place.cell == cell.name]
@@ -45,10 +46,10 @@ def definitions(cell: Cell) -> dict[Indicator, Item]:
             data = read_data(cell)
         except HornbookError:
             return {}
-        doc = f"{len(data.rows):,} rows of data."
-        item = _help(data.predicate, data.columns, doc, Place(cell.name, 1, 1))
-        return {(data.predicate, len(data.columns)): item}
-    loader = ModelLoader(new_machine(), checking=True)
+        name, doc = name_of(data), f"{len(data.rows):,} rows of data."
+        item = _help(name, data.columns, doc, Place(cell.name, 1, 1))
+        return {(name, len(data.columns)): item} if data.columns else {}
+    loader = CellLoader(new_machine(), checking=True)
     loader.load(sources([cell]))
     lines = cell.text.split("\n")
     return {

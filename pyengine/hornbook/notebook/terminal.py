@@ -58,6 +58,7 @@ class Terminal:
             case "text":
                 self._write(item["text"])
             case "answer":
+                self._wrote |= any(report.get("printed") for report in item["reports"])
                 self._answer(item)
                 for report in item["reports"]:
                     self.show(report)
@@ -70,8 +71,8 @@ class Terminal:
                 self._print(_explanation(item))
             case "table":
                 self._table(item)
-            case "probability":
-                pass  # the binding shows it
+            case "probability" | "parameters":
+                pass  # the bindings show these
             case _ if "summary" in item:
                 self._report(item)
             case picture:
@@ -104,7 +105,12 @@ class Terminal:
         self._answers += 1
 
     def _report(self, item: Item) -> None:
-        """Any report with a summary, which may have `details`, `notes` and `warnings`."""
+        """Any report with a summary, which may have `details`, `notes` and `warnings`.
+
+        Its `text` is the result itself, if it is marked as `printed`.
+        """
+        if item.get("printed"):
+            self._write(("\n" if self._line_open else "") + item["text"].rstrip("\n") + "\n")
         self.say(f"% {item['summary']}")
         for line in (item.get("details") or "").splitlines():
             self.say(f"% {line}")

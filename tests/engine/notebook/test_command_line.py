@@ -10,7 +10,7 @@ import pytest
 from fronts import ROOT, hornbook, json_lines
 
 from hornbook.cli import main
-from hornbook.inference.workers import Workers
+from hornbook.inference.parallel.workers import Workers
 
 PROGRAM = """\
 heads:0.25.
@@ -192,7 +192,7 @@ def test_a_fault_in_the_program_is_reported_once_and_the_goals_still_run(write):
 @pytest.mark.parametrize(
     ("name", "content", "words"),
     [
-        ("a.pl", "a.\nb('é').".encode("latin-1"), "line 2, column 1: This is not UTF-8"),
+        ("a.pl", b"PK\x03\x04\0\0\xff\x01" * 9, "is not text"),
         ("a.swinb", "a :- b.", "not a notebook"),
         ("a.swinb", swinb(("query", "true."))[:-20], "cut off"),
         ("a.swinb", '<div class="notebook" data-hornbook="99"></div>', "later release"),

@@ -18,11 +18,11 @@ all_or_none(Template, Goal, Answers) :-
 % Exact inference orders these answers as ProbLog does: by where each first comes in any world.
 '$findall_united'(Template, Goal, Found) :- findall(Template, Goal, Found).
 
-%!  subquery(:Goal, -Probability)
+%!  subquery(:Goal:apart, -Probability)
 %   ProbLog's name for prob/2.
 subquery(Goal, Probability) :- prob(Goal, Probability).
 
-%!  subquery(:Goal, -Probability, +Evidence)
+%!  subquery(:Goal:apart, -Probability, :Evidence:apart)
 %   The probability of Goal, given every literal in the list Evidence.
 subquery(Goal, Probability, Literals) :-
     conjunction(Literals, Evidence),

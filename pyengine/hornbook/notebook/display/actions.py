@@ -1,5 +1,6 @@
 """The buttons on an answer. Each is a goal for the page to run in the same cell."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ...inference.exact import can_be_exact
@@ -8,12 +9,33 @@ from ...terms.reader import read_term
 from .stream import Item
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ...model.machine import ModelMachine
 
 _LONGEST_QUESTION = 100_000
 
 
-def actions_for(machine: "Machine", report: Item) -> list[Item]:
+def stored_state(machine: "ModelMachine") -> object:
+    """A value that differs once a query has changed anything that an answer can depend on."""
+    stored = machine.global_state
+    return (
+        machine.database.changes,
+        dict(machine.model.settings),
+        len(machine.switches.declared),
+        [(key, id(value)) for key, value in (*stored.variables.items(), *stored.flags.items())],
+    )
+
+
+def at_question(number: int, action: Item) -> Item:
+    """The action for the program as its query had it when it made its report of this number."""
+    return action | {"goal": f"% At question {number}:\n{action['goal']}"}
+
+
+def question_of(goal: str) -> int | None:
+    marked = re.match(r"% At question (\d{1,9}):\n", goal)
+    return int(marked[1]) if marked else None
+
+
+def actions_for(machine: "ModelMachine", report: Item) -> list[Item]:
     if report["type"] not in ("estimate", "probability") or report.get("value") is None:
         return []
     query, evidence = f"({report['query']})", f"({report.get('evidence') or 'true'})"

@@ -87,6 +87,7 @@ def _cell(attributes: dict[str, str], source: str) -> Cell:
         predicate=attributes.get("data-predicate"),
         decimal=attributes.get("data-decimal"),
         header={"true": True, "false": False}.get(attributes.get("data-header", "")),
+        rows=attributes.get("data-rows"),
         chunk=_integer(attributes, "data-chunk") or 1,
     )
 

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from ..cells import Cell, Notebook
 
-SUFFIXES = (".csv", ".tsv")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 
 
 def read(text: str, name: str) -> Notebook:

@@ -8,18 +8,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar, overload
 
-from ...terms.errors import PrologError
-from ..cells import Cell, HornbookError, background, where
+from ...terms.place import Diagnostic
+from ..cells import Cell, HornbookError, background, where, with_table_settings
 from ..display.answers import residuals
 from ..display.reports import prepared
 from ..display.stream import ATTACHED, Display, Item
 from ..formats import read_file
-from ..programs import Program, new_machine
+from ..programs import Program, Scope
+from ..reading import definitions
 from ..session import Session
+from ..supplies import SCRIPT, Facts, Function, Supply
+from ..tables.facts import is_definable
 from .functions import as_builtin
-from .values import to_python, to_rows, to_term
+from .values import to_python, to_rows, to_term, without_gaps
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Callback = TypeVar("Callback", bound=Callable[..., Any])
 
 
 class Answer(dict[str, Any]):
@@ -59,7 +62,9 @@ class Prolog:
         self._display = Display(_print)
         self._seeds = random.Random(seed)
         self._load_seed = self._seeds.getrandbits(31)
+        self._cell = SCRIPT
         self._texts = 0
+        self._remarked: set[Diagnostic] = set()
         if program:
             self.consult(program)
 
@@ -70,50 +75,76 @@ class Prolog:
         return prolog
 
     def move_to(
-        self, seen: tuple[Cell, ...], notebook: Sequence[Cell], display: Display, seed: int
+        self,
+        cell: str,
+        seen: tuple[Cell, ...],
+        notebook: Sequence[Cell],
+        display: Display,
+        seed: int,
     ) -> None:
         """Answer from now on as a query cell with this scope would."""
         self._seen, self._notebook, self._display = seen, notebook, display
+        self._cell, self._texts = cell, 0
+        self._remarked.clear()
         self._seeds.seed(seed)
         self._load_seed = seed
 
-    def consult(self, text: str) -> None:
-        """Add program text. If it holds an error, this raises and adds nothing."""
-        self._texts += 1
-        self._add([Cell(f"text {self._texts}", "program", text, background=True)])
+    def consult(self, text: str, *, name: str = "", add: bool = False) -> None:
+        """Add program text, in place of any earlier text of this `name`.
 
-    def load(self, path: str | PathLike[str]) -> None:
-        """Add a `.pl` or CSV file, or a notebook's background cells, in place of an older copy."""
-        self._add(background(read_file(Path(path)).cells))
+        If it holds an error, this raises and adds nothing. More clauses for a predicate that an
+        earlier text defines earn a warning, unless `add` says that they are meant.
+        """
+        self._texts += 1
+        cell = Cell(name or f"text {self._texts}", "program", text, background=True)
+        earlier = [each for each in self._seen if each.kind == "program" and each.name != cell.name]
+        self._add([cell])
+        if not add and (piled := _defined_by_both(cell, earlier)):
+            warnings.warn(
+                f"{piled} has clauses already, and these are added to them. To replace the earlier "
+                "text, give both one name: consult(text, name='model'). To add, pass add=True.",
+                stacklevel=2,
+            )
+
+    def load(
+        self,
+        path: str | PathLike[str],
+        *,
+        header: bool | None = None,
+        rows: str | None = None,
+        decimal: str | None = None,
+    ) -> None:
+        """Add a program, a table or a notebook's background cells, in place of an older copy.
+
+        `header`, `rows` and `decimal` settle what a table's text leaves open.
+        """
+        cells = background(read_file(Path(path)).cells)
+        self._add(with_table_settings(cells, header=header, rows=rows, decimal=decimal))
 
     def facts(self, name: str, rows: Iterable[Any], arity: int | None = None) -> None:
         """Make a fact of each row, replacing those handed over before under this name."""
-        facts = self._session.programs.supplies.facts
         converted = to_rows(rows)
-        earlier = [key for key in facts if key[0] == name]
+        earlier = [s for s in self._scope().supplies if isinstance(s, Facts) and s.name == name]
         if arity is None and not converted and not earlier:
             raise ValueError(
                 f"There are no rows, so say how wide they are: facts({name!r}, [], 2)."
             )
         if arity is None:
-            arity = len(converted[0]) if converted else earlier[0][1]
+            arity = len(converted[0]) if converted else earlier[0].arity
         for number, row in enumerate(converted, 1):
             if len(row) != arity:
                 raise ValueError(f"Row {number} of {name} has {len(row)} values, not {arity}.")
         _require_definable(name, arity)
-        for key in earlier:
-            del facts[key]
-        facts[name, arity] = converted
-        self._session.programs.forget()
+        self._give(Facts(name, arity, converted))
 
     @overload
     def predicate(
-        self, function: Function, /, *, name: str = "", test: bool = False, pure: bool = False
-    ) -> Function: ...
+        self, function: Callback, /, *, name: str = "", test: bool = False, pure: bool = False
+    ) -> Callback: ...
     @overload
     def predicate(
         self, /, *, name: str = "", test: bool = False, pure: bool = False
-    ) -> Callable[[Function], Function]: ...
+    ) -> Callable[[Callback], Callback]: ...
     def predicate(
         self, function: Any = None, /, *, name: str = "", test: bool = False, pure: bool = False
     ) -> Any:
@@ -127,15 +158,16 @@ class Prolog:
             return lambda function: self.predicate(function, name=name, test=test, pure=pure)
         declared = as_builtin(function, name or function.__name__, test, pure)
         _require_definable(declared.name, declared.arity)
-        self._session.programs.supplies.functions[declared.name, declared.arity] = declared
-        self._session.programs.forget()
+        self._give(Function(declared.name, declared, function))
         return function
 
     def query(
         self, goal: str, /, *, limit: int | None = None, seed: int | None = None, **inputs: Any
     ) -> list[Answer]:
         """All the answers, or the first `limit`. Other keywords give values to variables."""
-        program = self._session.programs.get(self._seen, self._load_seed)
+        program = self._session.programs.get(self._scope(), self._load_seed)
+        for cell in self._seen:
+            self._session.uses.read("cell", cell.name)
         _raise_errors(program)
         terms = {name: to_term(value) for name, value in inputs.items()}
         seed = self._seeds.getrandbits(31) if seed is None else seed
@@ -145,6 +177,7 @@ class Prolog:
         shown = {name: var for name, var in query.variables.items() if not name.startswith("_")}
         answers: list[Answer] = []
         try:
+            self._remark_on(query.grounds.remarks)
             with query.running(self._display):
                 while len(answers) != limit and query.next():
                     values = {name: to_python(var) for name, var in shown.items()}
@@ -159,6 +192,38 @@ class Prolog:
         """The first answer, or None if the goal fails."""
         return next(iter(self.query(goal, limit=1, seed=seed, **inputs)), None)
 
+    def learn(self, examples: Any = None) -> str:
+        """Fit the `t(_)` probabilities, and give the fitted program's text.
+
+        An example is a dict, or a list of pairs, from atoms or column names to what was seen. A
+        pandas frame gives one for each row. By default, the examples in scope are used.
+        """
+        if hasattr(examples, "itertuples"):
+            examples = without_gaps(examples).to_dict("records")
+        given: object = "given"
+        if examples is not None:
+            given = [[[k, v] for k, v in dict(e).items() if v is not None] for e in examples]
+        [answer] = self.query("'$learn_text'(Examples, Text)", limit=1, Examples=given)
+        return str(answer["Text"])
+
+    def _scope(self) -> Scope:
+        return Scope(
+            self._seen, self._session.programs.supplies.seen_from(self._cell, self._notebook)
+        )
+
+    def _give(self, supply: Supply) -> None:
+        self._session.programs.supplies.give(self._cell, supply)
+        self._session.uses.write("predicate", supply.name)
+        self._session.programs.forget()  # or a loop would keep several copies of its rows
+
+    def _remark_on(self, remarks: list[Diagnostic]) -> None:
+        for remark in remarks:
+            if remark.place and remark.severity == "warning":
+                warnings.warn(f"{where(remark.place)}: {remark.message}", stacklevel=3)
+            elif remark not in self._remarked:
+                self._remarked.add(remark)
+                self._display.diagnose(remark)
+
     def _add(self, cells: Sequence[Cell]) -> None:
         added = {cell.name for cell in cells}
         seen = (*(cell for cell in self._seen if cell.name not in added), *cells)
@@ -167,7 +232,9 @@ class Prolog:
             if source in added:
                 self._display.relay(prepared(item))
 
-        program = self._session.programs.get(seen, self._load_seed, watch)
+        program = self._session.programs.get(
+            self._scope()._replace(cells=seen), self._load_seed, watch
+        )
         _raise_errors(program)
         for found in program.diagnostics:
             if found.severity == "warning" and found.place and found.place.cell in added:
@@ -181,9 +248,17 @@ class Prolog:
                 warnings.warn(sentence, stacklevel=3)
 
 
+def _defined_by_both(cell: Cell, earlier: Sequence[Cell]) -> str | None:
+    new = definitions(cell).keys() if earlier else ()
+    shared = (key for each in reversed(earlier) for key in definitions(each) if key in new)
+    return next((f"{name}/{arity}" for name, arity in shared), None)
+
+
 def _print(item: Item) -> None:
     if item["type"] == "text":
         (sys.stderr if item["stream"] == "error" else sys.stdout).write(item["text"])
+    elif item["type"] == "diagnostic":
+        print(item["message"], file=sys.stderr)
     elif "summary" in item and item["type"] != "progress":
         print(item["summary"], file=sys.stderr)
 
@@ -197,7 +272,5 @@ def _raise_errors(program: Program) -> None:
 def _require_definable(name: str, arity: int) -> None:
     if not isinstance(name, str):
         raise TypeError("A predicate's name must be a string.")
-    try:
-        new_machine().set_facts(name, arity, [])
-    except PrologError:
-        raise HornbookError(f"{name}/{arity} is built in. Choose another name.") from None
+    if not is_definable(name, arity):
+        raise HornbookError(f"{name}/{arity} is built in. Choose another name.")

@@ -4,19 +4,23 @@ import ast
 import inspect
 import io
 import linecache
-import random
 import re
 import traceback
 import warnings
+from collections.abc import Collection
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from types import CodeType
 from typing import Any
 
-from ...terms.place import Place
-from ..cells import Cell
-from ..display.stream import Display, Item, place_data
+from ...terms.place import Diagnostic, Place
+from ..cells import Cell, where
+from ..display.stream import Display, Item, diagnostic_item, place_data
+from ..uses import Uses
 from .chart import Chart
 from .show import estimates_in, item_for, open_figures
 from .values import Compound
+from .variables import Watch
 
 _CELL_FILE = re.compile(r"<cell (.*)>")
 
@@ -42,9 +46,8 @@ class Interpreter:
     display: Display
 
     def __init__(self, **names: Any) -> None:
-        provided = {"Chart": Chart, "Compound": Compound, "show": self.show}
-        self.namespace: dict[str, Any] = {"__name__": "__main__", **provided, **names}
-        self._seeded: dict[str, int] = {}
+        self._provided = {"Chart": Chart, "Compound": Compound, "show": self.show, **names}
+        self.namespace: dict[str, Any] = {"__name__": "__main__", **self._provided}
 
     def show(self, *values: Any) -> None:
         """Show values as a cell shows its last one."""
@@ -52,7 +55,7 @@ class Interpreter:
             for item in (item_for(value), *estimates_in(value)):
                 self.display.relay(item)
 
-    def run(self, cell: Cell, display: Display, seed: int | None) -> bool:
+    def run(self, cell: Cell, display: Display, uses: Uses, cells: Collection[str]) -> bool:
         """Run a cell and show its last value. Returns False if it raised."""
         self.display = display
         with (
@@ -60,8 +63,7 @@ class Interpreter:
             redirect_stderr(_Stream(self, "error")),
         ):
             try:
-                self._seed(cell.text, seed)
-                value = self._execute(cell)
+                value = self._execute(cell, uses)
                 if value is not None and not cell.text.rstrip().endswith(";"):
                     self.show(value)
                 for figure in open_figures():
@@ -69,38 +71,31 @@ class Interpreter:
             except KeyboardInterrupt:
                 raise
             except BaseException as error:
-                display.show(traceback_item(error))
+                display.show(traceback_item(error, cells))
                 return False
         return True
 
-    def _seed(self, source: str, seed: int | None) -> None:
-        """Seed the global generators once, so that a cell's own seeding lasts into later cells."""
-        if seed is None:
-            return
-        if self._seeded.get("random") != seed:
-            self._seeded["random"] = seed
-            random.seed(seed)
-        if "numpy" in source and self._seeded.get("numpy") != seed:
-            import numpy
-
-            self._seeded["numpy"] = seed
-            numpy.random.seed(seed % 2**32)
-
-    def _execute(self, cell: Cell) -> Any:
+    def _execute(self, cell: Cell, uses: Uses) -> Any:
         file = f"<cell {cell.name}>"
         linecache.cache[file] = (len(cell.text), None, cell.text.splitlines(keepends=True), file)
         # Figures are collected after the cell, so pyplot.show() has nothing to complain of.
         warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
         module = ast.parse(cell.text, file)
         last = module.body[-1] if module.body else None
-        if not isinstance(last, ast.Expr):
-            return self._evaluate(module, file, "exec")
-        module.body.pop()
-        self._evaluate(module, file, "exec")
-        return self._evaluate(ast.Expression(last.value), file, "eval")
+        trees: list[tuple[ast.Module | ast.Expression, str]] = [(module, "exec")]
+        if isinstance(last, ast.Expr):
+            module.body.pop()
+            trees.append((ast.Expression(last.value), "eval"))
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        codes = [compile(tree, file, mode, flags, dont_inherit=True) for tree, mode in trees]
+        watch = Watch(self.namespace, codes)
+        try:
+            return [self._evaluate(code) for code in codes][-1]
+        finally:
+            ours = [n for n, value in self._provided.items() if self.namespace.get(n) is value]
+            watch.finish(uses, ours)
 
-    def _evaluate(self, tree: ast.Module | ast.Expression, file: str, mode: str) -> Any:
-        code = compile(tree, file, mode, flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    def _evaluate(self, code: CodeType) -> Any:
         value = eval(code, self.namespace)
         if code.co_flags & inspect.CO_COROUTINE:
             import asyncio
@@ -120,16 +115,21 @@ def place_of(error: BaseException) -> Place | None:
     return None
 
 
-def traceback_item(error: BaseException) -> Item:
+def _with_python_line(found: Diagnostic, line: Place | None, cells: Collection[str]) -> Diagnostic:
+    """A fault in a cell keeps its place. One in a text that Python passed is at Python's line."""
+    if line is None:
+        return found
+    if found.place and found.place.cell in cells:
+        return replace(found, message=f"{found.message} Asked from {line.cell}, line {line.line}.")
+    inner = f"In {where(found.place)}: " if found.place else ""
+    return Diagnostic("error", inner + found.message, line)
+
+
+def traceback_item(error: BaseException, cells: Collection[str]) -> Item:
     place = place_of(error)
     if diagnostic := getattr(error, "diagnostic", None):
         # A fault in Prolog or in the data, which Python's frames would only obscure.
-        return {
-            "type": "diagnostic",
-            "severity": "error",
-            "message": diagnostic.message,
-            "place": place_data(diagnostic.place or place),
-        }
+        return diagnostic_item(_with_python_line(diagnostic, place, cells))
     report = traceback.TracebackException.from_exception(error)
     link: traceback.TracebackException | None = report
     while link:

@@ -1,0 +1,1 @@
+"""Predicates for exploring a model: forms, what-if tables and drawings."""
