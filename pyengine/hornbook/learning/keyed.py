@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from ..prolog.bodies import map_goals
 from ..prolog.database import Key
-from ..terms.term import Term, deref, indicator, is_compound, new_var
-from ..terms.unify import mark, undo
-from ..terms.walk import copy
+from ..terms.term import Term, deref, indicator, is_compound, list_items, new_var
+from ..terms.unify import mark, undo, unifiable
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
@@ -43,15 +42,21 @@ def keyed_clause(machine: "Machine", clause: Term, key: Term, defined: Container
     return head if body is None else (":-", head, keyed_body(machine, body, key, defined))
 
 
-def solutions(machine: "Machine", goal: Term) -> list[Term]:
-    """The instances of a call to one of the user's predicates; none if there is no such one."""
-    if indicator(goal) not in machine.predicates:
-        return []
-    start = mark()
+def all_solutions(machine: "Machine", template: Term, goal: Term) -> list[Term]:
+    found, start = new_var(), mark()
     try:
-        return [copy(goal) for _ in machine.solve(goal)]
+        machine.once(("findall", template, goal, found))
+        return list_items(found)
     finally:
         undo(start)
+
+
+def solutions(machine: "Machine", goal: Term) -> list[Term]:
+    """The instances of a call to one of the user's predicates; none if there is no such one."""
+    predicate = machine.predicates.get(indicator(goal))
+    if predicate is None or predicate.not_ground:
+        return all_solutions(machine, goal, goal) if predicate else []
+    return [clause.head for clause in predicate.clauses if unifiable(clause.head, goal)]
 
 
 def declarations(machine: "Machine", name: str, arity: int) -> list[Term]:
