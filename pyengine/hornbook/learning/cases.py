@@ -37,7 +37,9 @@ class Cases:
         return len(self.atoms)
 
     def take(self, rows: Positions) -> "Cases":
-        return Cases([self.atoms[i] for i in rows.tolist()], self.positive[rows], self.weights[rows])
+        return Cases(
+            [self.atoms[i] for i in rows.tolist()], self.positive[rows], self.weights[rows]
+        )
 
     def contradiction(self) -> str | None:
         """A sentence on the first atom that is both a positive and a negative example."""
@@ -46,7 +48,9 @@ class Cases:
         for atom, (key, positive) in zip(self.atoms, pairs, strict=True):
             if positive and key in negatives:
                 shown = [format_term(term, quoted=True) for term in (atom[1], without_key(atom))]
-                return "In the model {}, {} is both a positive and a negative example.".format(*shown)
+                return "In the model {}, {} is both a positive and a negative example.".format(
+                    *shown
+                )
         return None
 
 

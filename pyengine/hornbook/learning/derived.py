@@ -126,7 +126,9 @@ class Program:
             raise error
 
         origin, reading = Origin(source.place) if source.place else None, read(clause)
-        for plain in translate(reading, self.machine.model, origin, refuse) if reading else [clause]:
+        for plain in (
+            translate(reading, self.machine.model, origin, refuse) if reading else [clause]
+        ):
             self.machine.add_clause(plain, origin)
 
 

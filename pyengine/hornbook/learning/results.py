@@ -1,16 +1,18 @@
 """A learnt program as text, and as the report that every front shows."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from math import fsum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..prolog.watchdog import Interruption
 from ..terms.operators import Operators
 from ..terms.term import Term, Var, indicator, operands
-from ..terms.walk import subterms, variables
+from ..terms.walk import variant_key
 from ..terms.writer import format_term, number_text, variable_name
 from .annotated import Annotated
 
@@ -95,7 +97,9 @@ def rounded(probabilities: Sequence[float]) -> list[float]:
     """Six digits of each, which add up to no more than 1, and to 1 if the probabilities do."""
     shown = [float(f"{probability:.6g}") for probability in probabilities]
     if len(shown) > 1 and (fsum(shown) > 1 or fsum(probabilities) > 1 - 1e-9):
-        shown = [round(probability, 6) if probability > 1e-4 else probability for probability in shown]
+        shown = [
+            round(probability, 6) if probability > 1e-4 else probability for probability in shown
+        ]
         largest = shown.index(max(shown))
         shown[largest] = round(1 - fsum(shown) + shown[largest], 12)
     return shown
@@ -127,10 +131,11 @@ def clause_line(clause: Annotated, operators: Operators, *, problog: bool) -> st
 def names_for(term: Term, given: Mapping[str, Var]) -> dict[Var, str]:
     """The names that variables were written with; letters for others, and `_` for a lone one."""
     names = {variable: name for name, variable in given.items()}
-    uses = [part for part in subterms(term) if type(part) is Var]
-    letters = (name for n in range(len(uses) + len(given)) if (name := variable_name(n)) not in given)
-    for variable in variables(term):
-        if uses.count(variable) == 1:
+    numbered: dict[Var, int] = {}
+    uses = Counter(variant_key(term, numbered))
+    letters = (name for name in map(variable_name, count()) if name not in given)
+    for variable, number in numbered.items():
+        if uses[None, number] == 1:
             names[variable] = "_"
         elif variable not in names:
             names[variable] = next(letters)

@@ -40,7 +40,9 @@ def predict(machine: "LearningMachine", clauses: Sequence[Annotated], atoms: lis
         return probabilities(machine, [program.goal(atom) for atom in atoms])
 
 
-def fit(machine: "LearningMachine", clauses: Sequence[Annotated], cases: Cases, seed: int) -> Fitted:
+def fit(
+    machine: "LearningMachine", clauses: Sequence[Annotated], cases: Cases, seed: int
+) -> Fitted:
     program, settings = Program(machine, clauses), Settings(machine)
     found = _lifted(program, cases.atoms)
     if found is None:

@@ -97,7 +97,9 @@ class Climb:
             if stride > 1:
                 # An outcome that reached 0 could never come back, so none falls all the way.
                 target = point.values + 2 * stride * change + stride**2 * bend
-                far = self._at(self.parameters.in_proportion(np.maximum(target, second / 8), second))
+                far = self._at(
+                    self.parameters.in_proportion(np.maximum(target, second / 8), second)
+                )
                 far = self._at(self._improved(far))
                 if far.objective < first.objective:
                     far, longest = None, max(longest / 4, 2)
@@ -112,4 +114,6 @@ class Climb:
         self.steps += 1
         log_likelihood, counts = self._expect(values)
         prior = np.log(values[self.parameters.free & (values > 0)]).sum() if self._smoothing else 0
-        return Point(values, log_likelihood, log_likelihood + self._smoothing * float(prior), counts)
+        return Point(
+            values, log_likelihood, log_likelihood + self._smoothing * float(prior), counts
+        )

@@ -75,7 +75,9 @@ class NoisyOr:
                 if promise < tolerance:
                     break
                 for halvings in range(40):
-                    trial = np.minimum(np.maximum(strengths + direction / 2**halvings, 0), STRONGEST)
+                    trial = np.minimum(
+                        np.maximum(strengths + direction / 2**halvings, 0), STRONGEST
+                    )
                     trial_value, trial_holds = self._objective(trial)
                     if trial_value > value:
                         break

@@ -20,7 +20,11 @@ def _scored(pairs: list[Term]) -> tuple[Floats, Mask]:
 
 
 def _dict(tag: Term = None, /, **entries: Term) -> Term:
-    return (DICT, tag or new_var(), *[part for key in sorted(entries) for part in (key, entries[key])])
+    return (
+        DICT,
+        tag or new_var(),
+        *[part for key in sorted(entries) for part in (key, entries[key])],
+    )
 
 
 def _points(curve: scores.Curve) -> list[Term]:
@@ -36,7 +40,10 @@ def _chart(curve: scores.Curve, name: str, x: str, y: str) -> Term:
 
 
 def diagrams(probabilities: Floats, positive: Mask) -> tuple[float, Term, float, Term]:
-    roc, recall = scores.roc(probabilities, positive), scores.precision_recall(probabilities, positive)
+    roc, recall = (
+        scores.roc(probabilities, positive),
+        scores.precision_recall(probabilities, positive),
+    )
     return (
         *(roc.area, _chart(roc, "ROC", "false positive rate", "true positive rate")),
         *(recall.area, _chart(recall, "PR", "recall", "precision")),

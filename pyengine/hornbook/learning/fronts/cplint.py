@@ -114,7 +114,9 @@ def test(machine: "LearningMachine", program: list[Term], folds: list[Term]) -> 
     return likelihood, *found
 
 
-def test_prob(machine: "LearningMachine", program: list[Term], folds: list[Term]) -> tuple[Term, ...]:
+def test_prob(
+    machine: "LearningMachine", program: list[Term], folds: list[Term]
+) -> tuple[Term, ...]:
     """Scored holds `Probability-Atom` for each positive example of Folds under Program, and
     `Probability-(\\+Atom)` for each negative one, the least probable first."""
     cases, predicted, likelihood = _tested(machine, program, folds)

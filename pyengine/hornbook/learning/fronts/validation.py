@@ -41,9 +41,13 @@ def cross_validate(machine: "LearningMachine", name: str, folds: Term) -> tuple[
         training = [m for part in parts.values() for m in part if variant_key(m) not in unseen]
         clauses, cases = LEARNERS[name](machine, training).clauses, gather(machine, held_out)
         predicted = supervised.predict(machine, clauses, cases.atoms)
-        curves = [curve(predicted, cases.positive) for curve in (scores.roc, scores.precision_recall)]
+        curves = [
+            curve(predicted, cases.positive) for curve in (scores.roc, scores.precision_recall)
+        ]
         areas = [curve.area if curves[0].points else None for curve in curves]
-        rows.append([label, len(cases), len(clauses), likelihood_of(machine, cases, predicted), *areas])
+        rows.append(
+            [label, len(cases), len(clauses), likelihood_of(machine, cases, predicted), *areas]
+        )
     machine.report({"type": "table", "columns": _COLUMNS, "rows": rows, "total": len(rows)})
     scored = np.array([row[4:] for row in rows if row[4] is not None]).reshape(-1, 2)
     if len(scored) < 2:

@@ -10,7 +10,7 @@ from ...relations.codes import Floats, Mask, Positions
 from ...terms.errors import explained
 from ...terms.term import Term, Var, indicator, new_var
 from ...terms.walk import copy
-from ..annotated import Annotated, Chance
+from ..annotated import Chance
 from ..cases import Cases, declared_predicates
 from ..fitting.noisy_or import NoisyOr, probabilities_of
 from ..groundings import Calls, Groundings
@@ -113,12 +113,16 @@ class RuleLearner:
         language, single_var = Language(self._machine, key), self._settings.is_set("single_var")
         if not language.modes:
             self._notes.append(f"No modeb/2 and determination/2 give {key[0]}/{key[1]} a body.")
-        if any(len(named) > language.most_variables for group in groups for _, named, _ in group[0]):
+        if any(
+            len(named) > language.most_variables for group in groups for _, named, _ in group[0]
+        ):
             self._notes.append(f"The head of {key[0]}/{key[1]} has more variables than max_var.")
         for patterns, matched in groups:
             own = self._sample(cases.take(np.flatnonzero(matched)))
             scope = Groundings(self._calls, own.atoms)
-            heads = [Head(*each[:2], scope, language, own.positive, single_var) for each in patterns]
+            heads = [
+                Head(*each[:2], scope, language, own.positive, single_var) for each in patterns
+            ]
             yield heads, Task(own.positive, own.weights)
 
     def _sample(self, cases: Cases) -> Cases:

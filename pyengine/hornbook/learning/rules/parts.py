@@ -125,14 +125,18 @@ class Family:
         if row not in self._parts:
             refinement, constants = self._recipes[row]
             parent, named = self.parent, dict(self.parent.named)
-            filled = dict(zip([h for each in refinement for h in each.holes], constants, strict=True))
+            filled = dict(
+                zip([h for each in refinement for h in each.holes], constants, strict=True)
+            )
             goals = []
             for literal in refinement:
                 goal = _goal(literal)
                 goals.append(copy(goal, {v: filled.get(v, v) for v in variables(goal)}))
                 named.update(literal.gives)
             counts, steps = self.counts[row], parent.steps + 1
-            self._parts[row] = Part(parent.head, parent, (*parent.goals, *goals), named, counts, steps)
+            self._parts[row] = Part(
+                parent.head, parent, (*parent.goals, *goals), named, counts, steps
+            )
         return self._parts[row]
 
     def _refinements(self) -> Iterator[Refinement]:

@@ -110,7 +110,10 @@ class Theory:
             surplus = theory._worth() - [theory.task.price(rule.length) for rule in theory.rules]
             surplus[[not rule.parts for rule in theory.rules]] = np.inf
             weakest = int(surplus.argmin())
-            if surplus[weakest] > 0 or (less := theory.replacing(weakest, None)).merit < theory.merit:
+            if (
+                surplus[weakest] > 0
+                or (less := theory.replacing(weakest, None)).merit < theory.merit
+            ):
                 break
             theory = less
         return theory
@@ -128,7 +131,9 @@ class Theory:
         theory = self
         for position in range(len(self.rules)):
             while True:
-                shorter = [r for r in theory.rules[position].simpler() if r.parts and r.binds_outputs]
+                shorter = [
+                    r for r in theory.rules[position].simpler() if r.parts and r.binds_outputs
+                ]
                 trials = [theory.replacing(position, rule) for rule in shorter]
                 best = max(trials, key=lambda trial: trial.merit, default=None)
                 if best is None or best.merit < theory.merit:
