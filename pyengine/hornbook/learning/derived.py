@@ -64,7 +64,7 @@ class Program:
         return key in self._inputs or bool(predicate.not_ground)
 
     def goal(self, example: Term) -> Term:
-        """What to ask for a keyed atom. Examples that the program cannot tell apart get one goal."""
+        """What to ask for a keyed atom. Examples that it cannot tell apart get one goal."""
         atom = without_key(example)
         if indicator(atom) not in self._defined:
             return "fail"

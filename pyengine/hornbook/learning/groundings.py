@@ -134,7 +134,7 @@ class Groundings:
         return keyed_body(self.calls.machine, goal, KEY)
 
     def extend(self, table: Table, goal: Term, most: int = MOST_ROWS) -> Table:
-        """A goal of the predicted predicate sees the model's other atoms, not the example itself."""
+        """A goal of the predicted predicate sees the model's atoms other than the example."""
         goal = self.keyed(goal)
         table = self.calls.extend(table, goal, most)
         if indicator(goal) != self._predicate:
