@@ -34,7 +34,10 @@ export function drawChart(chart, width) {
   const points = values.map((each, index) =>
     onScale(each, (chart.series[index].axis === "y2" && y2) || y, y),
   );
-  const [valueAxis, keyAxis] = chart.rotated ? [Plot.axisX, Plot.axisY] : [Plot.axisY, Plot.axisX];
+  /** @type {((ticks: number[], options?: object) => Plot.Markish)[]} */
+  const [valueAxis, keyAxis, grid] = chart.rotated
+    ? [Plot.axisX, Plot.axisY, Plot.gridX]
+    : [Plot.axisY, Plot.axisX, Plot.gridY];
   const second = y2 && { ...y2, ticks: y2.ticks.map((tick) => rescaled(tick, y2, y)) };
 
   const figure = Plot.plot({
@@ -44,7 +47,7 @@ export function drawChart(chart, width) {
     [across]: { type: "linear", domain: x.domain, reverse: chart.rotated },
     [up]: { type: "linear", domain: y.domain },
     marks: [
-      (chart.rotated ? Plot.gridX : Plot.gridY)(y.ticks),
+      grid(y.ticks),
       keyAxis(x.ticks, {
         ...axisOptions(chart.x, x),
         tickSize: categories ? 0 : 6,
