@@ -179,11 +179,11 @@ class Catch(Goal):
         # An error cuts off the answers after it, so their order shows. In a cycle they have none.
         if not (frame.table and self.nature.reaches_tables):
             observed = max(observed, ORDER)
-        point = _Handler(solver, self, frame, worlds)
+        point = Handler(solver, self, frame, worlds)
         return self.body, point.inner_frame(frame.slots, frame, observed), worlds
 
 
-class _Handler(Point):
+class Handler(Point):
     """Holds the errors of some worlds until the others have finished with the goal."""
 
     def __init__(self, solver: Search, step: Catch, frame: Frame, worlds: Worlds) -> None:

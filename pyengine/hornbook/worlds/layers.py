@@ -5,10 +5,9 @@ from collections.abc import Hashable
 
 from ..terms.errors import PrologError
 from ..terms.term import Term, Var
-from ..terms.walk import from_variant_key, variant_key
+from .keys import Flat as Flat
+from .keys import term_of
 from .sets import Outcomes, Sets, Worlds
-
-Flat = tuple[Term, ...]
 
 
 class Layer:
@@ -36,7 +35,7 @@ class Layers(ABC):
 
     @abstractmethod
     def file(self, flat: Flat, variables: int, worlds: Worlds) -> None:
-        """Put an answer, given as its `variant_key`, in the layers that should have it."""
+        """Put an answer, given as its key, in the layers that should have it."""
 
     def united(self, layer: Layer) -> Flat:
         """One answer that stands for all those of a layer."""
@@ -50,7 +49,7 @@ class Layers(ABC):
     def add(self, answer: Term, worlds: Worlds) -> dict[Var, int]:
         """Returns the answer's variables."""
         variables: dict[Var, int] = {}
-        self.file(variant_key(answer, variables), len(variables), worlds)
+        self.file(self.sets.key_of(answer, variables), len(variables), worlds)
         return variables
 
     def put(
@@ -98,4 +97,4 @@ class Layers(ABC):
         return [(layer.error or self._term(layer), layer.worlds) for layer in self.layers]
 
     def _term(self, layer: Layer) -> Term:
-        return from_variant_key(self.united(layer))
+        return term_of(self.united(layer))

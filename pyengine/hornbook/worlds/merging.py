@@ -68,7 +68,8 @@ class Collector(Point):
                 return None
             return self.following, frame, worlds
         if self.variables is None:
-            self.variables = ("answer", *variables_at(self.mark, self.goal), *self.state_output)
+            unbound = variables_at(self.mark, self.goal, sets.keys.by_identity)
+            self.variables = ("answer", *unbound, *self.state_output)
         self.layers = self.layers or solver.layers(self.observed)
         left_unbound = self.layers.add(solver.with_state(self.variables, self.nature), worlds)
         # A copy would lose what constraints know of a variable, or of a number that they solved.

@@ -18,6 +18,7 @@ class Nature(NamedTuple):
     reaches_tables: bool
     switches: bool  # reads a switch, and so moves the state of its proof
     counts: bool  # can tell whether a goal that it calls gives an answer twice
+    chooses: bool  # can be seen to make a random choice, where `random` may only be unsure
     constrains: bool = False
     repeats: bool = False  # recurs in several places, and so may come to one call many times
     has_one_answer: bool = False  # at most, in each world; and they come merged already

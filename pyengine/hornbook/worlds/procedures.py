@@ -99,10 +99,16 @@ class Procedure:
             prepared = self._prepared[clause] = self._prepare(self.predicate, clause)
         return prepared
 
-    def _candidates(self, arguments: list[Term], worlds: Worlds) -> list[PreparedClause]:
+    def _candidates(
+        self, sets: Sets, arguments: list[Term], worlds: Worlds
+    ) -> list[PreparedClause]:
         predicate = self.predicate
         if predicate.count > _FEW_CLAUSES:
-            return [self._clause(clause) for clause in _indexed(predicate, arguments, worlds)]
+            varies = sets.has_varying_terms
+            found = (
+                _indexed(predicate, arguments, worlds) if varies else predicate.visible(arguments)
+            )
+            return [self._clause(clause) for clause in found]
         if self._version != predicate.version:
             self._all = [self._clause(clause) for clause in predicate.clauses]
             self._version = predicate.version
@@ -113,7 +119,7 @@ class Procedure:
     ) -> list[tuple[PreparedClause, Worlds]]:
         """The clauses whose heads agree with the goal at the top of each argument, and where."""
         matches: list[tuple[PreparedClause, Worlds]] = []
-        for clause in self._candidates(arguments, worlds):
+        for clause in self._candidates(sets, arguments, worlds):
             part = worlds
             for position, key, value in clause.tests:
                 argument = arguments[position]

@@ -28,7 +28,9 @@ from .templates import Layout
 def _nature(traits: Traits) -> Nature:
     ends = not traits.recursive and not traits.open
     tables = traits.uses_tables or traits.open
-    return Nature(traits.random, traits.impure, ends, tables, traits.switches, traits.counts)
+    return Nature(
+        traits.random, traits.impure, ends, tables, traits.switches, traits.counts, traits.chooses
+    )
 
 
 class Program:

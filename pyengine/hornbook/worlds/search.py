@@ -262,15 +262,20 @@ class Search(ABC):
         while len(points) > barrier and not points[-1].worlds:
             points.pop()
 
-    def throw(
-        self, error: PrologError, frame: Frame, worlds: Worlds, step: Step | None = None
-    ) -> Branch:
-        """Pass an error to the nearest receiver that takes it. Only these worlds see it."""
+    def placed(self, error: PrologError, frame: Frame, step: Step | None) -> PrologError:
+        """The error, knowing where it arose if that was in this step."""
         if step is not None:
             error = as_prolog_error(error)
             if site := step.site or frame.site:
                 error.place = error.place or site.place()
                 error.predicate = error.predicate or site.predicate
+        return error
+
+    def throw(
+        self, error: PrologError, frame: Frame, worlds: Worlds, step: Step | None = None
+    ) -> Branch:
+        """Pass an error to the nearest receiver that takes it. Only these worlds see it."""
+        error = self.placed(error, frame, step)
         if isinstance(error, Interruption):  # a limit stops every world
             raise Uncaught(error)
         if step is None or not step.intercept(self, error, worlds):

@@ -7,12 +7,14 @@ A set of worlds is an `int` in every kind: the bits of a mask, or the number of 
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from ..prolog.arithmetic import evaluate
 from ..terms.errors import PrologError
 from ..terms.place import Place
 from ..terms.term import Term, Var, indicator
+from .keys import Flat, Keys
 
 Worlds: TypeAlias = int
 Outcomes: TypeAlias = list[tuple[Term, Worlds]]
@@ -111,6 +113,14 @@ class Sets(ABC):
         self, rule: Term, key: Term, distribution: Term, value: Term, worlds: Worlds
     ) -> Outcomes:
         """Answer `'$draw'/4` in the same way."""
+
+    @cached_property
+    def keys(self) -> Keys:
+        return Keys()
+
+    def key_of(self, term: Term, numbered: dict[Var, int], levels: int = 1) -> Flat:
+        """A key that is equal for terms that differ only in their variables' names."""
+        return self.keys.of(term, numbered, levels)
 
     def known_keys(self, rule: Term, key: Term) -> list[Term] | None:
         """Ground keys to try in turn for one that is not; None asks for the key as it stands."""

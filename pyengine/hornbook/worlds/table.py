@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 from ..terms.errors import PrologError, explained
 from ..terms.operators import Operators
 from ..terms.place import Place
-from ..terms.term import Term
-from ..terms.walk import copy, from_variant_key
+from ..terms.term import Term, new_var
 from ..terms.writer import format_term
+from .keys import Flat, term_of
 from .nature import Nature, Site
 from .sets import Outcomes, Worlds
 from .terms import first_varying, substitute
@@ -24,24 +24,28 @@ class Answer:
     def __init__(self, flat: tuple[Term, ...], variables: int) -> None:
         self.flat = flat
         self.variables = variables
-        self.ground = None if variables else from_variant_key(flat)
+        self.ground = None if variables else term_of(flat)
         self.worlds: Worlds = 0  # what consumers are given
         self.proofs: Worlds = 0  # with equations: what the latest filling found
         self.earlier: Worlds = 0  # in the alternating fixpoint: `worlds` of the phase before
 
     def term(self) -> Term:
-        return self.ground or from_variant_key(self.flat)
+        return self.ground or term_of(self.flat)
 
 
 class Table(Generic[Body]):
-    def __init__(self, goal: Term, variables: Term, body: Body) -> None:
-        _, self.goal, self.variables = copy(("call", goal, variables))
+    """`call` is the key of `call(Goal)`, or of `call(Goal, State)` if the goal reads a switch.
+
+    An answer gives values to `outputs` variables: the goal's, and then the state's successor.
+    """
+
+    def __init__(self, call: Flat, outputs: int, body: Body) -> None:
+        self.call, self.outputs = call, outputs
         self.body = body
         self.is_negation = False
         self.is_memo = False  # of a predicate that is not tabled, and so is in no cycle
         self.is_guard = False  # of one that nobody declared tabled
         self.nature: Nature | None = None  # of its goal, unless that is negated
-        self.state: tuple[Term, ...] = ()  # of the proof that calls it, if the goal reads that
         self.size = 0
         self.fillings = 0
         self.answers: list[Answer] = []
@@ -54,11 +58,23 @@ class Table(Generic[Body]):
         self.oldest = 0  # the position of the oldest open table that it depends on
         self.root = 0  # and of the oldest that waits for it through plain calls alone
         self.consumers: dict[Table[Body], None] = {}
+        self.turn = 0  # how often its goal has been run
+        # The consumers that have stopped reading it, each with its own turn at the time.
+        self.left_by: dict[Table[Body], int] = {}
         self.is_stale = False
         self.assumed: Worlds = 0  # where a negated goal is taken to hold
         self.undefined: Outcomes = []
         self.site: Site | None = None  # of the call that opened it
         self.caller: Table[Body] | None = None
+
+    @property
+    def goal(self) -> Term:
+        return term_of(self.call)[1]
+
+    def renamed(self) -> tuple[Term, Term]:
+        """Its call with fresh variables, and the term of those that an answer binds."""
+        variables = [new_var() for _ in range(self.outputs)]
+        return term_of(self.call, None if self.is_negation else variables), ("answer", *variables)
 
     def new_answer(self, flat: tuple[Term, ...], variables: int) -> Answer:
         answer = self.known[flat] = Answer(flat, variables)
@@ -72,8 +88,8 @@ class Table(Generic[Body]):
     def instance(self, answer: Answer) -> Term:
         """Its goal as an answer binds it."""
         if self.is_negation:
-            return copy(self.goal[1])
-        return copy(self.goal, dict(zip(self.variables[1:], answer.term()[1:], strict=True)))
+            return self.goal[1]
+        return term_of(self.call, answer.term()[1:])[1]
 
     def place(self) -> Place | None:
         return self.site.place() if self.site else None

@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 
 from ..terms.errors import PrologError, explained
 from ..terms.term import Term, Var
-from ..terms.walk import copy, variant_key
 from .calls import CALL, Call
 from .constructs import Goal, Not
 from .layers import Flat
@@ -42,10 +41,6 @@ class Tables(ABC):
     def may_cycle(self, nature: Nature) -> bool: ...
 
     @abstractmethod
-    def keyed(self, goal: Term, numbered: dict[Var, int], worlds: Worlds) -> tuple[Term, Flat]:
-        """A goal as its table holds it, and its key."""
-
-    @abstractmethod
     def missing(self, table: Table[Step], worlds: Worlds) -> Worlds:
         """The worlds to fill a table for, when these call it."""
 
@@ -70,36 +65,42 @@ class Tables(ABC):
         """For one component: what to ask when none of its tables is stale. True ends it."""
 
     def stops_at_one_proof(self, table: Table[Step]) -> bool:
-        return len(table.variables) == 1 and (table.is_memo or not self.sets.draws_by_world)
+        return not table.outputs and (table.is_memo or not self.sets.draws_by_world)
 
     def postpones(self, table: Table[Step]) -> bool:
         """Whether to leave a table that has just been opened for its root to fill."""
         return False
 
-    def _state(self, nature: Nature) -> tuple[Term, ...]:
-        state = self.solver.proof_state
-        return (state.value,) if nature.switches and state else ()
+    def made_constant(self, key: Flat, worlds: Worlds) -> Flat:
+        """A key without the varying parts that would hide a cycle."""
+        return key
 
-    def key_of(self, goal: Term, nature: Nature, worlds: Worlds) -> Flat:
-        return self.keyed(("call", goal, *self._state(nature)), {}, worlds)[1]
+    def key_of(
+        self, goal: Term, nature: Nature, worlds: Worlds, numbered: dict[Var, int] | None = None
+    ) -> Flat:
+        state = self.solver.proof_state
+        call = ("call", goal, state.value) if nature.switches and state else ("call", goal)
+        return self.made_constant(
+            self.sets.key_of(call, {} if numbered is None else numbered, 2), worlds
+        )
 
     def call(self, step: Call, goal: Term, body: Step, frame: Frame, worlds: Worlds) -> Branch:
         numbered: dict[Var, int] = {}
-        call, key = self.keyed(("call", goal, *self._state(step.nature)), numbered, worlds)
+        key = self.key_of(goal, step.nature, worlds, numbered)
         variables = ("answer", *numbered, *self.solver.state_output(step.nature))
         table = self.by_goal.get(key)
         if table is None:
-            table = self.by_goal[key] = Table(call[1], variables, body)
+            table = self.by_goal[key] = Table(key, len(variables) - 1, body)
             table.is_memo, table.is_guard = not step.has_table, step.cycle is not None
-            table.nature, table.state = step.nature, call[2:]
+            table.nature = step.nature
         return self._enter(table, (step, variables, frame), worlds)
 
     def refute(self, step: Not, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
-        call, key = self.keyed(("call", goal, *self._state(step.nature)), {}, worlds)
-        table = self.by_goal.get(key := (NEGATED, *key))
+        key = self.key_of(("call", goal), step.nature, worlds)
+        table = self.by_goal.get((NEGATED, *key))
         if table is None:
-            table = self.by_goal[key] = Table(call[:2], ("answer",), CALL)
-            table.is_negation, table.state = True, call[2:]
+            table = self.by_goal[(NEGATED, *key)] = Table(key, 0, CALL)
+            table.is_negation = True
         return self._enter(table, (step, ("answer",), frame), worlds)
 
     def _enter(self, table: Table[Step], caller: Caller, worlds: Worlds) -> Branch:
@@ -154,13 +155,19 @@ class Tables(ABC):
 
     def add(self, table: Table[Step], term: Term, worlds: Worlds) -> None:
         numbered: dict[Var, int] = {}
-        flat = variant_key(term, numbered)
+        flat = self.sets.key_of(term, numbered)
         if is_constrained(numbered):
             message = "An answer of this tabled predicate has a variable that is still constrained."
             raise explained(("type_error", "free_of_attvar", table.goal), message)
-        if self.record(table, flat, len(numbered), worlds):
+        known = len(table.answers)
+        if not self.record(table, self.made_constant(flat, worlds), len(numbered), worlds):
+            return
+        if len(table.answers) == known or table.is_negation:
             for consumer in table.consumers:
                 consumer.is_stale = True
+        else:  # those that are still reading will come to it
+            for consumer, turn in table.left_by.items():
+                consumer.is_stale |= turn == consumer.turn
 
     def close(self, members: list[Table[Step]]) -> None:
         is_cycle = any(table.consumers for table in members)
@@ -172,7 +179,7 @@ class Tables(ABC):
             table.undefined = []
             table.complete = self.sets.either(table.complete, table.wanted)
             table.position = table.caller = None
-            table.consumers = {}
+            table.consumers, table.left_by = {}, {}
             table.assumed = 0
         del self.open[-len(members) :]
 
@@ -220,11 +227,12 @@ class _Filling(Point):
         table.is_stale = False
         self.current = table
         worlds = self.tables.restart(table)
-        _, goal, self.variables = copy(("call", table.goal, table.variables))
+        table.turn += 1
+        (_, goal, *state), self.variables = table.renamed()
         frame = self.inner_frame([goal], self.caller[2], SET)
         frame.table, frame.path = table, None
-        if table.state and solver.proof_state:
-            solver.proof_state.set(table.state[0])
+        if state and solver.proof_state:
+            solver.proof_state.set(state[0])
         frame.site = table.site
         return (table.body, frame, worlds) if worlds else None
 
@@ -257,6 +265,8 @@ class _Reading(Point):
         answers, both = self.table.answers, solver.sets.both
         if self.read == len(answers):
             solver.points.pop()
+            if (consumer := self.frame.table) is not None:
+                self.table.left_by[consumer] = consumer.turn
             return None
         answer = answers[self.read]
         self.read += 1

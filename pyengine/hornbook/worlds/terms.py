@@ -1,6 +1,6 @@
 """Unifying, comparing and splitting terms in a set of worlds."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 
 from ..prolog.attributes import attributes
 from ..terms.term import NIL, Term, Var, deref
@@ -110,8 +110,11 @@ def shape_of(flat: tuple[Term, ...]) -> tuple[Hashable, ...]:
     return tuple(shape)
 
 
-def variables_at(mark: Mark, term: Term) -> list[Var]:
-    """The variables of a term that were unbound when a mark was taken."""
+def variables_at(mark: Mark, term: Term, ground: Container[int]) -> list[Var]:
+    """The variables of a term that were unbound when a mark was taken.
+
+    `ground` has the identities of compounds that hold none.
+    """
     bound_since = set(entries_since(mark))
     found = []
     seen: set[Var] = set()
@@ -119,7 +122,8 @@ def variables_at(mark: Mark, term: Term) -> list[Var]:
     while pending:
         term = pending.pop()
         if type(term) is tuple:
-            pending += term[:0:-1]
+            if id(term) not in ground:
+                pending += term[:0:-1]
         elif type(term) is Var and term not in seen:
             seen.add(term)
             if term.ref is None or term in bound_since:

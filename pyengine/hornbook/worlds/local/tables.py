@@ -7,15 +7,15 @@ from collections.abc import Callable
 
 from ...terms.errors import explained
 from ...terms.operators import Operators
-from ...terms.term import Term, Var
-from ...terms.walk import from_variant_key, variant_key
+from ...terms.term import Term
+from ...terms.walk import from_variant_key
 from ..layers import Flat
 from ..nature import Nature
 from ..search import Step
 from ..sets import Split, Unbatchable, Varying, Worlds
 from ..table import Table, cycle_text
 from ..tabling import Tables
-from ..terms import shape_of, substitute, unify_in
+from ..terms import shape_of, unify_in
 
 _PROMPT_FILLINGS = 2
 _LARGEST_GUARD = 500_000  # in parts of terms. A single world takes only the answers that it needs.
@@ -25,12 +25,10 @@ class IteratedTables(Tables):
     def may_cycle(self, nature: Nature) -> bool:
         return nature.random and nature.reaches_tables
 
-    def keyed(self, goal: Term, numbered: dict[Var, int], worlds: Worlds) -> tuple[Term, Flat]:
-        key = variant_key(goal, numbered)
+    def made_constant(self, key: Flat, worlds: Worlds) -> Flat:
         while (constant := _discrete_part(key, worlds)) is not None:
-            goal = substitute(goal, *constant)
-            key = variant_key(goal, numbered)
-        return goal, key
+            key = tuple([constant[1] if part is constant[0] else part for part in key])
+        return key
 
     def missing(self, table: Table[Step], worlds: Worlds) -> Worlds:
         return worlds & ~table.complete
@@ -56,8 +54,6 @@ class IteratedTables(Tables):
         return worlds & ~table.holds() if self.stops_at_one_proof(table) else worlds
 
     def record(self, table: Table[Step], flat: Flat, variables: int, worlds: Worlds) -> bool:
-        while (constant := _discrete_part(flat, worlds)) is not None:
-            flat = tuple([constant[1] if part is constant[0] else part for part in flat])
         if any(isinstance(part, Varying) for part in flat):
             worlds = _where_new(table, flat, worlds)
             if not worlds:
