@@ -67,6 +67,7 @@ class Machine(Definitions):
         self.randomness = Randomness()
         self.slopes = Slopes()
         self.clock_readings: dict[str, int] = {}  # what statistics/2 last showed
+        self.relations: Any = None  # facts as columns, which `relations` makes on first use
         self.loaded_files: set[Path] = set()
         # How consult/1 loads: as the program itself was loaded.
         self.consult: Callable[[Term], list[Diagnostic]] | None = None
