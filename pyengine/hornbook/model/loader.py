@@ -6,16 +6,20 @@ from typing import TYPE_CHECKING
 from ..prolog.clauses import Predicate
 from ..prolog.database import head_and_body
 from ..prolog.loader import Loader, Source
+from ..prolog.messages import show
 from ..terms.errors import PrologError, explained
 from ..terms.operators import Operators
 from ..terms.place import Origin, Place
 from ..terms.reader import Parsed
-from ..terms.term import Term, deref, indicator, is_compound, operands
+from ..terms.term import Term, deref, indicator, is_compound, new_var, operands
 from ..terms.writer import format_term
-from . import notation, settings  # noqa: F401 - importing settings declares its predicates
+from . import library_names, notation, settings, slips  # noqa: F401 - importing settings declares its predicates
 from .completion import complete
 from .goals import NEGATIONS
 from .grammars import expand_grammar_rule
+from .problog import aggregates
+from .problog import bodies as problog_bodies
+from .problog.evidence import condition_queries
 from .rules import VIOLATED, Kind, Model
 from .translated import redirect_clause_calls
 from .translation import translate
@@ -28,8 +32,7 @@ _CPLINT_LIBRARIES = {"pita", "mcintyre", "pitaind", "viterbi", "kbest"}
 _STARTERS = {"pita", "mc", "pitaind", "viterbi", "kbest"}
 _SECTIONS = {"begin_lpad": True, "begin_plp": True, "end_lpad": False, "end_plp": False}
 _LEARNING_LIBRARIES = {"phil", "pascal"}
-_PROBLOG_LIBRARIES = {"aggregate", "assert", "collect", "control", "cut", "db", "nlp4plp"}
-_PROBLOG_LIBRARIES |= {"record", "scope", "string"}
+_DECLARATIONS = {"use_module", "op", "dynamic", "discontiguous", "set_prolog_flag", "unknown"}
 _OWN_OPERATORS = Operators().add_all(notation.PROBLOG_OPERATORS)
 
 
@@ -42,8 +45,8 @@ class ModelLoader(Loader):
         self._has_examples = False
         self._mentions_abducibles = False
         self._has_distributional_clauses = False
-        self._maybe_constraints: list[tuple[Term, Origin]] = []
-        self._problog_libraries: list[tuple[str, Place | None]] = []
+        self._postponed: list[tuple[Term, Origin]] = []
+        self._libraries: set[str | None] = set()
         if "::" not in machine.operators:
             machine.operators.add_all(notation.PROBLOG_OPERATORS)
 
@@ -63,6 +66,8 @@ class ModelLoader(Loader):
             for name in names.split():
                 if not self._is_users_operator(name):
                     operators.add(priority, kind, name)
+        if "aggregate" in self._libraries and not self.model.libraries:
+            operators.add(*aggregates.CLOSING_OPERATOR)
         return operators
 
     def read_query(self, text: str, cell: str = "") -> Parsed:
@@ -78,6 +83,8 @@ class ModelLoader(Loader):
 
     def add_clause(self, clause: Term, origin: Origin) -> None:
         model = self.model
+        if "aggregate" in self._libraries:
+            clause = aggregates.expanded(clause)
         if model.libraries and is_compound(clause, ":-", 2):
             body = redirect_clause_calls(clause[2])
             clause = clause if body is clause[2] else (":-", clause[1], body)
@@ -100,8 +107,10 @@ class ModelLoader(Loader):
             self.model.libraries.add("lpad")
         elif indicator(goal) in (("action", 1), ("mcaction", 1)) and not self._is_users(goal):
             pass  # do/1 works on any predicate
-        elif self._may_constrain(goal):
-            self._maybe_constraints.append((goal, origin))
+        elif self._may_constrain(goal) or (
+            self._is_storing() and indicator(goal)[0] not in _DECLARATIONS
+        ):
+            self._postponed.append((goal, origin))
         else:
             super().run_directive(goal, origin)
 
@@ -112,34 +121,51 @@ class ModelLoader(Loader):
         elif name in _LEARNING_LIBRARIES:
             message = f"Hornbook has no library({name}). It has slipcover, lemur and liftcover."
             raise explained(("existence_error", "source_sink", files), message, place)
+        elif name in library_names.LACKING_OF_PROBLOG:
+            message = f"ProbLog's library({name}) is not available."
+            raise explained(("existence_error", "source_sink", files), message, place)
         else:
-            if name in _PROBLOG_LIBRARIES:
-                self._problog_libraries.append((name, place))
+            if name and (complaint := library_names.complaint(name)):
+                self.report("warning", complaint, place)
+            self._libraries.add(name)
             super().load_files(files, place)
 
     def finish(self) -> None:
         model = self.model
         is_plain = not model.libraries and not self._has_examples
-        model.is_problog = is_plain and ("query", 1) in self.machine.predicates
-        for name, place in self._problog_libraries if model.is_problog else ():
-            message = (
-                f"ProbLog's library({name}) is not available. Of its libraries, Hornbook has lists"
-                " and apply; findall/3 and aggregate_all/3 work on probabilistic goals."
-            )
-            self.report("warning" if name == "aggregate" else "error", message, place)
-        postponed, self._maybe_constraints = self._maybe_constraints, []
+        decides = model.has(Kind.DECISION) and ("utility", 2) in self.machine.predicates
+        model.is_problog = is_plain and (("query", 1) in self.machine.predicates or decides)
+        if self._is_storing() and not self.checking:
+            problog_bodies.open_to_changes(self.machine, [goal for goal, _ in self._postponed])
+        self._run_postponed()
+        has_assert_library = self._is_storing()
+        self._libraries, self._in_section, model.is_loading = set(), False, False
+        self.machine.switches.place = None
+        if not self.checking:
+            if model.is_problog and (model.rules or self._only_lists_queries()):
+                model.is_all_tabled = True
+                problog_bodies.rewrite(self.machine, has_assert_library)
+                condition_queries(self.machine)
+            complete(self.machine)
+
+    def _run_postponed(self) -> None:
+        postponed, self._postponed = self._postponed, []
         for goal, origin in postponed:
             try:
-                if model.has(Kind.ABDUCIBLE):
+                if self.model.has(Kind.ABDUCIBLE):
                     self.add_clause((":-", VIOLATED, goal), origin)
                 else:
                     super().run_directive(goal, origin)
             except PrologError as error:
                 self.report_error(error, origin)
-        self._problog_libraries, self._in_section, model.is_loading = [], False, False
-        self.machine.switches.place = None
-        if not self.checking:
-            complete(self.machine)
+
+    def _is_storing(self) -> bool:
+        """With ProbLog's library(assert), directives run once all the clauses are there."""
+        return "assert" in self._libraries
+
+    def _only_lists_queries(self) -> bool:
+        """Plain Prolog may have a query/1 of its own, which would be a rule."""
+        return all(type(each.body) is str for each in self.machine.predicates["query", 1].clauses)
 
     def _read(self, clause: Term, origin: Origin) -> notation.Reading | None:
         if type(clause) is not tuple:
@@ -153,9 +179,19 @@ class ModelLoader(Loader):
         is_cplint = bool(self.model.libraries)
         if type(top) is tuple and not is_cplint and _is_spelt_as_a_call(top[0], origin):
             return None
-        reading = notation.read(clause, is_cplint or self._has_distributional_clauses)
+        try:
+            reading = notation.read(clause, is_cplint or self._has_distributional_clauses)
+        except PrologError:
+            self._refuse_slip(clause, origin)
+            raise
+        if reading is None:
+            self._refuse_slip(clause, origin)
         self._has_distributional_clauses |= reading is not None and clause[0] in ("~", ":=")
         return reading
+
+    def _refuse_slip(self, clause: Term, origin: Origin) -> None:
+        if advice := slips.advice(clause, partial(show, self.machine, origin=origin)):
+            raise explained(("domain_error", "probabilistic_clause", new_var()), advice)
 
     def _is_users_operator(self, name: str) -> bool:
         """A program that declares one of these operators itself has its own use for it."""

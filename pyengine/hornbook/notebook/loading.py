@@ -1,5 +1,7 @@
 """The loader of a notebook's cells, which remembers what the answers will need of the loading."""
 
+from pathlib import Path
+
 from ..learning.loader import LearningLoader
 from ..prolog.loader import Source, clean_text
 from ..terms.place import Diagnostic, Origin, Place
@@ -10,6 +12,8 @@ from .machine import NotebookMachine
 
 
 class CellLoader(LearningLoader):
+    machine: NotebookMachine
+
     def __init__(self, machine: NotebookMachine, *, checking: bool = False) -> None:
         super().__init__(machine, checking=checking)
         self.cell = ""  # whose directive is running
@@ -21,6 +25,7 @@ class CellLoader(LearningLoader):
 
     def run_directive(self, goal: Term, origin: Origin) -> None:
         self.cell = origin.place.cell
+        self.machine.folder = Path(self.cell).parent
         self.directives.append(goal)
         super().run_directive(goal, origin)
 

@@ -1,5 +1,7 @@
 """The machine behind a notebook's scope."""
 
+from pathlib import Path
+
 from ..learning.machine import LearningMachine
 from .display.pictures import Rendering
 from .form import Form
@@ -11,4 +13,5 @@ class NotebookMachine(LearningMachine):
     def __init__(self) -> None:
         super().__init__()
         self.rendering = Rendering()
+        self.folder = Path()  # of the file whose directive is running
         self.form = Form({}, {})

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from ..prolog.declarations import indicators_in
 from ..prolog.messages import describe
 from ..terms.errors import PrologError
-from ..terms.place import Origin, Place
+from ..terms.place import Diagnostic, Origin, Place
 from ..terms.term import Term, Var, deref, is_compound
 from .cells import Cell, HornbookError
 from .display.actions import actions_for, at_question, stored_state
 from .display.reports import prepared
-from .display.stream import Display, Item
+from .display.stream import Display, Item, diagnostic_item
 from .form import Form
 from .programs import Indicator, Program
 from .projection import projected
@@ -43,6 +43,7 @@ class OpenQuery:
         self._notebook = notebook
         self._origin: Origin | None = None
         self._reports: list[Item] = []
+        self._remarked: set[str] = set()
         self._left_out = 0
         self._questions = 0  # how many estimates and probabilities have been reported
         self.on_question: Callable[[int], None] = lambda number: None
@@ -67,6 +68,7 @@ class OpenQuery:
             name: var for name, var in shown.items() if name not in (inputs or ())
         }
         machine.form = Form(variables, {} if parameters is None else parameters)
+        self._drawn_before = len(machine.world.values)
         self._loaded_state = stored_state(machine)
         program.busy = True
         for name, value in (inputs or {}).items():
@@ -87,6 +89,12 @@ class OpenQuery:
     def next(self) -> bool:
         found = self._query.next()
         self.count += found
+        if len(self.program.machine.world.values) > self._drawn_before:
+            message = (
+                "This is what holds in one random world, and another run may differ. "
+                "For a probability, ask prob/2, as in prob(Goal, P)."
+            )
+            self.program.machine.report(diagnostic_item(Diagnostic("info", message, None)))
         return found
 
     def take_reports(self) -> list[Item]:
@@ -114,7 +122,11 @@ class OpenQuery:
             if item["type"] in ("estimate", "probability"):
                 self._questions += 1
                 self.on_question(self._questions)
-            if item["type"] == "progress":
+            if item["type"] == "diagnostic":
+                if item["message"] not in self._remarked:
+                    self._remarked.add(item["message"])
+                    display.show(prepared(item))
+            elif item["type"] == "progress":
                 display.progress(prepared(item))
             elif item["type"] not in _INFERENCE_REPORTS and "summary" not in item:
                 display.relay(item)

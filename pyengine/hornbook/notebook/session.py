@@ -6,10 +6,11 @@ from concurrent.futures import Executor
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..inference.exact import problog_rows
+from ..inference.exact.problog import decision_rows, problog_rows
 from ..prolog.registry import builtin
 from ..terms.place import Diagnostic, Place
 from ..terms.term import Term
+from ..terms.walk import variables
 from ..terms.writer import format_term
 from .cells import Cell, HornbookError, as_fault, background, position_of, scope
 from .display.actions import question_of
@@ -245,19 +246,34 @@ def _answer(query: OpenQuery, display: Display, start: int, stop: int) -> bool:
 def _asks_as_problog(program: Program, other_cells: set[str]) -> bool:
     if not program.machine.model.is_problog or program.machine.declared.tunables:
         return False
-    clauses = program.machine.predicates["query", 1].clauses
+    found = [program.machine.predicates.get(key) for key in (("query", 1), ("utility", 2))]
+    clauses = next(each.clauses for each in found if each)
     return any(each.origin and each.origin.place.cell not in other_cells for each in clauses)
 
 
 @builtin("'$show_problog_results'")
 def _show_problog_results(machine: NotebookMachine) -> bool:
-    """Show each of ProbLog's ground queries with its probability."""
-    rows = [
-        [format_term(atom, machine.operators, quoted=True), probability]
-        for atom, probability in problog_rows(machine) or ()
-    ]
-    machine.report(table_item(["Query", "Probability"], rows) | {"results": True})
+    """Show each of ProbLog's ground queries with its probability, and the best decisions."""
+
+    def show(columns: list[str], rows: Sequence[tuple[Term, float]], **more: object) -> None:
+        texts = [[_as_written(machine, atom), number] for atom, number in rows]
+        machine.report(table_item(columns, texts) | {"results": True, **more})
+
+    decided = decision_rows(machine)
+    if decided:
+        show(
+            ["Decision", "Taken"],
+            decided[0],
+            caption=f"Expected utility: {decided[1]:.12g}",
+            score=decided[1],
+        )
+    if (rows := problog_rows(machine)) or not decided:
+        show(["Query", "Probability"], rows or [])
     return True
+
+
+def _as_written(machine: NotebookMachine, atom: Term) -> str:
+    return format_term(atom, machine.operators, True, names=dict.fromkeys(variables(atom), "_"))
 
 
 def _preview(cell: Cell, display: Display) -> None:

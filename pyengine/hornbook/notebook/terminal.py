@@ -123,6 +123,8 @@ class Terminal:
         if item.get("results"):
             for atom, probability in item["rows"]:
                 self._print(f"{atom}: {probability}")
+            if "score" in item:
+                self._print(f"SCORE: {item['score']}")
             return
         if self._cell.kind == "data" and not self.previews_data:
             return
@@ -191,6 +193,7 @@ class JsonLines(Terminal):
         if item.get("results"):
             self.is_idle = False
             self._results += item["rows"]
+            self._results += [("SCORE", item["score"])] if "score" in item else []
         elif self._cell.kind != "query":
             super().show(item)
         elif kind == "text" and item["stream"] == "output":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -88,7 +89,7 @@ def sentence(machine: Machine, ball: Term, origin: Origin | None = None) -> str:
             context = ("context", new_var(), new_var())
         culprit, remark = deref(context[1]), deref(context[2])
         if type(remark) is String:
-            return remark.text
+            return without_generated_names(remark.text)
         if is_compound(culprit, ":", 2):
             culprit = deref(culprit[2])
         where = ""
@@ -99,6 +100,11 @@ def sentence(machine: Machine, ball: Term, origin: Origin | None = None) -> str:
         if text is not None:
             return f"{text} ({remark})" if type(remark) is str else text
     return f"Unhandled exception: {show(machine, ball, origin)}"
+
+
+def without_generated_names(text: str) -> str:
+    """A sentence with `_` for each variable that was written with a number for a name."""
+    return re.sub(r"(?<![\w'\"])_G\d+\b", "_", text)
 
 
 def show(machine: Machine, term: Term, origin: Origin | None = None) -> str:
@@ -124,7 +130,10 @@ def near_misses(machine: Machine, name: str, arity: int) -> str:
     known = [key for key in {*own, *BUILTINS, *machine.libraries.exports()} if key[0][:1] != "$"]
     if others := sorted(key for key in known if key[0] == name and key[1] != arity):
         listed = _listed([show_indicator(*key) for key in others], "and")
-        return f" There {'is' if len(others) == 1 else 'are'} {listed}: count the arguments."
+        advice = "count the arguments"
+        if arity > others[-1][1] and (name == "prob" or name.startswith("mc_")):
+            advice = "put several goals in brackets, as in prob(q, (e1, e2), P)"
+        return f" There {'is' if len(others) == 1 else 'are'} {listed}: {advice}."
     # The program's own names come first, and those of the same arity before the rest.
     for keys, same_arity, cutoff in ((own, True, 0.7), (known, True, 0.8), (own, False, 0.8)):
         candidates = {

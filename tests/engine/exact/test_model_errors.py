@@ -22,7 +22,7 @@ def diagnostics(text):
         ("map_query a.", "before a clause with probabilities"),
         (":- set_pita(deep, 3).", "no setting deep"),
         (":- set_pita(depth, -1).", "at least 1"),
-        (":- use_module(library(slipcover)).", "learns"),
+        (":- use_module(library(phil)).", "no library(phil)"),
     ],
 )
 def test_a_bad_clause_is_reported_at_its_line(clause, words):

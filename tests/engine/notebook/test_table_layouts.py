@@ -1,5 +1,7 @@
 """Totals, headers and mixed columns: no row is dropped and no column retyped in silence."""
 
+from pathlib import Path
+
 import pytest
 from fronts import Page, background, hornbook, query
 
@@ -162,3 +164,18 @@ def test_a_query_on_a_table_that_cannot_be_read_gives_no_number():
 def test_the_page_can_ask_for_a_tables_facts_as_text():
     reply = Page(table("who,n\nAnn Lee,-1\nbo,NA")).request(type="facts", cell="data1")
     assert reply.done["result"]["text"] == "row('Ann Lee',-1).\nrow(bo,missing).\n"
+
+
+@pytest.mark.parametrize(
+    "file", sorted(Path(__file__).with_name("tables").iterdir()), ids=lambda f: f.name
+)
+def test_each_saved_table_gives_the_three_numbers_and_no_other(file):
+    goal = f"findall(P, ({file.stem}(_, P), number(P)), _All), msort(_All, Numbers)"
+    assert hornbook(file, "-g", goal).out == "Numbers = [0.05,0.1,0.2]\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_files_encoding_is_told_from_its_bytes(tmp_path, encoding):
+    (tmp_path / "town.txt").write_text("name\tn\nSão Tomé\t1\n", encoding=encoding)
+    (tmp_path / "a.pl").write_text("far(N) :- town('São Tomé', N). % £", encoding=encoding)
+    assert hornbook(tmp_path / "town.txt", tmp_path / "a.pl", "-g", "far(N)").out == "N = 1\n"

@@ -4,30 +4,33 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ...model.rules import place_of_definition
+from ...model.rules import Kind, place_of_definition
+from ...prolog.registry import builtin, generator
 from ...terms.errors import PrologError, explained
-from ...terms.term import Term, conjunction, list_items, most_general
+from ...terms.term import Term, conjunction, deref, is_compound, list_items, most_general, new_var
 from ...terms.walk import copy, is_ground, variant_key
 from ...worlds.sets import Worlds
-from .grounding import Grounding, grounding, show
+from .grounding import Grounding, grounding, is_outermost, show
 from .probability import as_float, conditional
 
 if TYPE_CHECKING:
-    from ...model.machine import ModelMachine
+    from ..machine import InferenceMachine
 
 
-def problog_rows(machine: "ModelMachine") -> list[tuple[Term, float]] | None:
+_LONGEST_NOTE = 5  # literals
+
+
+def problog_rows(machine: "InferenceMachine") -> list[tuple[Term, float]] | None:
     """Each ground query with its probability; None if the program is not ProbLog's."""
     if not machine.model.is_problog:
         return None
     with grounding(machine, "true") as ground:
         queries = [fact[1] for fact in _declared(ground, "query", 1)]
-        facts = _declared(ground, "evidence", 1) + _declared(ground, "evidence", 2)
-    literals = []
-    for fact in facts:
-        with _placed_at(machine, fact):
-            literals.append(_literal(machine, fact))
-    with grounding(machine, queries[0] if queries else "true", conjunction(literals)) as ground:
+    if not queries:
+        return []
+    seen = _evidence(machine)
+    facts, literals = [fact for fact, _ in seen], [literal for _, literal in seen]
+    with grounding(machine, queries[0], conjunction(literals)) as ground:
         with _placed_at(machine, facts[0] if facts else "true"):
             given = ground.holds(ground.evidence)
         answers: list[tuple[Term, Worlds]] = []
@@ -36,19 +39,79 @@ def problog_rows(machine: "ModelMachine") -> list[tuple[Term, float]] | None:
                 answers += ground.instances(query)
         rows = conditional(ground, answers, given)
         if rows is None:
-            error = ground.impossible_evidence(ground.evidence)
-            last = variant_key(list_items(error.term[1][1])[-1])
-            pairs = zip(facts, literals, strict=True)
-            culprit = next((fact for fact, part in pairs if variant_key(part) == last), facts[0])
-            with _placed_at(machine, culprit):
-                raise error
-        asked = {variant_key(query) for query in queries if is_ground(query)}
-        distinct = {
-            variant_key(atom): (copy(atom), p)
-            for (atom, p), (_, worlds) in zip(rows, answers, strict=True)
-            if p or not worlds or variant_key(atom) in asked or ground.sets.is_possible(worlds)
-        }
+            raise _impossible(machine, seen)
+        distinct = {variant_key(atom): (copy(atom), p) for atom, p in rows}
     return [(atom, as_float(machine, p)) for atom, p in distinct.values()]
+
+
+def _impossible(machine: "InferenceMachine", seen: list[tuple[Term, Term]]) -> PrologError:
+    with grounding(machine, "true", conjunction([literal for _, literal in seen])) as ground:
+        error = ground.impossible_evidence(ground.evidence)
+    last = variant_key(list_items(error.term[1][1])[-1])
+    culprit = next((fact for fact, part in seen if variant_key(part) == last), seen[0][0])
+    error.place = error.place or place_of_definition(machine, culprit)
+    return error
+
+
+def _evidence(machine: "InferenceMachine") -> list[tuple[Term, Term]]:
+    """Each fact of evidence with a literal that it states: one for each instance of its atom."""
+    seen = []
+    with grounding(machine, "true") as ground:
+        for fact in _declared(ground, "evidence", 1) + _declared(ground, "evidence", 2):
+            with _placed_at(machine, fact):
+                if (literal := _literal(machine, fact)) is None:
+                    continue
+                is_open = not is_ground(literal) and not is_compound(literal, "\\+", 1)
+                instances = (
+                    [atom for atom, _ in ground.instances(literal)] if is_open else [literal]
+                )
+                seen += [(fact, copy(each)) for each in instances]
+    return seen
+
+
+@builtin("'$file_evidence'(-Evidence)", pure=True)
+def file_evidence(machine: "InferenceMachine") -> Term:
+    literals = [literal for _, literal in _evidence(machine)] if is_outermost(machine) else []
+    if literals:
+        shown = ", ".join(show(machine, literal) for literal in literals[:_LONGEST_NOTE])
+        more = f" and {len(literals) - _LONGEST_NOTE:,} more" * (len(literals) > _LONGEST_NOTE)
+        message = f"The query names no evidence, so it is given the file's: {shown}{more}."
+        machine.report(
+            {"type": "diagnostic", "severity": "info", "message": message, "place": None}
+        )
+    return conjunction(literals)
+
+
+@builtin("'$without_file_evidence'(+Name:atom, +Arity:int)", pure=True)
+def without_file_evidence(machine: "InferenceMachine", name: str, arity: int) -> bool:
+    message = f"{name}/{arity} takes no evidence, so the file's evidence does not count here."
+    machine.report({"type": "warning", "message": message})
+    return True
+
+
+@generator("possible(?Goal)", pure=True)
+def possible(machine: "InferenceMachine", goal: Term) -> list[Term]:
+    """Goal has this answer in some world, however unlikely."""
+    with grounding(machine, goal) as ground:
+        found = ground.instances(goal)
+        return [copy(atom) for atom, worlds in found if ground.sets.is_possible(worlds)]
+
+
+def decision_rows(machine: "InferenceMachine") -> tuple[list[tuple[Term, int]], float] | None:
+    """Each decision of a ProbLog file, with 1 if it is best taken, and the expected utility."""
+    rules = [rule for rule in machine.model.rules if rule.kind is Kind.DECISION]
+    if not rules or ("utility", 2) not in machine.predicates:
+        return None
+    strategy, value = new_var(), new_var()
+    machine.once(("dt_solve", strategy, value))
+    chosen = [list_items(each)[0] for each in list_items(strategy)]
+    taken = {variant_key(atom): (copy(atom), 1) for atom in chosen}
+    with grounding(machine, "true", open_kind=Kind.DECISION) as ground:
+        heads = [
+            copy(rule.heads[0]) for rule in rules if is_ground(rule.heads[0]) or rule.body != "true"
+        ]
+        offered = [copy(atom) for head in heads for atom, where in ground.instances(head) if where]
+    return list(({variant_key(atom): (atom, 0) for atom in offered} | taken).values()), deref(value)
 
 
 def _declared(ground: Grounding, name: str, arity: int) -> list[Term]:
@@ -58,7 +121,7 @@ def _declared(ground: Grounding, name: str, arity: int) -> list[Term]:
 
 
 @contextmanager
-def _placed_at(machine: "ModelMachine", fact: Term) -> Iterator[None]:
+def _placed_at(machine: "InferenceMachine", fact: Term) -> Iterator[None]:
     """No query was typed, so an error that has no place gets that of the fact in the file."""
     try:
         yield
@@ -67,9 +130,10 @@ def _placed_at(machine: "ModelMachine", fact: Term) -> Iterator[None]:
         raise
 
 
-def _literal(machine: "ModelMachine", fact: Term) -> Term:
+def _literal(machine: "InferenceMachine", fact: Term) -> Term | None:
+    """None for `evidence(Atom, none)`, which says that the atom was not observed."""
     truth = fact[2] if len(fact) == 3 else "true"
-    if type(truth) is not str or truth not in ("true", "false"):
+    if type(truth) is not str or truth not in ("true", "false", "none"):
         message = f"In {show(machine, fact)}, the second argument must be true or false."
         raise explained(("domain_error", "boolean", truth), message)
-    return fact[1] if truth == "true" else ("\\+", fact[1])
+    return {"true": fact[1], "false": ("\\+", fact[1])}.get(truth)

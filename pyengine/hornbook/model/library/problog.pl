@@ -1,7 +1,9 @@
 :- module(problog,
-          [ all/3, all_or_none/3, subquery/2, subquery/3, writenl/1,
+          [ all/3, all_or_none/3, subquery/2, subquery/3, subquery/5, writenl/1,
+            debugprint/1, try_call/1, unknown/1, nocache/2,
             select_uniform/4, select_weighted/4, select_weighted/5
           ]).
+:- use_foreign_library('hornbook.model.problog.builtins').
 
 %!  all(+Template, :Goal, -Answers)
 %   As findall/3 without duplicates, failing if Goal has no answer.
@@ -28,12 +30,35 @@ subquery(Goal, Probability, Literals) :-
     conjunction(Literals, Evidence),
     prob(Goal, Evidence, Probability).
 
+%!  subquery(:Goal:apart, -Probability, :Evidence:apart, +Semiring, +Evaluator)
+%   As subquery/3. ProbLog's choice of Semiring and Evaluator does not change the Probability.
+subquery(Goal, Probability, Literals, _, _) :- subquery(Goal, Probability, Literals).
+
 conjunction([], true).
 conjunction([Literal|Literals], (Literal, Rest)) :- conjunction(Literals, Rest).
 
 %!  writenl(+Term)
 %   ProbLog's name for writeln/1.
 writenl(Term) :- writeln(Term).
+
+%!  debugprint(+Term)
+%   Write Term on a line of the error stream. In a ProbLog file it takes any number of terms.
+debugprint(Term) :- '$problog_debugprint'([Term]).
+
+%!  try_call(:Goal)
+%   Call Goal, or fail if its predicate is not defined.
+try_call(Goal) :-
+    functor(Goal, Name, Arity),
+    '$problog_defined'(Name, Arity),
+    call(Goal).
+
+%!  unknown(+Action)
+%   With `fail`, a call of an undefined predicate fails; with `error`, it is an error again.
+unknown(Action) :- set_prolog_flag(unknown, Action).
+
+%!  nocache(+Name, +Arity)
+%   Accepted for ProbLog's sake: an answer that may change is never remembered here.
+nocache(_, _).
 
 %!  select_uniform(+Id, +Values, ?Value, -Rest)
 %   Choose Value at random from Values, leaving Rest. The same Id and Values make the same choice.
@@ -58,3 +83,90 @@ select_weighted(Id, Weights, Values, Value, Rest) :-
     '$library_rule'(Rule),
     '$draw'(Rule, [select(Id, Weights, Values)], discrete(Shares), Chosen),
     nth0(Chosen, Values, Value, Rest).
+
+% What follows has names too plain to export. Only a ProbLog file's clauses see it.
+
+%!  aggregate(:Function/2, ?Value, ?Group, :Goal, -Result)
+%   Result is `(Group, Total)`, where Function makes Total of the Values of each Group in turn.
+aggregate(Function, Value, Group, Goal, (Found, Total)) :-
+    copy_term(Group-Value-Goal, Key-Item-Asked),
+    all_or_none((Key, Item)-Asked, Asked, Solutions),
+    pairs_keys(Solutions, Pairs),
+    enum_groups(Pairs, Found, Items),
+    summary(Function, Items, Total).
+
+summary(Function, Items, Total) :-
+    (   memberchk(Function, [sum, avg, min, max, count]), \+ '$problog_defined'(Function, 2)
+    ->  usual_summary(Function, Items, Total)
+    ;   call(Function, Items, Total)
+    ).
+
+usual_summary(sum, Items, Total) :- sum(Items, Total).
+usual_summary(avg, Items, Total) :- avg(Items, Total).
+usual_summary(min, Items, Total) :- min(Items, Total).
+usual_summary(max, Items, Total) :- max(Items, Total).
+usual_summary(count, Items, Total) :- length(Items, Total).
+
+sum(Items, Sum) :- sum_list(Items, Sum).
+avg(Items, Mean) :- sum_list(Items, Sum), length(Items, Count), Mean is float(Sum) / Count.
+min(Items, Least) :- min_list(Items, Least).
+max(Items, Greatest) :- max_list(Items, Greatest).
+
+enum_groups(Groups, Values, Group, Members) :-
+    zip(Groups, Values, Pairs),
+    enum_groups(Pairs, Group, Members).
+
+enum_groups(Pairs, Group, Members) :-
+    findall(Key, member((Key, _), Pairs), Keys),
+    list_to_set(Keys, Groups),
+    member(Group, Groups),
+    findall(Value, (member((Key, Value), Pairs), Key == Group), Members).
+
+zip([], [], []).
+zip([Left|Lefts], [Right|Rights], [(Left, Right)|Pairs]) :- zip(Lefts, Rights, Pairs).
+
+unzip(Pairs, Lefts, Rights) :- zip(Lefts, Rights, Pairs).
+
+make_list(Length, Item, List) :- findall(Item, between(1, Length, _), List).
+
+sub_list(List, Before, Length, After, Part) :-
+    append(Front, Rest, List),
+    length(Front, Before),
+    append(Part, Back, Rest),
+    length(Part, Length),
+    length(Back, After).
+
+simple(Term) :- \+ compound(Term).
+primitive(Term) :- atomic(Term).
+
+% Of the rules numbered by their first argument, only the first that holds counts.
+cut(Goal) :- cut(Goal, _).
+
+cut(Goal, Index) :-
+    Goal =.. [Name|Arguments],
+    Rule =.. [Name, Number|Arguments],
+    findall(Number, clause_as_written(Rule, _), Numbers),
+    sort(Numbers, Ordered),
+    first_rule(Ordered, Name, Arguments, Index).
+
+first_rule([Number|Later], Name, Arguments, Index) :-
+    Rule =.. [Name, Number|Arguments],
+    (   call(Rule), Index = Number
+    ;   \+ call(Rule), first_rule(Later, Name, Arguments, Index)
+    ).
+
+clause_as_written(Head, Body) :- clause_as_written(Head, Body, _).
+
+clause_as_written(Head, Body, Probability) :-
+    functor(Head, Name, Arity),
+    '$problog_clauses'(Name, Arity, Clauses),
+    member((Head :- Stored), Clauses),
+    without_choice(Stored, Written, Chance),
+    Body = Written,
+    Probability = Chance.
+
+without_choice('$choose'(_, _, Chances, Index), true, Chance) :- !, nth0(Index, Chances, Chance).
+without_choice((Body, Last), Body, Chance) :-
+    nonvar(Last), Last = '$choose'(_, _, _, _), !,
+    without_choice(Last, _, Chance).
+without_choice(Body, Body, 1.0).

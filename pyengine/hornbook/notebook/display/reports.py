@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ...prolog.messages import without_generated_names
 from ...terms.place import Place
 from .stream import ATTACHED, Item, place_data
 
@@ -24,6 +25,11 @@ def prepared(report: Item, for_python: bool = False) -> Item:
     item: Item = {key: plain(part) for key, part in report.items() if key != ATTACHED}
     if for_python and ATTACHED in report:
         item[ATTACHED] = report[ATTACHED]
+    if isinstance(item.get("message"), str):
+        item["message"] = without_generated_names(item["message"])
+    for key in ("warnings", "notes"):
+        if item.get(key):
+            item[key] = [without_generated_names(sentence) for sentence in item[key]]
     if item["type"] == "estimate":
         item["summary"] = estimate_summary(item)
     elif item["type"] == "progress":

@@ -1,0 +1,70 @@
+"""Giving a ProbLog file's evidence to a query that names none.
+
+The program gets a clause of its own for each predicate that asks without evidence. Libraries do
+not see such clauses, so `subquery/2` stays unconditional, as it is in ProbLog.
+"""
+
+from ...prolog.database import make_clause
+from ...prolog.machine import Machine
+from ...terms.term import NIL, Term, conjunction, most_general, new_var
+
+_DEFAULT_SAMPLES = 10_000
+# By name: the arities that name no evidence, and the predicate that takes it after the query.
+_CONDITIONAL = {
+    "prob": ((2,), "prob"),
+    "prob_ind": ((2,), "prob_ind"),
+    "prob_meta": ((2,), "prob_meta"),
+    "log_prob": ((2,), "log_prob"),
+    "why": ((1,), "why"),
+    "mc_prob": ((2, 3), "mc_rejection_sample"),
+    "mc_sample": ((3, 4, 5), "mc_rejection_sample"),
+    "mc_sample_arg": ((4, 5), "mc_rejection_sample_arg"),
+    "mc_expectation": ((4,), "mc_rejection_expectation"),
+    "mc_gibbs_sample": ((3, 4), "mc_gibbs_sample"),
+    "mc_gibbs_sample_arg": ((4, 5), "mc_gibbs_sample_arg"),
+    "mc_gibbs_expectation": ((4, 5), "mc_gibbs_expectation"),
+}
+_WITHOUT_A_CONDITIONAL_FORM = (
+    *(("map", 3), ("viterbi", 3), ("kbest", 3), ("kbest", 4), ("abd_prob", 3), ("dt_solve", 2)),
+    *(("mc_sample_arg_first", 4), ("mc_sample_arg_one", 4), ("mc_sample_arg_raw", 4)),
+    *(("mc_sample_arg_first", 5), ("mc_sample_arg_one", 5)),
+)
+
+
+def condition_queries(machine: Machine) -> None:
+    if not any(("evidence", arity) in machine.predicates for arity in (1, 2)):
+        return
+    checks = []
+    for name, (arities, target) in _CONDITIONAL.items():
+        for arity in arities:
+            asked, evidence = most_general(name, arity), new_var()
+            found, given = ("$file_evidence", evidence), _given(asked, evidence, arities, target)
+            if _define(machine, (name, arity), [(asked, [found, _builtin(given)])]):
+                exact = new_var()
+                check = _builtin(("check_exactly", given, exact))
+                checks.append((("check_exactly", asked, exact), ["!", found, check]))
+    other = most_general("check_exactly", 2)
+    _define(machine, ("check_exactly", 2), [*checks, (other, [_builtin(other)])])
+    for key in _WITHOUT_A_CONDITIONAL_FORM:
+        asked = most_general(*key)
+        _define(machine, key, [(asked, [("$without_file_evidence", *key), _builtin(asked)])])
+
+
+def _given(asked: Term, evidence: Term, arities: tuple[int, ...], target: str) -> Term:
+    name, query, *rest = asked
+    if name == "mc_prob":
+        rest.insert(0, _DEFAULT_SAMPLES)
+    if "gibbs" in name and len(asked) - 1 == arities[0]:
+        rest.append(NIL)  # its conditional form always has options
+    return (target, query, evidence, *rest)
+
+
+def _builtin(goal: Term) -> Term:
+    return (":", "problog", goal)
+
+
+def _define(machine: Machine, key: tuple[str, int], clauses: list[tuple[Term, list[Term]]]) -> bool:
+    if key in machine.predicates:
+        return False
+    machine.replace_clauses(*key, [make_clause((":-", h, conjunction(b))) for h, b in clauses])
+    return True
