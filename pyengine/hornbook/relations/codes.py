@@ -38,6 +38,7 @@ class Codes:
         self._codes: dict[Hashable, int] = {}
         self._terms: list[Term] = []
         self._floats: Floats = np.zeros(0)
+        self.has_strange_floats = False  # -0.0 or NaN, on which unifying and comparing differ
 
     def __len__(self) -> int:
         return len(self._terms)
@@ -52,6 +53,7 @@ class Codes:
         if code is None:
             code = self._codes[key] = 2 * len(self._terms) + 1
             self._terms.append(term)
+            self.has_strange_floats |= key in (("nan",), ("-0x0.0p+0",))
         return code
 
     def column(self, terms: Sequence[Term]) -> Column:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 from ..prolog.clauses import Predicate
 from ..terms.term import Term
 from .codes import Codes, Column
+from .gate import gate_of
 from .keys import Index, first_of_each
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Store:
 
     def __init__(self) -> None:
         self.codes = Codes()
+        self.facts_read = 0
         self._relations: dict[tuple[str, int], tuple[Predicate, int, Relation]] = {}
 
     def facts(self, predicate: Predicate) -> Relation:
@@ -65,16 +66,15 @@ class Store:
         known = self._relations.get(predicate.key)
         if known is None or known[0] is not predicate or known[1] != predicate.version:
             heads = [clause.head for clause in predicate.clauses]
+            self.facts_read += len(heads)
             relation = Relation.of_atoms(heads, predicate.arity, self.codes)
             known = self._relations[predicate.key] = predicate, predicate.version, relation
         return known[2]
 
 
-_stores: "WeakKeyDictionary[Machine, Store]" = WeakKeyDictionary()
-
-
 def store_of(machine: "Machine") -> Store:
-    store = _stores.get(machine)
-    if store is None or len(store.codes) > _MOST_CODES:
-        store = _stores[machine] = Store()
+    gate = gate_of(machine)
+    if gate.store is None or len(gate.store.codes) > _MOST_CODES:
+        gate.store = Store()
+    store: Store = gate.store
     return store

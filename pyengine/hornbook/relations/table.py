@@ -31,8 +31,8 @@ class Table:
         columns = {v: c[rows] for v, c in self.columns.items() if wanted is None or v in wanted}
         return Table(self.codes, columns, len(rows))
 
-    def where(self, mask: Mask) -> "Table":
-        return self if mask.all() else self.take(np.flatnonzero(np.broadcast_to(mask, self.size)))
+    def where(self, mask: Mask, wanted: Collection[Var] | None = None) -> "Table":
+        return self if mask.all() else self.take(np.flatnonzero(mask), wanted)
 
     def adding(self, variable: Var, column: Column) -> "Table":
         return Table(self.codes, {**self.columns, variable: column}, self.size)
@@ -45,6 +45,16 @@ class Table:
         if type(term) is tuple and not is_ground(term):
             raise Declined
         return np.full(self.size, self.codes.of(resolve(term)), np.int64)
+
+    def bound(self, term: Term) -> Column:
+        column = self.value(term)
+        if column is None:
+            raise Declined
+        return column
+
+    def unified(self, term: Term, column: Column) -> "Table":
+        own = self.value(term)
+        return self.adding(deref(term), column) if own is None else self.where(own == column)
 
     def matches(
         self, relation: Relation, arguments: Sequence[Term], most: int
