@@ -1,6 +1,9 @@
-"""A machine that can learn."""
+"""A machine that can learn, and that joins its facts as columns where that pays."""
+
+from functools import partial
 
 from ..inference.machine import InferenceMachine
+from ..relations.gate import table_answers
 from .declared import Declared
 
 
@@ -10,3 +13,4 @@ class LearningMachine(InferenceMachine):
     def __init__(self) -> None:
         super().__init__()
         self.declared = Declared()
+        self.tables.shortcut = partial(table_answers, self)

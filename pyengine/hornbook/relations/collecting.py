@@ -94,7 +94,15 @@ def _aggregated(joins: Joins, summary: Term, goal: Term) -> list[Term]:
     joins.may_reorder = key not in (("bag", 1), ("max", 2), ("min", 2))
     if key in (("count", 0), ("count", 1)):
         return [sum(table.size for table in joins.solutions(goal, set()))]
-    if key not in (("sum", 1), ("max", 1), ("min", 1), ("bag", 1), ("set", 1), ("max", 2), ("min", 2)):
+    if key not in (
+        ("sum", 1),
+        ("max", 1),
+        ("min", 1),
+        ("bag", 1),
+        ("set", 1),
+        ("max", 2),
+        ("min", 2),
+    ):
         raise Declined
     table = _gathered(joins, goal, named)
     if key[0] in ("bag", "set"):

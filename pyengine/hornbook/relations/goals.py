@@ -36,7 +36,9 @@ class Joins:
         self._inlining: list[Predicate] = []
         self._inlined = 0
 
-    def solutions(self, goal: Term, wanted: Set[Var], start: Table | None = None) -> Iterator[Table]:
+    def solutions(
+        self, goal: Term, wanted: Set[Var], start: Table | None = None
+    ) -> Iterator[Table]:
         """All of them, in order, and in as many pieces as memory asks for."""
         goals = operands(goal, ",")
         later = _needed_after(goals, wanted)
@@ -49,7 +51,9 @@ class Joins:
             elif table.size == 1 and (body := self._only_body(goals[done])) is not None:
                 self._inlining.append(self.machine.predicates[indicator(goals[done])])
                 try:
-                    yield from self.solutions(conjunction([body, *goals[done + 1 :]]), wanted, table)
+                    yield from self.solutions(
+                        conjunction([body, *goals[done + 1 :]]), wanted, table
+                    )
                 finally:
                     self._inlining.pop()
             elif table.size:
@@ -105,7 +109,11 @@ class Joins:
     def _only_body(self, goal: Term) -> Term | None:
         """The body of a predicate of one rule, whose joins can then be split into pieces too."""
         predicate = self.machine.predicates.get(indicator(goal)) if type(goal) is tuple else None
-        if predicate is None or predicate.tabled or not predicate.count == predicate.not_ground == 1:
+        if (
+            predicate is None
+            or predicate.tabled
+            or not predicate.count == predicate.not_ground == 1
+        ):
             return None
         return _body_for(self._clauses_of(predicate)[0], goal[1:])
 
@@ -119,7 +127,9 @@ class Joins:
             left, right = table.bound(goal[1]), table.bound(goal[2])
             if name in _ORDERINGS:
                 ranks = summaries.standard_ranks(self.codes, np.concatenate([left, right]))
-                return table.where(_ORDERINGS[name](ranks[: table.size], ranks[table.size :]), wanted)
+                return table.where(
+                    _ORDERINGS[name](ranks[: table.size], ranks[table.size :]), wanted
+                )
             return table.where((left == right) == (name == "=="), wanted)
         match key:
             case ("true", 0):
@@ -144,7 +154,9 @@ class Joins:
                 return self._if_then_else(table, goal[1], goal[2], "fail", wanted)
             case ("aggregate_all", 3):
                 found, rows = self._apart(table, goal[2], wanted, set(variables(goal[1])))
-                kept, values = summaries.by_group(goal[1], found, rows, table.size, self.is_reordered)
+                kept, values = summaries.by_group(
+                    goal[1], found, rows, table.size, self.is_reordered
+                )
                 table = table.take(kept)
                 return table.unified(goal[3], self.codes.from_numbers(values, table.size))
         raise Declined
@@ -163,7 +175,9 @@ class Joins:
         if len(branches) == 1:
             return self.run(table, branches[0], wanted)
         row, numbered = _numbered(table)
-        return _merged([self.run(numbered, branch, {row, *wanted}) for branch in branches], row, wanted)
+        return _merged(
+            [self.run(numbered, branch, {row, *wanted}) for branch in branches], row, wanted
+        )
 
     def _if_then_else(
         self, table: Table, condition: Term, then: Term, otherwise: Term, wanted: Set[Var]

@@ -124,10 +124,14 @@ class TabledJoins(Joins):
 
     def _is_left_linear(self, rule: _Rule, call: Term) -> bool:
         recursive = [i for i, goal in enumerate(rule.goals) if indicator(goal) == indicator(call)]
-        return not recursive or (recursive == [0] and variant_key(rule.goals[0]) == variant_key(call))
+        return not recursive or (
+            recursive == [0] and variant_key(rule.goals[0]) == variant_key(call)
+        )
 
     def _derive(self, rule: _Rule, start: Table, first: int, answers: _Answers) -> None:
-        for table in self.solutions(conjunction(rule.goals[first:]), set(variables(rule.head)), start):
+        for table in self.solutions(
+            conjunction(rule.goals[first:]), set(variables(rule.head)), start
+        ):
             if table.size:
                 answers.add([table.bound(argument) for argument in rule.head[1:]])
 
