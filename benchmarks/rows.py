@@ -2,7 +2,7 @@
 
     python3 benchmarks/rows.py [--facts N ...] [--no-browser]
 
-Each goal runs once, from nothing but the loaded facts, so its time includes making indexes and columns.
+Each goal runs once on freshly loaded facts, so its time includes making indexes and columns.
 Times are processor time natively, and the clock in Chromium.
 """
 

@@ -41,8 +41,13 @@ class Program:
         seen = self._outputs & (self._inputs | {mode.key for mode in body_modes(machine)})
         self._derived = self._defined - seen - set(declared_predicates(machine, "input_cw"))
         called: set[Key] = set()
+
+        def note(goal: Term) -> Term:
+            called.add(indicator(goal))
+            return goal
+
         for clause in clauses:
-            map_goals(clause.body, lambda goal: called.add(indicator(goal)) or goal, self._defined)
+            map_goals(clause.body, note, self._defined)
         self._derives = bool(called & self._derived)
         looked_up = {key for key in called - self._derived if takes_key(machine, key)}
         self._needs_self = bool(looked_up & self._outputs)

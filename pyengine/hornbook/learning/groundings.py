@@ -73,7 +73,7 @@ class Calls:
         inputs = [variable for variable in used if variable in table.columns]
         outputs = [variable for variable in bound_variables(goal) if variable not in table.columns]
         columns = [table.columns[variable] for variable in inputs]
-        keys: list[tuple[int, ...]] = [()][: table.size]
+        keys: list[tuple[int, ...]] = [()] if table.size else []
         if table.size and inputs:
             firsts = Groups(columns).firsts()
             keys = list(zip(*[column[firsts].tolist() for column in columns], strict=True))

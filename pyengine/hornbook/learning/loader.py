@@ -59,7 +59,7 @@ class LearningLoader(ModelLoader):
 
     def load_files(self, files: Term, place: Place | None = None) -> None:
         name = format_term(files[1]) if is_compound(files, "library", 1) else None
-        if name in _STARTERS.values():
+        if name is not None and name in _STARTERS.values():
             self._start_library(name)
         else:
             super().load_files(files, place)

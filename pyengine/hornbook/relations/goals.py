@@ -147,7 +147,8 @@ class Joins:
                 fails[self._apart(table, goal[1], wanted)[1]] = False
                 return table.where(fails, wanted)
             case (";", 2) if is_compound(deref(goal[1]), "->", 2):
-                return self._if_then_else(table, *deref(goal[1])[1:], goal[2], wanted)
+                _, condition, then = deref(goal[1])
+                return self._if_then_else(table, condition, then, goal[2], wanted)
             case (";", 2):
                 return self._either(table, goal[1:], wanted)
             case ("->", 2):

@@ -76,7 +76,7 @@ class TabledJoins(Joins):
             raise Declined
         # Kept with the engine's tables, so that it lasts exactly as long as they do.
         tables, key = self.machine.tables.of(predicate), ("columns", variant_key(goal))
-        kept = tables.get(key)
+        kept: _Kept | None = tables.get(key)
         if kept is None:
             if tables and not any(type(each) is _Kept for each in tables.values()):
                 raise Declined

@@ -5,6 +5,7 @@ SQUAREM), and keeps it only if it is higher. So the objective never falls.
 """
 
 from collections.abc import Callable, Iterator
+from math import sqrt
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -92,7 +93,7 @@ class Climb:
             change = first.values - point.values
             second = self._improved(first)
             bend = second - first.values - change
-            stride = min(float(np.sqrt(change @ change / max(bend @ bend, 1e-300))), longest)
+            stride = min(sqrt(float(change @ change) / max(float(bend @ bend), 1e-300)), longest)
             far = None
             if stride > 1:
                 # An outcome that reached 0 could never come back, so none falls all the way.

@@ -45,7 +45,7 @@ class Parameters:
 
     def totals(self, values: Floats) -> Floats:
         """For each outcome, the sum over its group."""
-        return np.bincount(self._group, values, len(self.spans))[self._group]
+        return np.bincount(self._group, values, len(self.spans)).astype(np.float64)[self._group]
 
     def in_proportion(self, amounts: Floats, otherwise: Floats) -> Floats:
         """Free outcomes share what the fixed ones leave. A group with no amount has `otherwise`."""

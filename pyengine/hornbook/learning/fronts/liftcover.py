@@ -25,7 +25,7 @@ def _proofs(machine: "LearningMachine", atom: Term, program: list[Term]) -> list
     if type(atom) is not tuple:
         message = f"The first argument names the model, as in {format_term(atom)}(Model)."
         raise explained(("type_error", "compound", atom), message)
-    found = []
+    found: list[Term] = []
     for clause in given_program(program):
         body = keyed_body(machine, clause.body, atom[1])
         chances = [chance.value for chance in clause.chances] or [1.0]

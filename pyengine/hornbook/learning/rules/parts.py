@@ -76,7 +76,8 @@ class Part:
         self.counts = counts
         self.steps = steps
         self.own = named.keys() - head.named.keys()
-        self.sides = (self.own,) if parent else ()  # a new goal has a variable from each
+        # A new goal has a variable from each of these.
+        self.sides: tuple[set[Var], ...] = (self.own,) if parent else ()
 
     @cached_property
     def table(self) -> Table:

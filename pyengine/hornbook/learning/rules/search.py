@@ -47,7 +47,7 @@ class _Stock:
         self._rows = rows
 
     def part(self, row: int) -> Part:
-        shelf, own = self._places[self._rows[row]]
+        shelf, own = self._places[int(self._rows[row])]
         return shelf.part(own)
 
 

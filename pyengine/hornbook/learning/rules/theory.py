@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from ...relations.codes import Floats, Mask
+from ...relations.codes import Floats, Mask, Positions
 from ...terms.term import Term, conjunction
 from ...terms.walk import copy
 from ..annotated import Annotated, Chance
@@ -75,7 +75,7 @@ class Task:
         self._scale = min(1.0, deviance / _DEVIANCE_FOR_FULL_PRICES)
         self._rule_price = _PRICE_OF_A_RULE * log(1 + total)
 
-    def price(self, length: Floats | int) -> Floats | float:
+    def price(self, length: Floats | Positions | int) -> Floats | float:
         return self._scale * (self._rule_price + _PRICE_OF_A_GOAL * length)
 
 

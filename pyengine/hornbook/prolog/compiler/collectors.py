@@ -55,7 +55,7 @@ def offered(goal: Term, lookup: Lookup, module: str | None, known: Container[Var
         return None
     witness, answers = new_var(), new_var()
     if name in ("bagof", "setof"):
-        taking = (":", "lists", ("member", ("-", witness, result), answers))
+        taking: Term = (":", "lists", ("member", ("-", witness, result), answers))
         return (";", ("->", ("$rows", goal, witness, answers), taking), goal)
     # New variables stay the plain goal's own, so that it is compiled as it always was.
     renamed: dict[Var, Term] = {v: v for v in variables(goal) if v in known}
