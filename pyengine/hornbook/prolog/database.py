@@ -21,6 +21,10 @@ class _Saved(NamedTuple):
     table_modes: dict[int, Term]
     table_plan: TablePlan
 
+    @classmethod
+    def of(cls, old: Predicate) -> "_Saved":
+        return cls(old.clauses, old.dynamic, old.tabled, old.table_modes, old.table_plan)
+
 
 @dataclass(eq=False)
 class Journal:
@@ -92,9 +96,7 @@ class Database:
         self.changes += 1
         if self._journals and key not in self._journals[-1].saved:
             old = self.predicates.get(key)
-            self._journals[-1].saved[key] = old and _Saved(
-                old.clauses, old.dynamic, old.tabled, old.table_modes, old.table_plan
-            )
+            self._journals[-1].saved[key] = _Saved.of(old) if old else None
 
     def redefine(self, key: Key) -> Predicate:
         """The predicate, made if need be, and open to any change that the caller makes at once."""

@@ -100,6 +100,7 @@ class Loader:
             for head, origin in self._matching_rules.values():
                 self.machine.add_clause(no_matching_rule(head), origin)
             self._matching_rules = {}
+            self.machine.prepare_waking()
             try:
                 self.finish()
             except PrologError as error:

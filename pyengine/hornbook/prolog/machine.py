@@ -14,7 +14,7 @@ from ..terms.place import Diagnostic, Origin
 from ..terms.term import Term, indicator
 from ..terms.unify import mark, undo
 from . import watchdog
-from .attributes import mentions_coroutining
+from .attributes import attributes, constraints_in
 from .clauses import Clause, TablePlan
 from .compiler.linker import Linker
 from .database import Journal, make_clause
@@ -22,10 +22,11 @@ from .definitions import Definitions
 from .faults import CATCHABLE, as_prolog_error
 from .global_state import GlobalState
 from .linear.slopes import Slopes
+from .modes import Key
 from .query import Query
 from .randomness import Randomness, drawing
 from .registry import Builtin
-from .results import FAIL, Result, each, first
+from .results import FAIL, Native, Result, and_then, each, first
 from .streams import Streams
 from .tabling import Tables
 
@@ -78,6 +79,8 @@ class Machine(Definitions):
         self.call: Callable[[Term], Result] = self.linker.meta.call
         self._lock = threading.RLock()
         self._callbacks = 0
+        self._constraints: set[Key] = set()  # those that the program's clauses mention
+        self._wake_at_last = Native(lambda *_: self.call("$wake") if attributes else True)
         self._homes: dict[type, str] = {}
 
     def state(self, kind: type[State]) -> State:
@@ -107,8 +110,23 @@ class Machine(Definitions):
         self.notice(clause)
 
     def notice(self, clause: Clause) -> None:
-        if type(clause.body) is tuple and mentions_coroutining(clause.body):
+        """Turn waking on for a clause that needs it. While loading, that waits for a goal."""
+        if type(clause.body) is tuple and not self.linker.coroutining:
+            self._constraints |= constraints_in(clause.body)
+            if clause.origin is None:
+                self.prepare_waking()
+
+    def prepare_waking(self, goal: Term = "true") -> None:
+        """Turn waking on if the program or a goal mentions a constraint that is not its own."""
+        mentioned = () if self.linker.coroutining else self._constraints | constraints_in(goal)
+        if any(key not in self.predicates for key in mentioned):
             self.linker.enable_coroutining()
+
+    def _with_late_waking(self, start: Callable[[], Result]) -> Result:
+        """A constraint that is built as the goal runs finds code that was compiled without it."""
+        if self.linker.coroutining:
+            return start()
+        return and_then(start(), self._wake_at_last, ("",))
 
     def set_facts(self, name: str, arity: int, rows: Iterable[Sequence[Term]]) -> None:
         """Make these rows a dynamic predicate's only clauses."""
@@ -180,9 +198,8 @@ class Machine(Definitions):
 
     def query(self, goal: Term, origin: Origin | None = None) -> Query:
         def start() -> Result:
-            if mentions_coroutining(goal):
-                self.linker.enable_coroutining()
-            return self.linker.meta.prepare(goal, origin)()
+            self.prepare_waking(goal)
+            return self._with_late_waking(self.linker.meta.prepare(goal, origin))
 
         return Query(self.running, start)
 
@@ -201,8 +218,9 @@ class Machine(Definitions):
             self._callbacks -= 1
 
     def _start(self, goal: Term) -> Result:
-        if len(_thread.running) == 1 and not self._callbacks and mentions_coroutining(goal):
-            self.linker.enable_coroutining()
+        if len(_thread.running) == 1 and not self._callbacks:
+            self.prepare_waking(goal)
+            return self._with_late_waking(lambda: self.call_whole(goal))
         return self.call_whole(goal)
 
     def call_whole(self, goal: Term) -> Result:
@@ -222,6 +240,7 @@ class Machine(Definitions):
 
     def prepare(self, goal: Term) -> Callable[[], bool]:
         """As `once`, for a goal that will run many times."""
+        self.prepare_waking(goal)
         start = self._run(lambda: self.linker.meta.prepare(goal))
         return lambda: self._first(start)
 

@@ -11,9 +11,12 @@ class Randomness:
 
     def __init__(self) -> None:
         self.generator = random.Random()
+        self.started_from: int | str | None = None
+        self.is_chosen = False  # whether the user gave that seed
 
-    def seed(self, seed: int | str | None) -> None:
+    def seed(self, seed: int | str | None, is_chosen: bool = True) -> None:
         """Restart the sequence from `seed`, or from the system's entropy for None."""
+        self.started_from, self.is_chosen = seed, is_chosen and seed is not None
         # Python seeds with an integer's absolute value, which would make -1 repeat 1.
         self.generator.seed(str(seed) if isinstance(seed, int) and seed < 0 else seed)
 

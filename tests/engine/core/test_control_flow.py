@@ -121,3 +121,21 @@ def test_a_lambda_sees_its_captured_variable_change_after_it_is_compiled(session
 def test_a_cut_before_fail_inside_a_branch(session, body):
     answers = session(f"p(1) :- t(_), {body}. p(2). t(1). t(2).").answers("p(X)")
     assert answers == (["1"] if body.startswith("(var") else [])
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        'term_string(G, "dif(Y, a), Y = a"), call(G)',
+        "G =.. [dif, Y, a], call(G), Y = a",
+        "call(dif, Y, a), Y = a",
+    ],
+)
+def test_a_constraint_that_is_built_at_run_time_wakes(session, goal):
+    assert session().answers(goal) == []
+
+
+def test_a_predicate_of_the_user_that_is_named_like_a_constraint_turns_no_waking_on(session):
+    prolog = session("p :- when(a, b). when(a, b).")
+    assert prolog.answers("p, when(X, _)") == ["a"]
+    assert not prolog.machine.linker.coroutining

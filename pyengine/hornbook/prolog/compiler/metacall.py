@@ -17,6 +17,7 @@ from ...terms.term import (
     skeleton,
 )
 from ...terms.walk import require_acyclic
+from ..catalogue import constraining_predicates
 from ..core import CONTROL_CONSTRUCTS
 from ..registry import Builtin
 from ..results import Result
@@ -110,10 +111,12 @@ class MetaCalls:
         return self._lambdas[modes].find(goal)
 
     def _enter(self, goal: Term, key: Hashable, modes: str) -> Function:
-        entries = self._entries[modes]
         inner = goal
         while is_compound(inner, ":", 2):
             inner = deref(inner[2])
+        name, arity = indicator(inner)
+        self._notice([(name, arity + len(modes))])
+        entries = self._entries[modes]
         if not modes and self._has_goal_arguments(indicator(inner)):
             entries[key] = self._call_by_shape
             return entries[key]
@@ -129,6 +132,12 @@ class MetaCalls:
             return entries[key]
 
         return Link("call", 1 + modes.count("i"), build).entry
+
+    def _notice(self, keys: list[Any]) -> None:
+        """Turn waking on for a constraint that no clause mentions, as it was built at run time."""
+        own = self._linker.machine.predicates
+        if any(key in constraining_predicates() and key not in own for key in keys):
+            self._linker.enable_coroutining()
 
     def _has_goal_arguments(self, key: tuple[str, int]) -> bool:
         return key in GOAL_ARGUMENTS and isinstance(self._linker.machine.lookup(*key), Builtin)
@@ -166,6 +175,7 @@ class MetaCalls:
         return function(True, environment)
 
     def _compile_shape(self, shape: list[Any]) -> Function:
+        self._notice(shape)
         parameters: list[Var] = []
 
         def parameter() -> Var:
