@@ -8,7 +8,7 @@ from pathlib import Path
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit("build.py: Python 3.11 or later is needed.")
 
-from buildtools import checks, runtime, server, site
+from buildtools import checks, recording, runtime, server, site
 from buildtools.commands import ROOT, BuildError
 
 
@@ -47,7 +47,9 @@ def main() -> None:
     elif arguments.command == "lint":
         checks.lint()
     else:
-        built = site.build(runtime.build(arguments.vendor, arguments.distribution))
+        python = runtime.build(arguments.vendor, arguments.distribution)
+        recorded = recording.record(python, afresh=arguments.command == "build")
+        built = site.build(python, recorded=recorded)
         if arguments.command == "serve":
             server.serve(built, arguments.port, arguments.path)
         else:

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from buildtools.cache import cached, digest, files_under, lock
@@ -15,11 +16,12 @@ _SERVICE_WORKER = "service-worker.js"
 _MANIFEST = '<script type="application/json" id="runtime">{}</script></head>'
 
 
-def build(runtime: Runtime, page: Path = WEB) -> Path:
+def build(runtime: Runtime, page: Path = WEB, recorded: Sequence[Path] = ()) -> Path:
     """Build the site whose index.html is in `page`. The result must not be changed."""
     files = [*runtime.startup, *runtime.offline, *runtime.vendored]
     # A folder named by the file's content lets a browser keep it across releases.
     hosted = {file.name: f"runtime/{digest(file)}/{file.name}" for file in files}
+    hosted |= {file.name: f"assets/{digest(file)}/{file.name}" for file in recorded}
     startup = [file.name for file in runtime.startup]
     manifest = json.dumps(
         {"distribution": runtime.distribution, "hosted": hosted, "startup": startup}
@@ -31,7 +33,7 @@ def build(runtime: Runtime, page: Path = WEB) -> Path:
         index = (bundle / "index.html").read_text(encoding="utf-8")
         index = index.replace("</head>", _MANIFEST.format(manifest), 1)
         (folder / "index.html").write_text(index, encoding="utf-8")
-        for file in files:
+        for file in [*files, *recorded]:
             (folder / hosted[file.name]).parent.mkdir(parents=True)
             shutil.copyfile(file, folder / hosted[file.name])
         write_service_worker(folder, [hosted[file.name] for file in runtime.vendored])
@@ -47,7 +49,7 @@ def _bundle(page: Path) -> Path:
         vite = ROOT / "node_modules/vite/bin/vite.js"
         run("node", vite, "build", page, "--config", ROOT / "vite.config.js", "--outDir", folder)
 
-    folders = sorted({WEB, page, ROOT / "examples"})
+    folders = sorted({WEB, page, ROOT / "examples", ROOT / "docs"})
     sources = [file for folder in folders for file in files_under(folder) if file.suffix != ".py"]
     names = [file.relative_to(ROOT).as_posix() for file in sources]
     key = digest(*names, *sources, ROOT / "package-lock.json", ROOT / "vite.config.js")

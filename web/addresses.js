@@ -19,7 +19,7 @@ export async function resolveAddress(fragment) {
     case "notebook":
       return storedNotebook(value);
     case "example":
-      return { content: readExample(value), address: fragment, published: "From the gallery" };
+      return galleryNotebook(value);
     case "share":
       return {
         content: await decodeLink(value.replace(/%(20|0A|0D)/gi, "")),
@@ -56,7 +56,7 @@ export async function storedNotebook(id) {
   const stored = await loadNotebook(id);
   if (!stored) {
     throw new Error(
-      "It is not in this browser: it was deleted, or written in another. To pass a notebook on, use Share.",
+      "It is not in this browser: it was erased, or written in another. To pass a notebook on, use Share.",
     );
   }
   return { ...stored, address: `#notebook=${id}` };
@@ -67,11 +67,13 @@ export async function startingNotebook() {
   const last = await listNotebooks()
     .then(([entry]) => entry && storedNotebook(entry.id))
     .catch(() => undefined);
-  return (
-    last ?? {
-      content: readExample(WELCOME),
-      address: `#example=${WELCOME}`,
-      published: "From the gallery",
-    }
-  );
+  return last ?? galleryNotebook(WELCOME);
 }
+
+/** @param {string} name @returns {Opening} */
+const galleryNotebook = (name) => ({
+  content: readExample(name),
+  address: `#example=${name}`,
+  published: "From the gallery",
+  example: name,
+});

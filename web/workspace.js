@@ -8,22 +8,17 @@ import {
   storedNotebook,
 } from "./addresses.js";
 import { h } from "./dom.js";
-import { messageOf, plural } from "./format.js";
 import { KernelClient } from "./kernel/client.js";
-import {
-  fileUrl,
-  isArchive,
-  isDataFile,
-  readArchive,
-  readDataFile,
-  readNotebookFile,
-} from "./notebook/files.js";
+import { fileUrl, isArchive, isCellFile } from "./notebook/files.js";
 import { workOffline } from "./offline/register.js";
+import { addCellFrom, cannotOpen, importArchive, notebookIn } from "./opening.js";
 import { Session } from "./session.js";
 import { recoverDrafts } from "./storage/rescue.js";
-import { addNotebook, deleteNotebook, renameNotebook } from "./storage/store.js";
+import { renameNotebook, setDeleted } from "./storage/store.js";
 import { askPackageConsent, showDialog } from "./ui/dialogs.js";
+import { saveAllNotebooks } from "./ui/exports.js";
 import { Header } from "./ui/header.js";
+import { showHelp } from "./ui/help.js";
 import { hideBanner, showBanner, toast } from "./ui/notices.js";
 import { Sidebar } from "./ui/sidebar.js";
 
@@ -36,7 +31,7 @@ export class Workspace {
   /** @type {Session | undefined} */
   #session;
   /** Openings and commands take turns, so that Run all right after Open runs the notebook just opened. */
-  #turn = Promise.resolve();
+  #turn = /** @type {Promise<unknown>} */ (Promise.resolve());
   /** @type {Parameters<Header["showEngine"]>[0]} */
   #kernelStatus = "loading";
   #offline = false;
@@ -53,8 +48,7 @@ export class Workspace {
   }
 
   start() {
-    // Blocked storage is reported once the notebook shows, and the drafts stay for a later visit.
-    this.#inTurn(() => recoverDrafts().catch(() => {}));
+    this.#inTurn(recoverDrafts);
     this.followAddress();
   }
 
@@ -65,9 +59,11 @@ export class Workspace {
 
   followAddress() {
     const fragment = location.hash;
+    const manual = fragment.match(/^#manual(?:=(.*))?$/);
     this.#open("This link", "replace", async () =>
-      fragment === this.address ? null : resolveAddress(fragment),
+      manual || fragment === this.address ? null : resolveAddress(fragment),
     );
+    if (manual) showHelp(manual[1]);
   }
 
   create() {
@@ -82,24 +78,37 @@ export class Workspace {
 
   /** Notebooks open, archives join the list, and data joins the open notebook. @param {File[]} files */
   openFiles(files) {
+    /** @type {string[]} */
+    const faults = [];
+    /** @param {string} fault */
+    const complain = (fault) => void faults.push(fault);
+    /** @param {File} file @param {() => Promise<Opening | void>} read */
+    const open = (file, read) =>
+      this.#open(file.name, "push", async () => {
+        const opening = await read().catch((error) => complain(cannotOpen(file.name, error)));
+        return opening ?? null;
+      });
     // Nothing should be typed into a notebook that is about to be replaced.
     part("main").inert = true;
-    for (const file of files.filter(({ name }) => !isDataFile(name))) {
-      this.#open(file.name, "push", () =>
-        isArchive(file.name) ? this.#import(file) : this.#read(file),
-      );
-    }
+    for (const file of files.filter(({ name }) => !isCellFile(name)))
+      open(file, () => (isArchive(file.name) ? importArchive(file, complain) : notebookIn(file)));
     this.with(() => (part("main").inert = false));
-    for (const file of files.filter(({ name }) => isDataFile(name))) {
-      this.#open(file.name, "replace", async () => {
-        const list = this.#session?.list;
-        if (list)
-          list
-            .viewOf(list.insert(await readDataFile(file, list.notebook.cells), "below", "cell"))
-            .run();
-        return null;
-      });
-    }
+    for (const file of files.filter(({ name }) => isCellFile(name)))
+      open(file, async () => this.#session && addCellFrom(file, this.#session.list));
+    this.with(() => faults.length && showBanner("opening", "error", faults.join("\n")));
+  }
+
+  /** Writes the open notebook's last edits, so that the store is up to date. */
+  async flush() {
+    await this.#session?.autosave.flush();
+  }
+
+  async exportAll() {
+    await this.flush();
+    const { autosave, notebook } = this.#session ?? {};
+    const unsaved = autosave?.unsaved &&
+      notebook && { id: autosave.id, content: notebook.content() };
+    await saveAllNotebooks(unsaved || undefined);
   }
 
   /** @param {string} id @param {string} title */
@@ -110,16 +119,27 @@ export class Workspace {
 
   /** @param {string} id @param {string} title */
   async remove(id, title) {
-    const wasOpen = this.#session?.autosave.id === id;
-    if (wasOpen) await this.#session?.autosave.flush();
-    const restore = await deleteNotebook(id);
-    if (wasOpen) this.#open("The next notebook", "replace", startingNotebook);
-    const undo = () =>
-      this.#open(title, "push", async () => {
-        await restore();
-        return wasOpen ? storedNotebook(id) : null;
-      });
-    toast(`Deleted “${title}”.`, { label: "Undo", action: undo }).querySelector("button")?.focus();
+    const session = this.#session?.autosave.id === id ? this.#session : undefined;
+    await session?.autosave.flush();
+    await setDeleted(id, true);
+    if (session) this.#open("The next notebook", "replace", startingNotebook);
+    const offer = { label: "Undo", action: () => this.restore(id, Boolean(session)) };
+    toast(`Deleted “${title}”. It is in the bin.`, offer).querySelector("button")?.focus();
+  }
+
+  /** @param {string} id @param {boolean} andOpen */
+  restore(id, andOpen) {
+    this.#open("That notebook", "push", async () => {
+      await setDeleted(id, false);
+      return andOpen && this.#session?.autosave.id !== id ? storedNotebook(id) : null;
+    });
+  }
+
+  /** Opens the cell's notebook first, if need be. @param {string} id @param {string} name */
+  restoreCell(id, name) {
+    const isOpen = () => this.#session?.autosave.id === id;
+    this.#open("The cell's notebook", "push", async () => (isOpen() ? null : storedNotebook(id)));
+    this.with(({ list }) => isOpen() && list.restore(name));
   }
 
   restartEngine() {
@@ -127,30 +147,9 @@ export class Workspace {
     this.#kernel.restart();
   }
 
-  /** @param {() => Promise<void>} step */
+  /** @param {() => Promise<unknown>} step */
   #inTurn(step) {
     this.#turn = this.#turn.then(step).catch(reportError);
-  }
-
-  /** An opened file is the user's own from the start. @param {File} file @returns {Promise<Opening>} */
-  async #read(file) {
-    const content = await readNotebookFile(file, file.name);
-    try {
-      const stored = await addNotebook(content);
-      return { ...stored, address: `#notebook=${stored.entry.id}` };
-    } catch (storageError) {
-      return { content, storageError, address: "#new" };
-    }
-  }
-
-  /** @param {File} file */
-  async #import(file) {
-    const contents = await readArchive(file);
-    let added = 0;
-    for (const content of contents) added += Number((await addNotebook(content)).isNew);
-    const known = added < contents.length ? ` You had ${contents.length - added} already.` : "";
-    toast(`Added ${plural(added, "notebook")} to yours.${known}`);
-    return null;
   }
 
   /**
@@ -162,9 +161,9 @@ export class Workspace {
   #open(subject, step, find) {
     this.#inTurn(async () => {
       hideBanner("opening");
-      await this.#session?.autosave.flush();
+      await this.flush();
       let opening = await find().catch((error) => {
-        showBanner("opening", "error", `${subject} cannot be opened. ${messageOf(error)}`);
+        showBanner("opening", "error", cannotOpen(subject, error));
         return null;
       });
       if (!this.#session) opening ??= await startingNotebook();
@@ -178,7 +177,7 @@ export class Workspace {
   }
 
   async #mayLeave() {
-    await this.#session?.autosave.flush();
+    await this.flush();
     if (!this.#session?.autosave.unsaved) return true;
     const body = h(
       "p",
@@ -194,25 +193,17 @@ export class Workspace {
       this.#session.close();
       this.#kernel.forget();
     }
-    const session = new Session(
-      opening,
-      this.#kernel,
-      () => session === this.#session && this.#update(),
-    );
+    /** @type {Session} */
+    const session = new Session(opening, this.#kernel, {
+      onChange: () => session === this.#session && this.#update(),
+      onUndelete: (name) => this.restoreCell(session.autosave.id, name),
+    });
     this.#session = session;
     this.#shownAddress = session.address;
     part("main").replaceChildren(session.list.element);
     part("main").inert = false;
     scrollTo(0, 0);
-    session.list.start();
-    const stranger = opening.published && !opening.address.startsWith("#example");
-    if (stranger && session.notebook.cells.some(({ kind }) => kind === "python")) {
-      showBanner(
-        "notebook",
-        "info",
-        "This notebook has Python cells. They wait until you run them, in a sandbox with no access to your notebooks or the network.",
-      );
-    }
+    session.start();
     this.#sidebar.markCurrent();
     this.#update();
   }

@@ -2,17 +2,20 @@
 
 import { Plus } from "lucide";
 import { debounce, h } from "../dom.js";
-import { KINDS, isProse } from "../notebook/content.js";
-import { inputsOf } from "../notebook/dependencies.js";
+import { count } from "../format.js";
+import { KINDS, MAX_CELLS, isProse } from "../notebook/content.js";
+import { isBif } from "../notebook/marked-prolog.js";
+import { Provenance } from "../notebook/provenance.js";
 import { cellsSeenBy } from "../notebook/scope.js";
 import { icon } from "../ui/icons.js";
-import { announce } from "../ui/notices.js";
+import { announce, toast } from "../ui/notices.js";
 import { CellToolbar } from "./cell-toolbar.js";
 import { CellView } from "./cell-view.js";
 import { handleKeys } from "./keys.js";
 
 /** @import { Place } from "../kernel/protocol.js" */
 /** @import { Cell, Kind } from "../notebook/content.js" */
+/** @import { KeptOutput } from "../notebook/kept.js" */
 /** @import { Notebook } from "../notebook/notebook.js" */
 /** @import { Engine } from "./engine.js" */
 
@@ -27,6 +30,7 @@ export class CellList {
   /** @type {Map<Cell, CellView>} Deleted cells stay, so that undo brings their output back. */
   #views = new Map();
   #cells = h("div", { class: "cells" });
+  #onOutput;
   #toolbar = new CellToolbar(this);
   #checkStaleSoon = debounce(() => this.#checkStale(), STALE_DELAY);
   #nearViewport = new IntersectionObserver(
@@ -37,11 +41,17 @@ export class CellList {
     { rootMargin: "800px" },
   );
 
-  /** @param {Notebook} notebook @param {Engine} engine */
-  constructor(notebook, engine) {
+  /**
+   * @param {Notebook} notebook
+   * @param {Engine} engine
+   * @param {(live: boolean) => void} onOutput An output has changed; if `live`, it soon will again.
+   */
+  constructor(notebook, engine, onOutput) {
     this.notebook = notebook;
     this.engine = engine;
-    this.element = h("div", { class: "notebook" }, this.#cells, this.#addBar());
+    this.provenance = new Provenance(notebook);
+    this.#onOutput = onOutput;
+    this.element = h("div", { class: "notebook", tabindex: -1 }, this.#cells, this.#addBar());
     this.#cells.addEventListener("focusin", ({ target }) => this.#mark(this.#viewAt(target)?.cell));
     handleKeys(this);
     notebook.subscribe(({ type }) => {
@@ -62,11 +72,35 @@ export class CellList {
       setTimeout(mountNext);
     };
     setTimeout(mountNext);
-    // Python waits for the user: only data previews and queries marked for it run by themselves.
-    for (const view of views) {
-      const { kind, attributes } = view.cell;
-      if (kind === "data" || (kind === "query" && attributes["data-run"] === "onload")) view.run();
+  }
+
+  /**
+   * Shows the outputs of the last visit, and runs the cells that run by themselves.
+   * @param {Map<string, KeptOutput>} kept
+   * @param {boolean} withForms Queries with parameters run too, to show their forms.
+   */
+  resume(kept, withForms) {
+    const views = this.#allViews().filter(({ cell }) => !isProse(cell) && cell.text.trim());
+    for (const { cell, runner } of views) {
+      const output = kept.get(cell.name);
+      if (output) runner.restore(output);
     }
+    this.#checkStale();
+    // Python waits for the user.
+    for (const { cell, runner, element } of views) {
+      const hasForm = withForms && /\bparameters\(/.test(cell.text);
+      const asked = cell.kind === "query" && (cell.attributes["data-run"] === "onload" || hasForm);
+      if (element.dataset.state !== "idle" || !(asked || cell.kind === "data")) continue;
+      if (runner.earlier) runner.refresh();
+      else runner.start();
+    }
+  }
+
+  /** @returns {[name: string, output: KeptOutput][]} */
+  outputs() {
+    return this.#allViews().flatMap(({ cell, runner: { kept } }) =>
+      kept ? [[cell.name, kept]] : [],
+    );
   }
 
   destroy() {
@@ -87,9 +121,9 @@ export class CellList {
     return view;
   }
 
-  /** @param {Cell | undefined} cell @param {"cell" | "editor"} focus */
+  /** With no cell, the list itself takes the keys. @param {Cell | undefined} cell @param {"cell" | "editor"} focus */
   select(cell, focus) {
-    if (!cell) return;
+    if (!cell) return this.element.focus({ preventScroll: true });
     const view = this.viewOf(cell);
     this.#mark(cell);
     if (focus === "editor") view.edit();
@@ -121,11 +155,24 @@ export class CellList {
    * @param {"cell" | "editor"} focus
    */
   insert(fields, where, focus) {
+    if (this.#isFull()) return undefined;
     const atEnd = where === "last" || !this.selected;
     const index = atEnd ? this.notebook.cells.length : this.#position + (where === "below" ? 1 : 0);
     const cell = this.notebook.insert(index, fields);
     this.select(cell, focus);
     return cell;
+  }
+
+  /** @param {string} name Of a cell in the bin. */
+  restore(name) {
+    if (!this.#isFull()) this.select(this.notebook.restore(name), "cell");
+  }
+
+  /** A longer notebook could be saved, but not opened. */
+  #isFull() {
+    const full = this.notebook.cells.length >= MAX_CELLS;
+    if (full) toast(`A notebook holds at most ${count(MAX_CELLS)} cells.`);
+    return full;
   }
 
   /** @param {"undo" | "redo"} direction */
@@ -140,23 +187,50 @@ export class CellList {
 
   clearOutputs() {
     for (const view of this.#allViews()) if (!isProse(view.cell)) view.runner.reset();
+    this.#onOutput(false);
   }
 
+  /** Python's variables and facts are gone from the engine. */
   forgetPython() {
-    for (const view of this.#allViews()) view.runner.forgetPython();
+    for (const { cell, runner } of this.#allViews())
+      if (cell.kind === "python" && !runner.earlier) this.provenance.lose(cell);
     this.#checkStale();
   }
 
-  /** @param {Cell} cell */
-  inputsOf(cell) {
-    return inputsOf(this.notebook, cell, (other) => this.viewOf(other).runner.runs);
+  /**
+   * Brings the answers that rest on a program up to date with a probability that is moving.
+   * @param {Cell} program
+   * @param {boolean} settled Until then, only the answers on the screen follow.
+   */
+  follow(program, settled) {
+    const { cells } = this.notebook;
+    for (const { cell, runner, element } of this.#allViews()) {
+      if (!["query", "program"].includes(cell.kind) || !runner.follows) continue;
+      if (!cellsSeenBy(cells, cell).includes(program)) continue;
+      const { top, bottom } = element.getBoundingClientRect();
+      const wanted = settled || (top < innerHeight && bottom > 0);
+      if (wanted && this.provenance.isStale(cell)) runner.refresh();
+    }
   }
 
-  /** @param {Cell} cell @param {boolean} failed */
-  afterRun(cell, failed) {
+  /** Runs a query that draws a program, adding it below unless it is there. @param {Cell} program */
+  draw(program) {
+    const text = isBif(program.text) ? "network." : "draw_model.";
+    const { cells } = this.notebook;
+    const next = cells[cells.indexOf(program) + 1];
+    this.#mark(program);
+    const query =
+      next?.text === text ? next : this.insert({ kind: "query", text }, "below", "cell");
+    if (query) this.viewOf(query).run();
+  }
+
+  /** @param {Cell} cell @param {boolean} live */
+  afterRun(cell, live) {
     this.#checkStaleSoon();
+    this.#onOutput(live);
     const view = this.viewOf(cell);
-    if (cell.kind === "program" || (failed && cell.kind === "query")) view.check();
+    const failed = view.element.dataset.state === "error";
+    if (!live && (cell.kind === "program" || (failed && cell.kind === "query"))) view.check();
     if (cell === this.selected || failed) {
       announce(`${cell.name}: ${view.runner.output.element.textContent?.slice(0, 200) || "done"}`);
     }
@@ -178,7 +252,8 @@ export class CellList {
   }
 
   #checkStale() {
-    for (const view of this.#allViews()) view.runner.checkStale();
+    const known = new Map();
+    for (const view of this.#allViews()) view.runner.checkStale(known);
   }
 
   /** Makes the page's cells those of the notebook, moving as few as it can. */
@@ -187,7 +262,12 @@ export class CellList {
     const wanted = new Set(views.map(({ element }) => /** @type {Element} */ (element)));
     const present = [...this.#cells.children];
     const position = this.selected ? present.indexOf(this.viewOf(this.selected).element) : -1;
-    for (const element of present) if (!wanted.has(element)) element.remove();
+    for (const { cell, element, runner } of this.#views.values()) {
+      if (wanted.has(element) || !element.parentNode) continue;
+      element.remove();
+      runner.cancel();
+      if (cell.kind === "python") this.provenance.lose(cell);
+    }
     let cursor = this.#cells.firstElementChild;
     for (const view of views) {
       if (view.element === cursor) cursor = cursor.nextElementSibling;

@@ -1,33 +1,53 @@
 /** Runs one cell, and shows how that goes: its state, progress, output, and whether that is stale. */
 
-import { button, h } from "../dom.js";
-import { count, duration, plural } from "../format.js";
-import { hasFlag } from "../notebook/content.js";
+import { h } from "../dom.js";
+import { duration } from "../format.js";
+import { firstAnswers } from "../notebook/content.js";
+import { MORE_ANSWERS, renderFooter } from "./footer.js";
 import { Output } from "./output.js";
-import { ProgressView } from "./reports.js";
+import { ParameterForm } from "./parameters.js";
+import { ProgressView } from "./progress.js";
 
 /** @import { Item } from "../kernel/protocol.js" */
 /** @import { Cell } from "../notebook/content.js" */
+/** @import { KeptOutput } from "../notebook/kept.js" */
 /** @import { CellList } from "./cell-list.js" */
 /** @import { Ending, RunOptions } from "./engine.js" */
 
-const MORE_ANSWERS = [1, 10, 100, 1000];
-const TABLE_CHUNK = 10;
+/**
+ * A run from the moment that it is asked for. A `live` one leaves the old output until it ends.
+ * @typedef {{control: AbortController, live: boolean, started: number, estimates: boolean}} Attempt
+ */
+
+/** When a value moves on, a run for the old one gets this long to finish. */
+const PATIENCE = 400;
+/** A query that is not exact follows a dragged probability only if it takes less than this. */
+const QUICK_SECONDS = 1;
+const EXACT = ["probability", "network"];
+
+const BADGES = {
+  stale: ["badge caution", "Stale", "Something that this depends on has changed. Run it again."],
+  earlier: ["badge earlier", "Earlier run", "This output was kept from an earlier visit."],
+};
 
 export class CellRun {
-  progress = new ProgressView();
   status = h("span", { class: "cell-status" });
-  runs = { times: 0, text: "" };
   stale = false;
+  /** The output is from an earlier visit. */
+  earlier = false;
   #cell;
   #element;
   #list;
-  /** @type {(string | number)[] | null} What the output was made from. */
-  #inputs = null;
-  #timing = "";
-  /** Goes up when the output is thrown away, so that a run still under way stops writing to it. */
-  #generation = 0;
-  #waiting = false;
+  /** @type {Attempt | null} */
+  #waiting = null;
+  /** @type {Attempt | null} Until its pictures are drawn. */
+  #running = null;
+  /** @type {KeptOutput["ending"] | null} Of the output that is shown. */
+  #ending = null;
+  /** @type {number | undefined} The kernel's life in which the output was made. */
+  #life;
+  /** Stops the goals of the output's buttons when the output goes. */
+  #goals = new AbortController();
 
   /**
    * @param {Cell} cell
@@ -38,12 +58,13 @@ export class CellRun {
     this.#cell = cell;
     this.#element = element;
     this.#list = list;
+    this.form = new ParameterForm(cell, list.notebook, () => this.refresh());
     this.output = new Output({
       get name() {
         return cell.name;
       },
       width: () => this.output.element.clientWidth - 32,
-      fetchRest: (id) => list.engine.rest(id),
+      fetchRest: (id) => list.engine.rest(id, this.#life),
       reveal: (place) => list.reveal(place),
       runGoal: (goal) => this.#runGoal(goal),
       addCell(fields) {
@@ -51,154 +72,231 @@ export class CellRun {
         list.insert(fields, "below", "cell");
       },
     });
+    this.progress = new ProgressView((item) => this.output.render(item));
+  }
+
+  /** Stops whatever the cell has asked of the engine. What it shows so far stays. */
+  cancel() {
+    this.#waiting?.control.abort();
+    this.#waiting = null;
+    this.#goals.abort();
+    this.#goals = new AbortController();
+    this.#running?.control.abort();
   }
 
   reset() {
-    this.#generation += 1;
-    this.#inputs = null;
-    this.#waiting = false;
-    this.output.clear();
+    this.cancel();
+    this.#running = null;
+    this.#clear();
+    this.form.hide();
     this.progress.hide();
-    this.#setState("idle", "");
-    this.checkStale();
+    this.#show();
   }
 
+  /** A cell that is running is run again only if it has changed, and then when it has ended. */
   async start() {
-    if (this.#waiting) return;
-    // Holding the height keeps the page from jumping while the output is away.
-    const height = this.#inputs ? this.output.element.offsetHeight : 0;
-    this.reset();
-    this.output.element.style.minHeight = height ? `${height}px` : "";
-    const chunk = Math.floor(Number(this.#cell.attributes["data-chunk"]));
-    const usual = hasFlag(this.#cell, "tabled") ? TABLE_CHUNK : 1;
-    await this.#fetch({ limit: chunk >= 1 && chunk < Infinity ? chunk : usual });
+    const { engine, provenance } = this.#list;
+    const underWay = this.#running && !this.#running.control.signal.aborted && !engine.stopping;
+    if (this.#waiting || (underWay && !provenance.isStale(this.#cell))) return;
+    await this.#fetch({ limit: firstAnswers(this.#cell) }, false);
   }
 
-  /** Marks the output if anything that it was made from has changed since. */
-  checkStale() {
-    const inputs = this.#inputs;
-    const now = inputs && this.#list.inputsOf(this.#cell);
-    const stale = Boolean(
-      now && (now.length !== inputs.length || now.some((value, index) => value !== inputs[index])),
+  /** Runs again for a value that is moving. The run reads that value only when its turn comes. */
+  async refresh() {
+    if (this.#waiting) return;
+    const outdated = this.#running;
+    if (outdated) {
+      const left = outdated.estimates ? 0 : outdated.started + PATIENCE - performance.now();
+      setTimeout(() => this.#waiting && outdated.control.abort(), left);
+    }
+    const limit = Math.max(firstAnswers(this.#cell), this.output.answers.length);
+    await this.#fetch({ limit }, true);
+  }
+
+  /** Whether the output should follow a probability while that is dragged. */
+  get follows() {
+    const { items, answers } = this.output;
+    const types = [...items, ...answers.flatMap(({ reports }) => reports)].map(({ type }) => type);
+    if (!this.#ending || !items.length || types.includes("estimate")) return false;
+    const exact = this.#cell.kind === "program" || types.some((type) => EXACT.includes(type));
+    return (
+      this.#ending.status !== "stopped" && (exact || Number(this.#ending.seconds) < QUICK_SECONDS)
     );
+  }
+
+  /** @returns {KeptOutput | null} */
+  get kept() {
+    const run = this.#list.provenance.runOf(this.#cell);
+    // While a live run is under way, the output is not yet that run's.
+    if (!run || !this.#ending || this.#running?.live) return null;
+    return { items: this.output.items, ending: this.#ending, run };
+  }
+
+  /** Shows the output of an earlier visit, unless the cell has run in this one. @param {KeptOutput} kept */
+  restore({ items, ending, run }) {
+    if (this.#list.provenance.runOf(this.#cell)) return;
+    this.#list.provenance.restore(this.#cell, run);
+    this.earlier = true;
+    for (const item of items) this.#take(item);
+    this.#finish(ending);
+    this.#show();
+  }
+
+  /** Marks the output if anything that it was made from has changed. @param {Map<Cell, boolean>} [known] */
+  checkStale(known) {
+    if (this.#running?.live && this.#ending) return;
+    const made = this.#ending || this.#running;
+    const stale = Boolean(made) && this.#list.provenance.isStale(this.#cell, known);
     if (stale === this.stale) return;
     this.stale = stale;
-    this.#element.toggleAttribute("data-stale", stale);
-    this.#showStatus();
+    this.#show();
   }
 
-  /** Python's variables and facts are gone. */
-  forgetPython() {
-    if (this.#cell.kind !== "python" || !this.#inputs) return;
-    this.runs = { times: this.runs.times + 1, text: "" };
-    this.#inputs = [];
+  #clear() {
+    this.#goals.abort();
+    this.#goals = new AbortController();
+    this.#ending = null;
+    this.stale = this.earlier = false;
+    this.#life = undefined;
+    this.output.clear();
   }
 
-  /** @param {"idle" | "running" | "done" | "error"} state @param {string} timing */
-  #setState(state, timing) {
+  #show() {
+    const [running, ending] = [this.#running, this.#ending];
+    const busy = running || this.#waiting;
+    const failed = ending?.status === "error" || this.output.failed;
+    const state = busy ? "running" : !ending || this.earlier ? "idle" : failed ? "error" : "done";
     this.#element.dataset.state = state;
-    this.#element.toggleAttribute("data-waiting", this.#waiting);
-    this.#timing = timing;
-    this.#showStatus();
-  }
-
-  #showStatus() {
-    const title = "Something that this depends on has changed. Run it again.";
+    this.#element.toggleAttribute("data-waiting", Boolean(busy && !running));
+    this.#element.toggleAttribute("data-outdated", Boolean(running ? running.live : busy));
+    this.#element.toggleAttribute("data-stale", this.stale);
     // A program is loaded afresh by each query, so only what it shows can be out of date.
-    const shown =
-      this.stale && (this.#cell.kind !== "program" || this.output.element.hasChildNodes());
+    const shows = this.#cell.kind !== "program" || this.output.items.length > 0;
+    const badge = shows && !busy && (this.stale ? BADGES.stale : this.earlier && BADGES.earlier);
     this.status.replaceChildren(
-      shown ? h("span", { class: "badge caution", title }, "Stale") : this.#timing,
+      badge ? h("span", { class: badge[0], title: badge[2] }, badge[1]) : this.#timing(),
     );
   }
 
-  /** @param {RunOptions} options */
-  async #fetch(options) {
-    const generation = this.#generation;
-    /** @template T @param {(value: T) => void} listener @returns {(value?: any) => void} */
-    const whileCurrent = (listener) => (value) =>
-      generation === this.#generation && listener(value);
-    this.#waiting = true;
-    this.#setState("running", "Waiting");
-    let clock = 0;
-    const ending = await this.#list.engine.run(this.#cell, options, {
-      onStart: whileCurrent(() => {
-        this.#waiting = false;
-        this.runs = { times: this.runs.times + 1, text: this.#cell.text };
-        this.#inputs ??= this.#list.inputsOf(this.#cell);
-        this.#setState("running", "Running");
-        const started = performance.now();
-        const tick = () =>
-          this.#setState(
-            "running",
-            `Running, ${Math.round((performance.now() - started) / 1000)} s`,
-          );
-        clock = window.setInterval(whileCurrent(tick), 1000);
-      }),
-      onItem: whileCurrent((/** @type {Item} */ item) => this.output.append(item)),
-      onProgress: whileCurrent((progress) => this.progress.show(progress)),
-    });
-    clearInterval(clock);
-    if (generation !== this.#generation) return;
-    this.#waiting = false;
-    this.progress.hide();
-    const dropped = ending.status === "dropped";
-    // More answers that Stop kept from being fetched can still be asked for.
-    const footer = this.#footer(dropped ? { ...ending, more: true } : ending);
-    if (dropped && !options.skip) this.reset();
-    else await this.output.finish(footer);
-    if (generation === this.#generation) this.#conclude(ending);
-    this.output.element.style.minHeight = "";
-  }
-
-  /** @param {Ending} ending */
-  #conclude({ status, seconds }) {
-    const failed = status === "error" || this.output.failed;
-    const timing = status === "dropped" ? "" : duration(Number(seconds));
-    this.#setState(failed ? "error" : "done", timing);
-    this.#list.afterRun(this.#cell, failed);
-  }
-
-  /** @param {Ending} ending */
-  #footer({ status, more }) {
-    const shown = this.output.answers.length;
-    if (status === "stopped") return h("div", { class: "note" }, "Stopped.\n");
-    if (this.#cell.kind !== "query") return null;
-    if (status === "false") {
-      return shown
-        ? h("div", { class: "note" }, "No more answers.\n")
-        : h("div", { class: "binding verdict false" }, "false", "\n");
+  #timing() {
+    if (this.#running) {
+      const seconds = Math.round((performance.now() - this.#running.started) / 1000);
+      return seconds ? `Running, ${seconds} s` : "Running";
     }
-    if (!more) return null;
-    const buttons = MORE_ANSWERS.map((limit) => {
-      const next = button(
-        limit === 1 ? "Next answer" : count(limit),
-        () => this.#more(limit),
-        "button small",
-      );
-      if (limit > 1) next.ariaLabel = `Next ${plural(limit, "answer")}`;
-      return next;
+    if (this.#waiting) return "Waiting";
+    return this.#ending && !this.earlier ? duration(Number(this.#ending.seconds)) : "";
+  }
+
+  /** @param {Item} item */
+  #take(item) {
+    if (item.type === "parameters") this.form.show(item.fields);
+    this.output.append(item);
+  }
+
+  /** @param {RunOptions} options @param {boolean} live */
+  async #fetch(options, live) {
+    const { provenance, engine } = this.#list;
+    /** @type {Attempt} */
+    const attempt = { control: new AbortController(), live, started: 0, estimates: false };
+    const { signal } = attempt.control;
+    const isShown = () => this.#running === attempt;
+    /** @type {Item[]} */
+    const held = [];
+    /** @type {ReturnType<typeof provenance.begin> | undefined} */
+    let record;
+    /** @type {Promise<unknown> | undefined} */
+    let drawn;
+    let clock = 0;
+    this.#waiting = attempt;
+    this.#show();
+    await engine.run(this.#cell, options, {
+      signal,
+      onStart: () => {
+        this.#waiting = null;
+        this.#running = Object.assign(attempt, { started: performance.now() });
+        if (options.skip) this.output.removeFooter();
+        else record = provenance.begin(this.#cell);
+        if (!options.skip && !live) this.#clearInPlace();
+        if (!live) this.#life ??= engine.life;
+        clock = window.setInterval(() => this.#show(), 1000);
+        this.#show();
+      },
+      onItem: (item) => {
+        if (live) held.push(item);
+        else if (isShown()) this.#take(item);
+      },
+      onProgress: (progress) => {
+        if (!isShown() || signal.aborted) return;
+        this.progress.show(progress);
+        attempt.estimates ||= Boolean(progress.estimate);
+        if (attempt.estimates && this.#waiting?.live) attempt.control.abort();
+      },
+      onEnd: (ending) => {
+        clearInterval(clock);
+        record?.(ending);
+        if (this.#waiting === attempt) this.#waiting = null;
+        if (!isShown()) return;
+        const overtaken = signal.aborted && this.#waiting?.live;
+        if (!overtaken) this.progress.hide();
+        if (live && (overtaken || ending.status === "dropped")) return provenance.lose(this.#cell);
+        if (live) this.#replaceItems(held);
+        attempt.live = false;
+        drawn = this.#end(ending, options);
+      },
     });
-    return h(
-      "div",
-      { class: "tools more" },
-      buttons.flatMap((each) => [each, " "]),
-    );
+    await drawn;
+    if (isShown()) {
+      this.#running = null;
+      this.output.element.style.minHeight = "";
+    }
+    if (!this.#running && !this.#waiting) this.progress.hide();
+    this.#show();
+    if (attempt.started) this.#list.afterRun(this.#cell, live);
+  }
+
+  /** Holding the height keeps the page from jumping while the output is away. */
+  #clearInPlace() {
+    const { element } = this.output;
+    const height = this.#ending ? element.offsetHeight : 0;
+    this.#clear();
+    element.style.minHeight = height ? `${height}px` : "";
+  }
+
+  /** @param {Item[]} items */
+  #replaceItems(items) {
+    this.output.holdPictures();
+    this.#clearInPlace();
+    this.#life = this.#list.engine.life;
+    for (const item of items) this.#take(item);
+  }
+
+  /** @param {Ending} ending @param {RunOptions} options */
+  async #end({ status, more, seconds }, { skip }) {
+    if (status === "dropped" && !skip) return;
+    const cutShort = status === "stopped" || status === "dropped";
+    const { items, answers } = this.output;
+    if (!cutShort && !items.some(({ type }) => type === "parameters")) this.form.hide();
+    // Answers that Stop kept from being fetched can still be asked for.
+    if (cutShort) await this.#finish({ status: "stopped", more: answers.length > 0, seconds });
+    else await this.#finish({ status, more, seconds });
+  }
+
+  /** @param {KeptOutput["ending"]} ending */
+  #finish(ending) {
+    this.#ending = ending;
+    const answers = this.#cell.kind === "query" ? this.output.answers.length : null;
+    return this.output.finish(renderFooter(ending, answers, (limit) => this.#more(limit)));
   }
 
   /** @param {number} limit */
   async #more(limit) {
+    if (this.#waiting || this.#running) return;
     const skip = this.output.answers.length;
     this.#element.focus({ preventScroll: true });
     this.checkStale();
     // Answers from before a change and after it do not belong in one list.
-    if (this.stale) {
-      this.reset();
-      await this.#fetch({ limit: skip + limit });
-    } else {
-      this.output.removeFooter();
-      await this.#fetch({ limit, skip });
-    }
+    const afresh = this.stale || this.earlier;
+    await this.#fetch(afresh ? { limit: skip + limit } : { limit, skip }, false);
     if (document.activeElement !== this.#element) return;
     const again = this.output.element.querySelectorAll(".more button")[MORE_ANSWERS.indexOf(limit)];
     if (again instanceof HTMLElement) again.focus();
@@ -214,12 +312,12 @@ export class CellRun {
       this.#cell,
       { goal },
       {
-        onStart: () => {},
+        signal: this.#goals.signal,
         onItem: (item) => items.push(item),
         onProgress: (progress) => this.progress.show(progress),
+        onEnd: () => this.#running || this.progress.hide(),
       },
     );
-    this.progress.hide();
     const stopped = status === "stopped" || status === "dropped";
     return { items, note: stopped ? "Stopped." : status === "false" ? "There is no answer." : "" };
   }

@@ -26,6 +26,7 @@ export class CellToolbar {
     /** @param {import("lucide").IconNode} shape @param {Command} command */
     const commandButton = (shape, command, className = "") =>
       iconButton(shape, command.label, () => this.#perform(command), className);
+    const { remove } = COMMANDS;
     const add = iconButton(Plus, "Add a cell below", () => showMenu(add, this.#additions()));
     const more = iconButton(
       Ellipsis,
@@ -40,7 +41,8 @@ export class CellToolbar {
       add,
       commandButton(ArrowUp, COMMANDS.moveUp),
       commandButton(ArrowDown, COMMANDS.moveDown),
-      commandButton(Trash2, COMMANDS.remove),
+      // The next cell slides under the pointer, and a double click must not delete that too.
+      iconButton(Trash2, remove.label, ({ detail }) => detail > 1 || this.#perform(remove)),
       more,
     );
   }

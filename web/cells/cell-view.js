@@ -2,12 +2,14 @@
 
 import { Play } from "lucide";
 import { debounce, h } from "../dom.js";
+import { draggableProbabilities } from "../editor/dragging.js";
 import { Editor } from "../editor/editor.js";
-import { prologHelp } from "../editor/help.js";
-import { KINDS, hasFlag, isProse } from "../notebook/content.js";
+import { prologHelp, pythonHelp } from "../editor/help.js";
+import { KINDS, hasFlag, isBulky, isProse } from "../notebook/content.js";
 import { renderProse } from "../render/prose.js";
 import { iconButton } from "../ui/icons.js";
 import { CellRun } from "./cell-run.js";
+import { ownPredicates } from "./own-predicates.js";
 import { settingsFor } from "./settings.js";
 
 /** @import { Place } from "../kernel/protocol.js" */
@@ -16,6 +18,7 @@ import { settingsFor } from "./settings.js";
 /** @import { Setting } from "./settings.js" */
 
 const CHECK_DELAY = 500;
+const MOST_CHECKED = 200_000;
 const PREVIEW_DELAY = 150;
 
 export class CellView {
@@ -39,13 +42,14 @@ export class CellView {
     this.#list = list;
     this.element = h("div", { class: "cell", role: "group", tabindex: -1, "data-state": "idle" });
     this.runner = new CellRun(cell, this.element, list);
-    const { output, progress } = this.runner;
+    const { form, output, progress } = this.runner;
     output.element.addEventListener("dblclick", () => isProse(cell) && this.edit());
     const card = h(
       "div",
       { class: "card" },
       this.#heading,
       this.#source,
+      form.element,
       output.element,
       progress.element,
     );
@@ -58,6 +62,8 @@ export class CellView {
     const { kind, name, text } = this.cell;
     if (kind !== this.#shown.kind || name !== this.#shown.name) this.#rebuild();
     for (const setting of this.#settings) setting.update();
+    this.runner.form.update();
+    this.element.classList.toggle("bulky", isBulky(this.cell));
     this.runner.output.setTabled(kind === "query" && hasFlag(this.cell, "tabled"));
     if (this.#editor) this.#editor.setText(text);
     else if (!this.#source.hidden)
@@ -79,9 +85,11 @@ export class CellView {
       this.runner.status,
     );
     this.runner.reset();
+    this.#list.provenance.lose(this.cell);
     this.#editor?.underline([]);
     this.#configureEditor();
-    this.#showSource(!(isProse(this.cell) || (kind === "data" && text)));
+    const folded = kind === "data" ? text : kind === "program" && isBulky(this.cell);
+    this.#showSource(!isProse(this.cell) && !folded);
   }
 
   /** @param {boolean} visible */
@@ -118,7 +126,14 @@ export class CellView {
 
   #configureEditor() {
     const { kind, name } = this.cell;
-    const help = this.#isProlog ? prologHelp(() => this.#list.engine.predicates(this.cell)) : [];
+    const { cell } = this;
+    const help = [
+      this.#isProlog ? prologHelp(() => ownPredicates(cell, this.#list)) : [],
+      kind === "python" ? pythonHelp() : [],
+      kind === "program"
+        ? draggableProbabilities((settled) => this.#list.follow(cell, settled))
+        : [],
+    ];
     this.#editor?.configure(kind, `Text of ${KINDS[kind].label} cell ${name}`, help);
   }
 
@@ -160,7 +175,9 @@ export class CellView {
     if (this.#checking || !this.#editor || !this.#isProlog || !this.element.isConnected) return;
     const { text, kind } = cell;
     this.#checking = true;
-    const diagnostics = await (text.trim() ? this.#list.engine.check(cell) : []);
+    // Reading megabytes at each pause in the typing would keep the engine from anything else.
+    const wanted = text.trim() && text.length <= MOST_CHECKED;
+    const diagnostics = await (wanted ? this.#list.engine.check(cell) : []);
     this.#checking = false;
     if (text === cell.text && kind === cell.kind) this.#editor.underline(diagnostics);
     else this.#checkSoon();

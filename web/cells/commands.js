@@ -1,7 +1,6 @@
 /** What can be done to the selected cell. The keys, the cell's toolbar and the help all read this table. */
 
 import { KINDS } from "../notebook/content.js";
-import { toast } from "../ui/notices.js";
 
 /** @import { Cell, Kind } from "../notebook/content.js" */
 /** @import { CellList } from "./cell-list.js" */
@@ -11,6 +10,7 @@ import { toast } from "../ui/notices.js";
  * @property {string} label
  * @property {string[]} keys `Mod` is Ctrl, or ⌘ on a Mac. `D D` is the key twice.
  * @property {boolean} [whileTyping] It also works inside an editor.
+ * @property {(list: CellList) => unknown} [inEmpty] What it does in a notebook with no cell.
  * @property {(list: CellList, cell: Cell) => unknown} run
  */
 
@@ -27,14 +27,21 @@ const copyOf = ({ kind, text, attributes }) => ({ kind, text, attributes });
 
 /** @param {CellList} list @param {Cell} cell */
 function remove(list, cell) {
-  const index = list.notebook.cells.indexOf(cell);
   list.notebook.remove(cell);
   list.select(list.selected, "cell");
-  const restore = () => {
-    list.notebook.restore(cell, index);
-    list.select(cell, "cell");
-  };
-  toast(`Deleted ${cell.name}.`, { label: "Undo", action: restore });
+}
+
+/** @param {CellList} list */
+const paste = (list) => clipboard && list.insert(clipboard, "below", "cell");
+
+/** @param {CellList} list */
+const begin = (list) => list.insert({ kind: "program" }, "last", "cell");
+
+/** @param {"undo" | "redo"} direction */
+function travel(direction) {
+  /** @param {CellList} list */
+  const run = (list) => list.travel(direction);
+  return { run, inEmpty: run };
 }
 
 /** @param {number} offset @returns {Command["run"]} */
@@ -115,11 +122,13 @@ export const COMMANDS = {
     label: "Add a cell above",
     keys: ["A"],
     run: (list, cell) => list.insert(like(cell), "above", "cell"),
+    inEmpty: begin,
   },
   insertBelow: {
     label: "Add a cell below",
     keys: ["B"],
     run: (list, cell) => list.insert(like(cell), "below", "cell"),
+    inEmpty: begin,
   },
   moveUp: { label: "Move up", keys: ["Mod+Shift+ArrowUp", "Alt+ArrowUp"], run: move(-1) },
   moveDown: { label: "Move down", keys: ["Mod+Shift+ArrowDown", "Alt+ArrowDown"], run: move(1) },
@@ -133,17 +142,9 @@ export const COMMANDS = {
     },
   },
   copy: { label: "Copy", keys: ["C"], run: (_list, cell) => (clipboard = copyOf(cell)) },
-  paste: {
-    label: "Paste below",
-    keys: ["V"],
-    run: (list) => clipboard && list.insert(clipboard, "below", "cell"),
-  },
-  undo: {
-    label: "Undo a change to the cells",
-    keys: ["Z", "Mod+Z"],
-    run: (list) => list.travel("undo"),
-  },
-  redo: { label: "Redo it", keys: ["Shift+Z", "Mod+Shift+Z"], run: (list) => list.travel("redo") },
+  paste: { label: "Paste below", keys: ["V"], run: paste, inEmpty: paste },
+  undo: { label: "Undo a change to the cells", keys: ["Z", "Mod+Z"], ...travel("undo") },
+  redo: { label: "Redo it", keys: ["Shift+Z", "Mod+Shift+Z"], ...travel("redo") },
   toProgram: retype("program", "Y"),
   toQuery: retype("query", "Q"),
   toText: retype("markdown", "M"),

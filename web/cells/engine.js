@@ -1,6 +1,6 @@
 /** Everything that the cells of one notebook ask of the kernel: runs in turn, checks and help. */
 
-import { kernelCells } from "../notebook/scope.js";
+import { kernelCells, parametersOf } from "../notebook/scope.js";
 
 /** @import { KernelClient } from "../kernel/client.js" */
 /** @import { DoneEvent, Item, PredicateHelp, Progress, RequestBody, Result, RunRequest } from "../kernel/protocol.js" */
@@ -14,25 +14,28 @@ import { kernelCells } from "../notebook/scope.js";
 
 /**
  * @typedef {object} Watcher
- * @property {() => void} onStart
+ * @property {AbortSignal} signal Stops this run alone.
+ * @property {() => void} [onStart]
  * @property {(item: Item) => void} onItem
  * @property {(progress: Progress) => void} onProgress
+ * @property {(ending: Ending) => void} [onEnd] Called before the next run starts.
  */
 
 /** @typedef {Pick<RunRequest, "goal" | "limit" | "skip">} RunOptions */
 
+/** @type {Ending} */
+const DROPPED = { status: "dropped", seconds: 0 };
+
 export class Engine {
+  /** Stop was pressed, and the run under way has yet to end. */
+  stopping = false;
   #kernel;
   #notebook;
   #onBusy;
-  /** @type {PredicateHelp[]} */
-  #reference = [];
   #runs = 0;
   #stops = 0;
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  /** @type {WeakMap<Cell, PredicateHelp[]>} */
-  #ownPredicates = new WeakMap();
 
   /**
    * @param {KernelClient} kernel
@@ -45,6 +48,11 @@ export class Engine {
     this.#onBusy = onBusy;
   }
 
+  /** Changes when the kernel is replaced, which forgets the texts that it had cut. */
+  get life() {
+    return this.#kernel.life;
+  }
+
   /**
    * Runs a cell after those before it in the queue, with the text that it has by then.
    * @param {Cell} cell
@@ -55,11 +63,17 @@ export class Engine {
   async run(cell, options, watcher) {
     const stops = this.#stops;
     if ((this.#runs += 1) === 1) this.#onBusy(true);
-    const wanted = () => stops === this.#stops && this.#notebook.cells.includes(cell);
-    const turn = this.#queue.then(() => (wanted() ? this.#runNow(cell, options, watcher) : null));
+    const turn = this.#queue.then(async () => {
+      const wanted =
+        stops === this.#stops && !watcher.signal.aborted && this.#notebook.cells.includes(cell);
+      const ending = wanted ? await this.#runNow(cell, options, watcher) : DROPPED;
+      this.stopping = false;
+      watcher.onEnd?.(ending);
+      return ending;
+    });
     this.#queue = turn.catch(() => {});
     try {
-      return (await turn) ?? { status: "dropped", seconds: 0 };
+      return await turn;
     } finally {
       if ((this.#runs -= 1) === 0) this.#onBusy(false);
     }
@@ -67,7 +81,8 @@ export class Engine {
 
   stop() {
     this.#stops += 1;
-    if (this.#runs) this.#kernel.stop();
+    this.stopping = this.#runs > 0;
+    if (this.stopping) this.#kernel.stop();
   }
 
   /** @param {Cell} cell */
@@ -76,29 +91,25 @@ export class Engine {
     return diagnostics.filter(({ place }) => place?.cell === cell.name);
   }
 
-  /** Every builtin and library predicate. */
-  async reference() {
-    if (!this.#reference.length)
-      this.#reference = (await this.#ask({ type: "reference" })).predicates ?? [];
-    return this.#reference;
-  }
-
   /**
-   * What a cell can call. While a query runs, the last known list serves.
+   * What the cells in scope define, unless the kernel could not say so at once.
    * @param {Cell} cell
+   * @returns {Promise<PredicateHelp[] | undefined>}
    */
-  async predicates(cell) {
-    if (!this.#runs) {
-      await this.reference();
-      const { predicates } = await this.#ask({ type: "scope", ...this.#about(cell) });
-      if (predicates) this.#ownPredicates.set(cell, predicates);
-    }
-    return [...(this.#ownPredicates.get(cell) ?? []), ...this.#reference];
+  async ownPredicates(cell) {
+    if (this.#runs || this.#kernel.status !== "ready") return undefined;
+    return (await this.#ask({ type: "scope", ...this.#about(cell) })).predicates;
   }
 
-  /** The whole of a text that was cut. @param {number} id */
-  async rest(id) {
-    const { text } = await this.#ask({ type: "rest", id });
+  /** A data cell's facts as Prolog text, if it can be read. @param {Cell} cell */
+  async facts(cell) {
+    const { text } = await this.#ask({ type: "facts", ...this.#about(cell) });
+    return typeof text === "string" ? text : undefined;
+  }
+
+  /** The whole of a text that was cut. @param {number} id @param {number | undefined} life */
+  async rest(id, life) {
+    const { text } = life === this.life ? await this.#ask({ type: "rest", id }) : {};
     if (typeof text !== "string")
       throw new Error("The rest is gone. Run the cell again to get it.");
     return text;
@@ -123,18 +134,21 @@ export class Engine {
    * @param {Cell} cell
    * @param {RunOptions} options
    * @param {Watcher} watcher
-   * @returns {Promise<Ending | null>}
+   * @returns {Promise<Ending>}
    */
-  async #runNow(cell, options, { onStart, onItem, onProgress }) {
-    /** @type {Ending | null} */
-    let ending = null;
-    onStart();
-    const request = { seed: this.#notebook.seed, ...options, ...this.#about(cell) };
-    const outcome = await this.#kernel.request({ type: "run", ...request }, (event) => {
-      if (event.type === "output") onItem(event.item);
-      else if (event.type === "progress") onProgress(event);
-      else ending = event;
-    });
+  async #runNow(cell, options, { signal, onStart, onItem, onProgress }) {
+    let ending = DROPPED;
+    onStart?.();
+    const given = { seed: this.#notebook.seed, parameters: parametersOf(cell) };
+    const outcome = await this.#kernel.request(
+      { type: "run", ...given, ...options, ...this.#about(cell) },
+      (event) => {
+        if (event.type === "output") onItem(event.item);
+        else if (event.type === "progress") onProgress(event);
+        else ending = event;
+      },
+      signal,
+    );
     if (outcome.state !== "lost") return ending;
     onItem({ type: "diagnostic", severity: "error", message: outcome.reason, place: null });
     return { status: "error", seconds: 0 };

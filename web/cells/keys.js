@@ -26,10 +26,12 @@ export function handleKeys(list) {
 
   /** @param {KeyboardEvent} event @param {Command | undefined} command */
   function perform(event, command) {
-    if (!command || !list.selected || event.isComposing) return;
+    const { selected } = list;
+    if (!command || !(selected || command.inEmpty) || event.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
-    command.run(list, list.selected);
+    if (selected) command.run(list, selected);
+    else command.inEmpty?.(list);
   }
 
   // On the way down, before the editor can take Shift+Enter for a new line.
@@ -46,7 +48,9 @@ export function handleKeys(list) {
   list.element.addEventListener("keydown", (event) => {
     if (event.defaultPrevented) return;
     const name = keyName(event);
-    const onCell = event.target instanceof Element && event.target.matches(".cell");
+    // A button of the cell keeps Enter for itself.
+    const takers = name === "Enter" ? ".cell" : ".notebook, .cell, .run, .cell-toolbar button";
+    const onCell = event.target instanceof Element && event.target.matches(takers);
     const twice =
       !event.repeat &&
       name === last.name &&

@@ -7,6 +7,7 @@ import { button, h } from "../dom.js";
 import { messageOf } from "../format.js";
 import { isPicture, renderPicture } from "../render/picture.js";
 import { renderTable } from "../render/table.js";
+import { exportedRows, shownRows } from "./answer-rows.js";
 import { allowScrolling, cutNotice } from "./long-text.js";
 import { renderMessage, renderTraceback } from "./messages.js";
 import { renderReport, renderReports } from "./reports.js";
@@ -19,16 +20,16 @@ import { hasView, renderView } from "./views.js";
 const textBlock = (stream, text) =>
   h("pre", { class: stream === "error" ? "text stderr" : "text" }, String(text));
 
-/** @param {Binding | undefined} binding */
-const cellText = (binding) =>
-  !binding ? "_" : binding.cut ? `${binding.text}… (cut short)` : binding.text;
-
 export class Output {
   element = h("div", { class: "output" });
   /** Something that the run gave could not be shown. */
   failed = false;
   /** @type {Item[]} */
   #items = [];
+  /** @type {Element[]} Pictures that stand in for the next ones until those are drawn. */
+  #held = [];
+  /** How many rows the table of answers had when it was last drawn. */
+  #rowsDrawn = 0;
   /** @type {Promise<unknown>[]} */
   #drawing = [];
   /** @type {{stream: string, block: HTMLElement} | null} The text that later text joins. */
@@ -42,8 +43,12 @@ export class Output {
   /** @param {Services} services */
   constructor(services) {
     this.#context = Object.assign(Object.create(services), {
-      render: (/** @type {Item} */ item) => this.#render(item),
+      render: (/** @type {Item} */ item) => this.render(item),
     });
+  }
+
+  get items() {
+    return this.#items;
   }
 
   get answers() {
@@ -54,15 +59,22 @@ export class Output {
     this.failed = false;
     this.#items = [];
     this.#drawing = [];
+    this.#rowsDrawn = 0;
     this.#open = null;
     this.#footer = null;
     this.element.replaceChildren();
   }
 
+  /** Keeps a picture that is about to be redrawn from blinking. */
+  holdPictures() {
+    const pictures = [...this.element.querySelectorAll(".picture:not(.picture *, .panel *)")];
+    this.#held = pictures.flatMap((holder) => holder.firstElementChild ?? []);
+  }
+
   /** @param {Item} item */
   append(item) {
     this.#items.push(item);
-    this.#show(item);
+    if (!this.#tabled || item.type !== "answer") this.#show(item);
   }
 
   /**
@@ -73,6 +85,7 @@ export class Output {
     this.#footer = footer;
     if (this.#tabled) this.#redraw();
     else if (footer) this.element.append(footer);
+    this.#held = [];
     await Promise.all(this.#drawing.splice(0));
   }
 
@@ -89,25 +102,31 @@ export class Output {
   }
 
   #redraw() {
+    const scroller = () => this.element.querySelector(":scope > .answers .scroller");
+    const { scrollTop = 0, scrollLeft = 0 } = scroller() ?? {};
+    const { answers } = this;
+    const inTable = this.#tabled && answers.some(({ bindings }) => bindings?.length);
     this.#open = null;
     this.element.replaceChildren();
-    for (const item of this.#items) this.#show(item);
-    const rows = this.answers.filter((answer) => this.#isRow(answer));
-    if (rows.length) this.element.append(this.#guarded(() => this.#answerTable(rows)));
+    for (const item of this.#items) if (!inTable || item.type !== "answer") this.#show(item);
+    if (inTable) this.element.append(this.#guarded(() => this.#answerTable(answers)));
     if (this.#footer) this.element.append(this.#footer);
-  }
-
-  /** @param {Item} item */
-  #isRow(item) {
-    return this.#tabled && item.type === "answer" && item.bindings?.length > 0;
+    const box = scroller();
+    const fresh = this.#rowsDrawn && box?.querySelector("tbody")?.rows[this.#rowsDrawn];
+    this.#rowsDrawn = answers.length;
+    if (!box) return;
+    // The table stays where it was, unless the first new row would be out of sight.
+    const hidden = fresh && fresh.offsetTop + fresh.offsetHeight > scrollTop + box.clientHeight;
+    box.scrollTop = hidden ? fresh.offsetTop - box.clientHeight / 3 : scrollTop;
+    box.scrollLeft = scrollLeft;
   }
 
   /** @param {Item} item */
   #show(item) {
-    if (this.#isRow(item)) return;
+    if (item.type === "parameters") return;
     if (item.type === "text") return this.#write(item);
     this.#open = null;
-    this.element.append(this.#render(item));
+    this.element.append(this.render(item));
   }
 
   /** Adds to the block of written text, or starts one. A cut holds the text from there on. @param {Text} item */
@@ -146,8 +165,9 @@ export class Output {
   }
 
   /** @param {Item} item @returns {HTMLElement} */
-  #render(item) {
+  render(item) {
     return this.#guarded(() => {
+      if (item.type === "parameters") return h("div", { hidden: true });
       if (hasView(item) || isPicture(item)) return this.#picture(item);
       if (item.type === "text") return textBlock(item.stream, item.text);
       if (item.type === "answer") return this.#answer(item);
@@ -159,12 +179,12 @@ export class Output {
 
   /** @param {Item} picture */
   #picture(picture) {
-    const holder = h("div", { class: "picture" });
+    const holder = h("div", { class: "picture" }, this.#held.shift());
     const draw = hasView(picture) ? renderView : renderPicture;
     const drawn = draw(/** @type {Picture} */ (picture), this.#context).then(
-      (element) => holder.append(element),
+      (element) => holder.replaceChildren(element),
       // A drawing of an earlier run may fail after its output was cleared.
-      (error) => this.element.contains(holder) && holder.append(this.#failure(error)),
+      (error) => this.element.contains(holder) && holder.replaceChildren(this.#failure(error)),
     );
     this.#drawing.push(drawn);
     return holder;
@@ -211,18 +231,14 @@ export class Output {
 
   /** @param {Answer[]} answers */
   #answerTable(answers) {
-    const names = [...new Set(answers.flatMap(({ bindings }) => bindings.map(({ name }) => name)))];
-    const constrained = answers.some(({ residuals }) => residuals.length);
-    const rows = answers.map(({ bindings, residuals }) => [
-      ...names.map((name) => cellText(bindings.find((binding) => binding.name === name))),
-      ...(constrained ? [residuals.join(", ")] : []),
-    ]);
-    const columns = constrained ? [...names, "Constraints"] : names;
-    // A number keeps its interval, its doubts and its buttons in a table too.
-    const remarks = answers.map(({ reports }) => renderReports(reports, this.#context));
-    return renderTable({ type: "table", columns, rows, total: rows.length }, this.#context, {
-      firstRows: rows.length,
-      remarks,
+    const table = { ...shownRows(answers), total: answers.length };
+    const element = renderTable({ type: "table", ...table }, this.#context, {
+      firstRows: answers.length,
+      // A number keeps its interval, its doubts and its buttons in a table too.
+      remarks: answers.map(({ reports }) => renderReports(reports, this.#context)),
+      exported: () => exportedRows(answers, this.#context.fetchRest),
     });
+    element.classList.add("answers");
+    return element;
   }
 }

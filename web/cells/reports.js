@@ -1,11 +1,11 @@
 /** What inference says beside an answer: intervals, doubts, explanations, and the buttons that ask for more. */
 
 import { button, h } from "../dom.js";
-import { count, rounded } from "../format.js";
+import { rounded } from "../format.js";
 import { placeLink, renderMessage } from "./messages.js";
 import { hasView } from "./views.js";
 
-/** @import { Action, Answer, Choice, Estimate, Explanation, Item, Probability, Progress, Report } from "../kernel/protocol.js" */
+/** @import { Action, Answer, Choice, Estimate, Explanation, Item, Probability, Report } from "../kernel/protocol.js" */
 /** @import { Context } from "./views.js" */
 
 /** More results than this, as from a loop, are folded away. */
@@ -124,9 +124,12 @@ async function act({ goal }, report, panel, context) {
   const fromAnswer = ({ bindings, reports }) => {
     const exact = bindings.find(({ name }) => name === "Exact");
     if (exact && report.type === "estimate") return [comparison(report, exact.text)];
-    return reports
-      .filter(({ type }) => type !== "probability")
-      .map((each) => renderReport(each, context));
+    return [
+      ...bindings.flatMap(({ picture }) => (picture ? context.render(picture) : [])),
+      ...reports.flatMap((each) =>
+        each.type === "probability" ? [] : renderReport(each, context),
+      ),
+    ];
   };
   const { items, note } = await context.runGoal(goal);
   const shown = items.flatMap((item) =>
@@ -210,23 +213,4 @@ function ranked(number, share, content) {
   const bar = h("span", { class: share < 0 ? "meter negative" : "meter" });
   bar.style.setProperty("--share", `${Math.abs(share || 0) * 100}%`);
   return h("li", {}, h("span", { class: "figure" }, number, " ", bar), h("div", {}, content));
-}
-
-/** A bar and the estimate so far. */
-export class ProgressView {
-  #bar = h("progress", { "aria-label": "Progress" });
-  #text = h("span");
-  element = h("div", { class: "progress", hidden: true }, this.#bar, this.#text);
-
-  /** @param {Progress} progress */
-  show({ label, done, total, unit, summary }) {
-    if (total && Number.isFinite(done / total)) this.#bar.value = done / total;
-    else this.#bar.removeAttribute("value");
-    this.#text.textContent = summary ?? `${label}: ${count(Number(done))} ${unit}`;
-    this.element.hidden = false;
-  }
-
-  hide() {
-    this.element.hidden = true;
-  }
 }

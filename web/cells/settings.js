@@ -1,8 +1,8 @@
 /** The controls in a cell's heading, which differ with its kind. */
 
 import { button, h } from "../dom.js";
-import { KINDS, hasFlag } from "../notebook/content.js";
-import { feedsProlog } from "../notebook/dependencies.js";
+import { plural } from "../format.js";
+import { KINDS, hasFlag, isBulky } from "../notebook/content.js";
 import { cellsSeenBy } from "../notebook/scope.js";
 import { showMenu } from "../ui/menu.js";
 
@@ -22,7 +22,8 @@ import { showMenu } from "../ui/menu.js";
 export function settingsFor(cell, list) {
   /** @param {Record<string, string | null>} changes */
   const set = (changes) => list.notebook.setAttributes(cell, changes);
-  if (cell.kind === "program") return [scopeSetting(cell, set)];
+  if (cell.kind === "program")
+    return [scopeSetting(cell, set), textSetting(cell, list), drawSetting(cell, list)];
   if (cell.kind === "query") return [tableSetting(cell, set), seesSetting(cell, list)];
   if (cell.kind !== "data") return [];
 
@@ -63,8 +64,33 @@ export function settingsFor(cell, list) {
       ".": "Decimals: 1.5",
       ",": "Decimals: 1,5",
     }),
-    { element: button("Text", () => list.viewOf(cell).toggleSource(), "chip"), update: () => {} },
+    choose("Rows", "data-rows", {
+      "": "Rows: detect",
+      all: "Keep all",
+      "no-totals": "Without totals",
+    }),
+    textSetting(cell, list),
   ];
+}
+
+/** Shows or hides a text that starts folded. @param {Cell} cell @param {CellList} list @returns {Setting} */
+function textSetting(cell, list) {
+  const element = button("Text", () => list.viewOf(cell).toggleSource(), "chip");
+  element.title = "Show or hide the text";
+  element.hidden = cell.kind !== "data";
+  const update = () => {
+    if (cell.kind === "data" || !isBulky(cell)) return;
+    element.hidden = false;
+    element.textContent = `Text, ${plural(cell.text.trimEnd().split("\n").length, "line")}`;
+  };
+  return { element, update };
+}
+
+/** @param {Cell} cell @param {CellList} list @returns {Setting} */
+function drawSetting(cell, list) {
+  const element = button("Draw", () => list.draw(cell), "chip optional");
+  element.title = "Draw the model";
+  return { element, update: () => {} };
 }
 
 /**
@@ -119,13 +145,10 @@ function seesSetting(cell, list) {
     const { cells } = list.notebook;
     const seen = new Set(cellsSeenBy(cells, cell));
     const items = cells
-      .filter((other) => seen.has(other) || feedsProlog(other))
+      .filter((other) => seen.has(other) || list.provenance.suppliesPredicates(other))
       .map((other) => ({
         label: `${KINDS[other.kind].label} ${other.name}`,
-        hint:
-          other.kind === "python"
-            ? "once it has run"
-            : other.text.trim().split("\n", 1)[0].slice(0, 32),
+        hint: other.text.slice(0, 500).trim().split("\n", 1)[0].slice(0, 32),
         action: () => list.select(other, "cell"),
       }));
     const nothing = { label: "No program or data cell: only the libraries", action: () => {} };

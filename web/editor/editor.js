@@ -1,11 +1,6 @@
 /** A cell's editor: CodeMirror, set up for the cell's kind. */
 
-import {
-  acceptCompletion,
-  autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-} from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -19,6 +14,7 @@ import {
   placeholder,
   tooltips,
 } from "@codemirror/view";
+import { completion } from "./completion.js";
 import { highlighter, programLanguage, queryLanguage } from "./prolog-language.js";
 
 /** @import { Extension, Text } from "@codemirror/state" */
@@ -53,7 +49,7 @@ const COMMON = [
   history(),
   highlightSpecialChars(),
   bracketMatching(),
-  autocompletion({ icons: false }),
+  completion,
   indentUnit.of("    "),
   syntaxHighlighting(highlighter),
   EditorView.scrollMargins.of(() => ({ top: 72, bottom: 24 })),
@@ -65,7 +61,6 @@ const COMMON = [
     click: (_event, view) => view.setTabFocusMode(false),
   }),
   keymap.of([
-    { key: "Tab", run: acceptCompletion },
     indentWithTab,
     ...closeBracketsKeymap,
     ...searchKeymap,
@@ -158,15 +153,19 @@ export class Editor {
     this.#view.setTabFocusMode(false);
   }
 
-  /** Selects from a place to the end of its line. @param {Place} place */
+  /** Puts the cursor at a place. Nothing is selected, so typing destroys nothing. @param {Place} place */
   reveal(place) {
-    const { doc } = this.#view.state;
-    const head = offsetOf(doc, place);
+    const head = offsetOf(this.#view.state.doc, place);
     this.#view.dispatch({
-      selection: { anchor: doc.lineAt(head).to, head },
+      selection: { anchor: head },
       effects: EditorView.scrollIntoView(head, { y: "center" }),
     });
     this.focus();
+    // A cursor alone is easy to miss.
+    const { node } = this.#view.domAtPos(head);
+    const line = (node instanceof Element ? node : node.parentElement)?.closest(".cm-line");
+    const wash = getComputedStyle(this.#view.dom).getPropertyValue("--caution-wash");
+    line?.animate({ backgroundColor: [wash, wash, "transparent"] }, 1500);
   }
 
   /** @param {Diagnostic[]} diagnostics Those whose place is in this cell. */

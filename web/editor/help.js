@@ -1,84 +1,122 @@
-/** Completion and hover help for Prolog, from the engine's reference and the notebook's own clauses. */
+/** Completion and hover help, from the reference and the notebook's own clauses. */
 
 import { syntaxTree } from "@codemirror/language";
 import { EditorState } from "@codemirror/state";
 import { hoverTooltip } from "@codemirror/view";
+import { helpEntry, loadReference } from "../help/reference.js";
 import { h } from "../dom.js";
+import { argumentsOf } from "./prolog-language.js";
 
-/** @import { CompletionContext } from "@codemirror/autocomplete" */
+/** @import { CompletionContext, CompletionSource } from "@codemirror/autocomplete" */
 /** @import { PredicateHelp } from "../kernel/protocol.js" */
 
-const NAME = /[\p{L}\p{N}_]*/u;
 const MOST_ENTRIES = 4;
+const NEARBY = 2000;
 
-/** @param {() => Promise<PredicateHelp[]>} predicates Those that the cell can call. */
-export function prologHelp(predicates) {
+/** Editing must go on where the reference cannot be fetched. */
+const reference = () => loadReference().catch(() => []);
+
+/** @param {() => Promise<PredicateHelp[]>} ownPredicates Those of the cells in scope. */
+export function prologHelp(ownPredicates) {
+  const entries = async () => {
+    const all = await Promise.all([ownPredicates(), reference()]);
+    return all.flat().filter(({ kind }) => kind !== "python");
+  };
+
   /** @param {CompletionContext} context */
-  async function autocomplete(context) {
-    const word = context.matchBefore(NAME);
+  async function complete(context) {
+    const word = context.matchBefore(/[\p{L}\p{N}_]*/u);
     if (!word || isText(context.state, context.pos)) return null;
     if (word.text ? !/^\p{Ll}/u.test(word.text) : !context.explicit) return null;
     if (!context.explicit && word.text.length < 3) return null;
-    const options = (await predicates())
+    const expected = kindExpected(context.state, word.from);
+    const options = (await entries())
       .filter(
         ({ name }) => /^\p{Ll}/u.test(name) && (context.explicit || name.startsWith(word.text)),
       )
-      .map((predicate) => ({
-        label: predicate.name,
-        detail: `/${predicate.arity}`,
-        boost: predicate.place ? 1 : 0,
-        info: () => helpEntry(predicate),
+      .filter(({ kind }) => kind !== "option" || expected === "option")
+      .map((entry) => ({
+        label: entry.name,
+        detail: entry.kind ? ` ${entry.kind}` : `/${entry.arity}`,
+        boost: expected && entry.kind === expected ? 2 : entry.place ? 1 : 0,
+        info: () => helpEntry(entry),
       }));
     return { from: word.from, options };
   }
 
+  return help(complete, async (state, { from, to }) => {
+    const name = state.sliceDoc(from, to);
+    const named = (await entries()).filter((entry) => entry.name === name);
+    const { arity } = argumentsOf(state.sliceDoc(to, to + NEARBY));
+    const fitting = named.filter(({ kind }) => kind === kindExpected(state, from));
+    const candidates = fitting.length ? fitting : named;
+    const exact = candidates.find((entry) => entry.arity === arity);
+    return exact ? [exact] : candidates.slice(0, arity ? MOST_ENTRIES : 0);
+  });
+}
+
+/** Help for Hornbook's own names in a Python cell, such as `prolog.facts`. */
+export function pythonHelp() {
+  const entries = async () => (await reference()).filter(({ kind }) => kind === "python");
+
+  /** @param {CompletionContext} context */
+  async function complete(context) {
+    const word = context.matchBefore(/[\w.]*/);
+    if (!word || (!word.text && !context.explicit) || isText(context.state, context.pos))
+      return null;
+    const start = word.text.slice(0, word.text.lastIndexOf(".") + 1);
+    const options = (await entries())
+      .filter(({ name }) => name.startsWith(start) && !name.includes(".", start.length))
+      .map((entry) => ({ label: entry.name.slice(start.length), info: () => helpEntry(entry) }));
+    return { from: word.from + start.length, options };
+  }
+
+  return help(complete, async (state, { from, to }) => {
+    const dotted = state.sliceDoc(Math.max(0, from - 40), to).match(/[\w.]*$/)?.[0] ?? "";
+    const all = await entries();
+    const exact = all.filter(({ name }) => name === dotted);
+    // A method of an object, whose class the text does not tell.
+    const method = dotted.match(/\.\w+$/)?.[0];
+    const methods = all.filter(
+      ({ name }) => method && /^[A-Z]/.test(name) && name.endsWith(method),
+    );
+    return exact.length ? exact : methods;
+  });
+}
+
+/**
+ * @param {CompletionSource} autocomplete
+ * @param {(state: EditorState, word: {from: number, to: number}) => Promise<PredicateHelp[]>} explain
+ */
+function help(autocomplete, explain) {
   const hover = hoverTooltip(async ({ state }, position) => {
     const word = state.wordAt(position);
-    if (!word || isText(state, position)) return null;
-    const name = state.sliceDoc(word.from, word.to);
-    const named = (await predicates()).filter((predicate) => predicate.name === name);
-    const arity = arityOfCall(state.sliceDoc(word.to, word.to + 2000));
-    const exact = named.filter((predicate) => predicate.arity === arity);
-    const shown = exact.length ? exact.slice(0, 1) : named.slice(0, arity ? MOST_ENTRIES : 0);
-    if (!shown.length) return null;
-    return {
-      pos: word.from,
-      end: word.to,
-      above: true,
-      create: () => ({ dom: h("div", {}, shown.map(helpEntry)) }),
-    };
+    const shown = word && !isText(state, position) ? await explain(state, word) : [];
+    if (!word || !shown.length) return null;
+    const create = () => ({ dom: h("div", {}, shown.map(helpEntry)) });
+    return { pos: word.from, end: word.to, above: true, create };
   });
-
   const data = [{ autocomplete }];
   return [EditorState.languageData.of(() => data), hover];
 }
 
 /** @param {EditorState} state @param {number} position */
 const isText = (state, position) =>
-  /comment|string/.test(syntaxTree(state).resolveInner(position, -1).name);
+  /comment|string/i.test(syntaxTree(state).resolveInner(position, -1).name);
 
-/** @param {string} text What follows a predicate's name. */
-function arityOfCall(text) {
-  if (!text.startsWith("(")) return 0;
-  let depth = 0;
-  let arity = 1;
-  for (const [piece] of text.matchAll(/'[^']*'|"[^"]*"|[()[\]{},]/g)) {
-    if ("([{".includes(piece)) depth += 1;
-    else if (")]}".includes(piece)) depth -= 1;
-    else if (piece === "," && depth === 1) arity += 1;
-    if (depth === 0) break;
+/**
+ * A distribution follows `:` or `~`, and an option is a member of a list.
+ * @param {EditorState} state
+ * @param {number} position
+ * @returns {PredicateHelp["kind"]}
+ */
+function kindExpected(state, position) {
+  const before = state.sliceDoc(Math.max(0, position - NEARBY), position);
+  if (/(?<!:)[:~]\s*$/.test(before)) return "distribution";
+  const open = [];
+  for (const [bracket] of before.matchAll(/[()[\]]/g)) {
+    if ("([".includes(bracket)) open.push(bracket);
+    else open.pop();
   }
-  return arity;
-}
-
-/** @param {PredicateHelp} predicate */
-export function helpEntry({ signature, doc, topic, place }) {
-  const pieces = doc.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
-  return h(
-    "div",
-    { class: "help" },
-    h("code", { class: "signature" }, signature),
-    doc && h("p", {}, pieces),
-    h("div", { class: "quiet" }, place ? `Defined in ${place.cell}, line ${place.line}` : topic),
-  );
+  return open.at(-1) === "[" ? "option" : undefined;
 }

@@ -31,10 +31,8 @@ export const highlighter = tagHighlighter([
   { tag: chance, class: "tok-chance" },
 ]);
 
-const DISTRIBUTION =
-  /^(gaussian|norm|uniform|uniform_dens|discrete|finite|gamma|beta|dirichlet|exponential|poisson|binomial|multinomial|geometric|negative_binomial|pascal|user|val)$/;
 const INFERENCE =
-  /^(mc_\w+|prob|prob_ind|abd_prob|map|viterbi|kbest|dt_solve|why|msw|set_sw|query|evidence|do)$/;
+  /^(mc_\w+|prob|prob_ind|abd_prob|map|viterbi|kbest|dt_solve|why|posterior|marginals|learn|sweep|parameters|msw|set_sw|query|evidence|do)$/;
 const CONTROL = new Set([":-", "?-", "-->", "<-", "->", "*->", "\\+", "=>"]);
 const NECKS = new Set([":-", "?-", "-->", "<-", ":=", "=>"]);
 const NUMBER = /^(0'(\\.|''|.)|0x[\da-f]+|0o[0-7]+|0b[01]+|\d+(_\d+)*(\.\d+)?(e[-+]?\d+)?)/i;
@@ -75,7 +73,7 @@ function rest(stream, state) {
 function atom(stream, state) {
   const name = stream.current();
   const called = stream.peek() === "(";
-  if (state.depth === 0 && state.part === "annotation" && DISTRIBUTION.test(name)) return "chance";
+  if (state.depth === 0 && state.part === "annotation" && called) return "chance";
   if (
     called &&
     INFERENCE.test(name) &&
@@ -153,4 +151,18 @@ export function highlight(code, language = programLanguage) {
     () => fragment.append("\n"),
   );
   return fragment;
+}
+
+/** How many arguments follow a name, and how long their text is. @param {string} text What follows it. */
+export function argumentsOf(text) {
+  if (!text.startsWith("(")) return { arity: 0, length: 0 };
+  let depth = 0;
+  let arity = 1;
+  for (const { 0: piece, index } of text.matchAll(/'[^']*'|"[^"]*"|[()[\]{},]/g)) {
+    if ("([{".includes(piece)) depth += 1;
+    else if (")]}".includes(piece)) depth -= 1;
+    else if (piece === "," && depth === 1) arity += 1;
+    if (depth === 0) return { arity, length: index + 1 };
+  }
+  return { arity, length: text.length };
 }

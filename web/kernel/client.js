@@ -37,6 +37,8 @@ const STOP_PATIENCE_MS = 3000;
 export class KernelClient {
   /** @type {Status} */
   status = "loading";
+  /** How often the kernel has been replaced. */
+  life = 0;
 
   #onStatus;
   #downloads;
@@ -71,14 +73,17 @@ export class KernelClient {
    * Queues a request. Only the envelope of each event is checked: its fields stay untrusted.
    * @param {RequestBody} body
    * @param {(event: KernelEvent) => void} onEvent
+   * @param {AbortSignal} [signal] Drops or interrupts this request alone.
    * @returns {Promise<Outcome>} Never rejects.
    */
-  request(body, onEvent) {
+  request(body, onEvent, signal) {
     // Retrying on every keystroke's check would hammer a host that is down.
     if (this.status === "failed" && body.type === "run") this.restart();
     if (this.status === "failed") return Promise.resolve({ state: "dropped" });
     return new Promise((settle) => {
-      this.#queue.push({ request: { ...body, run: ++this.#runs }, onEvent, settle });
+      const job = { request: { ...body, run: ++this.#runs }, onEvent, settle };
+      signal?.addEventListener("abort", () => this.#cancel(job));
+      this.#queue.push(job);
       this.#advance();
     });
   }
@@ -86,8 +91,16 @@ export class KernelClient {
   /** Interrupts the running request and drops those that wait. */
   stop() {
     this.#dropQueue({ state: "dropped" });
-    const job = this.#job;
-    if (!job || job.stopped) return;
+    if (this.#job) this.#cancel(this.#job);
+  }
+
+  /** @param {Job} job */
+  #cancel(job) {
+    if (this.#queue.includes(job)) {
+      this.#queue.splice(this.#queue.indexOf(job), 1);
+      job.settle({ state: "dropped" });
+    }
+    if (job !== this.#job || job.stopped) return;
     job.stopped = true;
     this.#sandbox.interrupt();
     this.#downloads.abort();
@@ -135,6 +148,7 @@ export class KernelClient {
 
   /** @param {string} reason @param {Status} [status] */
   #replace(reason, status = "restarting") {
+    this.life += 1;
     this.#sandbox.close();
     this.#pool.close();
     this.#downloads.abort();

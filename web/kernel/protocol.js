@@ -20,6 +20,7 @@
  * @property {string} [predicate] Data: the name of its facts (`data-predicate`); by default, `name`.
  * @property {"." | ","} [decimal] Data: the decimal mark, where the text leaves it open (`data-decimal`).
  * @property {boolean} [header] Data: whether a row names the columns (`data-header`); guessed if absent.
+ * @property {string} [rows] Data: `all` or `no-totals`, where the text leaves it open (`data-rows`).
  */
 
 /** @typedef {{cell: string, line: number, column: number}} Place Lines and columns count from 1. */
@@ -38,6 +39,7 @@
  * @property {number} [skip] For more answers: how many are shown already. Pass the seed that `done`
  *   gave. The kernel resumes the query if it is still open, and otherwise replays it silently.
  * @property {string} [goal] Run this in the cell's scope in place of its text: an Action's goal.
+ * @property {Record<string, string>} [parameters] Values for `parameters/1`, by variable, as typed.
  */
 
 /**
@@ -51,8 +53,8 @@
  */
 
 /**
- * The result is `{predicates}`: every builtin and library predicate. It never changes.
- * @typedef {{type: "reference"}} ReferenceRequest
+ * The result is `{text}`: a data cell's facts, as Prolog text.
+ * @typedef {{type: "facts", cells: Cell[], cell: string}} FactsRequest
  */
 
 /**
@@ -61,7 +63,7 @@
  * @typedef {{type: "rest", id: number}} RestRequest
  */
 
-/** @typedef {RunRequest | CheckRequest | ScopeRequest | ReferenceRequest | RestRequest} RequestBody */
+/** @typedef {RunRequest | CheckRequest | ScopeRequest | FactsRequest | RestRequest} RequestBody */
 /** @typedef {RequestBody & {run: number}} Request */
 
 // ---- Events ----
@@ -79,6 +81,9 @@
  * @property {number} seconds
  * @property {boolean} [more] The query may have further answers.
  * @property {number} [seed] The seed that was used.
+ * @property {string[]} [reads] What the run read of all that outlives a run: `variable NAME`,
+ *   `predicate NAME` and, for a Python cell, `cell NAME`.
+ * @property {string[]} [writes] The variables and predicates that a Python cell made or changed.
  * @property {Result} [result] The reply to a request other than `run`.
  */
 
@@ -95,6 +100,7 @@
  * @typedef {object} PredicateHelp
  * @property {string} name
  * @property {number} arity
+ * @property {"distribution" | "option" | "python"} [kind] Absent for a predicate.
  * @property {string} signature Such as `atom_length(+Text, -Length)`.
  * @property {string} doc Plain text, with code in backticks.
  * @property {string} topic The library or group; for the user's own predicates, the cell.
@@ -103,7 +109,22 @@
 
 // ---- Display items ----
 
-/** @typedef {Text | Answer | Diagnostic | Traceback | Picture | Report} Item */
+/** @typedef {Text | Answer | Diagnostic | Traceback | Parameters | Picture | Report} Item */
+
+/** @typedef {{type: "parameters", fields: Field[]}} Parameters The form of `parameters/1`. */
+
+/**
+ * @typedef {object} Field
+ * @property {string} name The query's variable.
+ * @property {string} [label]
+ * @property {"integer" | "float" | "boolean" | "choice" | "text"} kind
+ * @property {string} value What this run used.
+ * @property {string} default
+ * @property {number} [min] A number with both bounds gets a slider.
+ * @property {number} [max]
+ * @property {number} [step]
+ * @property {string[]} [choices]
+ */
 
 /**
  * The text is the start of a longer one: see RestRequest. A long list's length is `approximate`.
@@ -162,32 +183,7 @@
  * @property {Cut} [cut] Its text is all the rows, as JSON.
  */
 
-/**
- * A `c3` dict, or a chart from Python, reduced to series.
- * @typedef {object} Chart
- * @property {"chart"} type
- * @property {Series[]} series
- * @property {Axis} x
- * @property {Axis} y
- * @property {Axis} [y2] Present if a series uses it.
- * @property {boolean} rotated The x axis runs down the side.
- * @property {boolean} legend
- * @property {string} [title]
- * @property {number} [height] In pixels.
- */
-
-/**
- * @typedef {object} Series
- * @property {string} name
- * @property {"line" | "spline" | "step" | "area" | "bar" | "scatter"} mark
- * @property {(number | string)[]} x Strings on a category axis, and numbers on any other.
- * @property {(number | null)[]} y As long as `x`; null is a gap.
- * @property {"y" | "y2"} axis
- * @property {number} [width] Bars on a numeric axis: each bar's width in x units, centred on x.
- */
-
-/** @typedef {{category?: boolean, label?: string, min?: number, max?: number}} Axis */
-
+/** @typedef {import("../render/chart/types.js").Chart} Chart */
 /** @typedef {{type: "graphviz", source: string, engine: string}} Graphviz Terms arrive as DOT too. */
 /** @typedef {{type: "tex", source: string}} Tex Display mathematics, without delimiters. */
 /** @typedef {{type: "html", source: string}} Html */
@@ -206,6 +202,7 @@
  * @property {number | null} total Null if unknown.
  * @property {string} unit Such as `samples` or `nodes`.
  * @property {Estimate} [estimate] The estimate so far.
+ * @property {Item} [best] The best result so far of a search.
  * @property {string} [summary] Added by the kernel: all of this in one line.
  */
 
@@ -248,7 +245,7 @@
  * A button. Send a RunRequest for the same cell with this `goal`, and show its items by the
  * button. `why` gives an answer with an Explanation among its reports. `exact` gives an answer
  * that binds `Exact`, to show beside the estimate.
- * @typedef {{kind: "why" | "exact", label: string, goal: string}} Action
+ * @typedef {{kind: "why" | "exact" | "draw", label: string, goal: string}} Action
  */
 
 /**

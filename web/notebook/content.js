@@ -48,6 +48,20 @@ export const isProse = (cell) => cell.kind === "markdown" || cell.kind === "html
  */
 export const hasFlag = (cell, flag) => cell.attributes[`data-${flag}`] === "true";
 
+const LONGEST_UNFOLDED = 50_000;
+
+/** A program that is data more than reading matter. @param {Cell} cell */
+export const isBulky = (cell) => hasFlag(cell, "folded") || cell.text.length > LONGEST_UNFOLDED;
+
+const FIRST_IN_A_TABLE = 10;
+
+/** How many answers a run of a query fetches. @param {Cell} cell */
+export function firstAnswers(cell) {
+  const chunk = Math.floor(Number(cell.attributes["data-chunk"]));
+  if (chunk >= 1 && chunk < Infinity) return chunk;
+  return hasFlag(cell, "tabled") ? FIRST_IN_A_TABLE : 1;
+}
+
 export const freshSeed = () => 1 + Math.floor(Math.random() * 999_999);
 
 /** @param {unknown} seed @returns {seed is number} */
@@ -134,26 +148,6 @@ const isAttributes = (attributes) =>
   typeof attributes === "object" &&
   attributes !== null &&
   Object.values(attributes).every((value) => typeof value === "string");
-
-const HEADING =
-  /^#{1,6} +(.{1,120})|^(.{1,120}?)\s(?:={3,}|-{3,})(?:\s|$)|<h[1-3][^<>]*>([^<]{1,120})/m;
-
-/**
- * The title that the user gave, or else the first heading.
- * @param {Pick<Content, "title" | "cells">} content
- */
-export function titleOf({ title, cells }) {
-  const heading = cells.find(isProse)?.text.slice(0, 2000).match(HEADING)?.slice(1).find(Boolean);
-  return title || heading?.replace(/[*`]/g, "").trim() || "Untitled notebook";
-}
-
-/** @param {Pick<Content, "title" | "cells">} content @returns {string} With no extension. */
-export function filenameOf(content) {
-  const words = titleOf(content)
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu) ?? ["notebook"];
-  return words.join("_").slice(0, 60);
-}
 
 export const blankContent = () =>
   makeContent([{ kind: "program", attributes: { "data-background": "true" } }, { kind: "query" }]);

@@ -1,17 +1,21 @@
-/** Turns files and URLs into notebooks and data cells, and notebooks into files. */
+/** Turns files and URLs into notebooks and cells. */
 
 import { megabytes } from "../format.js";
-import { MAX_BYTES, filenameOf, titleOf } from "./content.js";
+import { MAX_BYTES, makeContent } from "./content.js";
+import { isMarkedProlog, readMarkedProlog } from "./marked-prolog.js";
 import { readPrologFile } from "./prolog-file.js";
-import { readSwinb, writeSwinb } from "./swinb.js";
+import { isOwnSwinb, readSwinb } from "./swinb.js";
+import { textOf, textOfOwn } from "./text.js";
+import { UNTITLED, titleOf } from "./title.js";
 
 /** @import { Cell, Content } from "./content.js" */
 
-const MAX_ARCHIVE_BYTES = 10 * MAX_BYTES;
+/** What Hornbook saved it must open, and a browser holds no longer text than about this. */
+export const MAX_SAVED_BYTES = 500_000_000;
 const FETCH_MILLISECONDS = 30_000;
 
-/** @param {string} filename */
-export const isDataFile = (filename) => /\.(csv|tsv|tab)$/i.test(filename);
+/** Tables and ProbLog's examples join the open notebook. @param {string} filename */
+export const isCellFile = (filename) => /\.(csv|tsv|tab|txt|ev)$/i.test(filename);
 
 /** @param {string} filename */
 export const isArchive = (filename) => /\.zip$/i.test(filename);
@@ -19,19 +23,10 @@ export const isArchive = (filename) => /\.zip$/i.test(filename);
 /** @param {string} filename */
 const stem = (filename) => filename.replace(/^.*\//, "").replace(/\.\w+$/, "");
 
-/** @param {Blob} file */
-async function textOf(file) {
-  if (file.size > MAX_BYTES) {
-    throw new Error(`It is ${megabytes(file.size)}, and the limit is ${megabytes(MAX_BYTES)}.`);
-  }
-  const bytes = await file.arrayBuffer();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch (cause) {
-    throw new Error("It is not UTF-8 text. Save it as UTF-8 (a spreadsheet as “CSV UTF-8”).", {
-      cause,
-    });
-  }
+/** @param {number} size @param {number} limit */
+export function refuseLarger(size, limit) {
+  if (size > limit)
+    throw new Error(`It is ${megabytes(size)}, and the limit is ${megabytes(limit)}.`);
 }
 
 /**
@@ -43,25 +38,40 @@ export async function readNotebookFile(file, filename) {
   if (/\.(xlsx?|ods|numbers)$/i.test(filename)) {
     throw new Error("It is a spreadsheet. Save the sheet as a .csv or .tsv file, and open that.");
   }
-  const text = await textOf(file);
+  const start = await file.slice(0, 10_000).text();
+  const own = isOwnSwinb(start) || isMarkedProlog(start);
+  refuseLarger(file.size, own ? MAX_SAVED_BYTES : MAX_BYTES);
+  const text = await (own ? textOfOwn : textOf)(file);
+  const title = stem(filename);
+  if (isMarkedProlog(text)) return readMarkedProlog(text);
   if (/\.(swinb|html?)$/i.test(filename) || /^\s*<div/.test(text)) {
     const content = readSwinb(text);
-    const untitled = titleOf(content) === titleOf({ title: "", cells: [] });
-    return untitled ? { ...content, title: stem(filename) } : content;
+    return !own && titleOf(content) === UNTITLED ? { ...content, title } : content;
   }
-  if (/\.(pl|pro|prolog|plp|lpad|cpl|problog)$/i.test(filename)) {
-    return readPrologFile(text, stem(filename));
-  }
-  throw new Error("Hornbook opens .swinb notebooks, .pl programs, and .csv or .tsv data.");
+  if (/\.(pl|pro|prolog|plp|lpad|cpl|problog)$/i.test(filename)) return readPrologFile(text, title);
+  if (/\.bif$/i.test(filename))
+    return makeContent([foldedProgram(text), { kind: "query", text: "network." }], { title });
+  throw new Error(
+    "Hornbook opens .swinb notebooks, .pl programs, .bif networks, and .csv, .tsv or .ev data.",
+  );
 }
 
+/** @param {string} text @returns {Omit<Cell, "name">} */
+const foldedProgram = (text) => ({
+  kind: "program",
+  text,
+  attributes: { "data-background": "true", "data-folded": "true" },
+});
+
 /**
- * A data cell whose predicate is named after the file.
+ * A program cell of examples, or a data cell whose predicate is named after the file.
  * @param {File} file
  * @param {Cell[]} others The notebook's cells, whose predicates it must not take.
  * @returns {Promise<Omit<Cell, "name">>}
  */
-export async function readDataFile(file, others) {
+export async function readCellFile(file, others) {
+  refuseLarger(file.size, MAX_BYTES);
+  if (/\.ev$/i.test(file.name)) return foldedProgram(await textOf(file));
   const words =
     stem(file.name)
       .toLowerCase()
@@ -122,53 +132,4 @@ export async function fetchNotebook(url) {
   if (!response.ok || !response.body)
     throw new Error(`${url.host} answered with status ${response.status}.`);
   return readNotebookFile(await readLimited(response.body), url.pathname);
-}
-
-/**
- * A zip file with a `.swinb` for each notebook.
- * @param {Content[]} contents
- */
-export async function writeArchive(contents) {
-  const { zipSync, strToU8 } = await import("fflate");
-  /** @type {Record<string, Uint8Array>} */
-  const files = {};
-  for (const content of contents) {
-    const base = filenameOf(content);
-    let filename = `${base}.swinb`;
-    for (let number = 2; filename in files; number += 1) filename = `${base}_${number}.swinb`;
-    files[filename] = strToU8(writeSwinb(content));
-  }
-  return new Uint8Array(zipSync(files));
-}
-
-/**
- * @param {File} file
- * @returns {Promise<Content[]>}
- */
-export async function readArchive(file) {
-  const entries = Object.entries(await unzipNotebooks(file));
-  if (!entries.length) throw new Error("It holds no .swinb notebook.");
-  return Promise.all(
-    entries.map(([name, bytes]) => readNotebookFile(new Blob([bytes.slice()]), name)),
-  );
-}
-
-/** @param {File} file */
-async function unzipNotebooks(file) {
-  const { unzipSync } = await import("fflate");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  let size = 0;
-  try {
-    return unzipSync(bytes, {
-      filter({ name, originalSize }) {
-        if (!name.endsWith(".swinb") || name.startsWith("__MACOSX/")) return false;
-        size += originalSize;
-        if (size <= MAX_ARCHIVE_BYTES) return true;
-        throw new Error(`It holds more than ${megabytes(MAX_ARCHIVE_BYTES)}, which is the limit.`);
-      },
-    });
-  } catch (cause) {
-    if (size > MAX_ARCHIVE_BYTES) throw cause;
-    throw new Error("It is cut off, damaged or not a zip file.", { cause });
-  }
 }

@@ -1,12 +1,22 @@
 /** The notebooks in `examples/`. They are small, so they all come with the page. */
 
-import { titleOf } from "./content.js";
 import { readSwinb } from "./swinb.js";
+import { titleOf } from "./title.js";
 
 export const WELCOME = "welcome";
 
-/** A path for a newcomer. Notebooks that are not named here come after it. */
-const READING_ORDER = [WELCOME, "tour", "bayesian_network", "causal_effects", "decisions"];
+/** The values of a notebook's `data-aim`, in the order of the gallery. */
+const AIMS = {
+  start: "Get started",
+  probability: "Ask how likely, and why",
+  sample: "Simulate",
+  fit: "Fit a model to data",
+  learn: "Learn probabilities and rules",
+  decide: "Decide",
+  data: "Use tables and Python",
+  prolog: "Program in Prolog",
+  "": "More",
+};
 
 /** @type {Record<string, string>} */
 const files = import.meta.glob("../../examples/*.swinb", {
@@ -29,12 +39,24 @@ export function readExample(name) {
   return readSwinb(text);
 }
 
-/** Each notebook's title, and as its description the first sentence after the heading. */
+/** A notebook's title, and as its description the first sentence after the heading. @param {string} name */
+function describe(name) {
+  const content = readExample(name);
+  const { "data-aim": aim = "", "data-order": order } = content.attributes;
+  const sentence = content.cells[0].text.match(/^[^#\n].*?[.?](?=\s|$)/m)?.[0] ?? "";
+  return {
+    name,
+    title: titleOf(content),
+    description: sentence.replaceAll("`", ""),
+    aim: Object.hasOwn(AIMS, aim) ? aim : "",
+    order: Number(order) || Number.MAX_SAFE_INTEGER,
+  };
+}
+
+/** The notebooks, grouped by what one wants to do. */
 export function listExamples() {
-  const names = new Set([...READING_ORDER.filter((name) => texts.has(name)), ...texts.keys()]);
-  return [...names].map((name) => {
-    const content = readExample(name);
-    const sentence = content.cells[0].text.match(/^[^#\n].*?[.?](?=\s|$)/m)?.[0] ?? "";
-    return { name, title: titleOf(content), description: sentence.replaceAll("`", "") };
-  });
+  const all = [...texts.keys()].map(describe).sort((a, b) => a.order - b.order);
+  return Object.entries(AIMS)
+    .map(([aim, heading]) => ({ heading, examples: all.filter((each) => each.aim === aim) }))
+    .filter(({ examples }) => examples.length);
 }

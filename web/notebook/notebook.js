@@ -1,12 +1,15 @@
 /** The open notebook: every change goes through here, and changes to the list of cells can be undone. */
 
+import { binned, placeOf } from "./bin.js";
 import { CONTENT_VERSION, KINDS, freeName } from "./content.js";
 
+/** @import { BinnedCell } from "./bin.js" */
 /** @import { Cell, Content, Kind } from "./content.js" */
 
 /**
- * What changed: one cell's `text`, the list of `cells` or their settings, or the title or seed.
- * @typedef {{type: "text", cell: Cell} | {type: "cells"} | {type: "details"}} Change
+ * What changed: one cell's `text` or parameters, the list of `cells` or their settings, or the
+ * title or seed. `binned` are the cells that the change put in the bin.
+ * @typedef {{type: "text", cell: Cell} | {type: "cells", binned: Cell[]} | {type: "details"}} Change
  */
 
 /**
@@ -15,6 +18,7 @@ import { CONTENT_VERSION, KINDS, freeName } from "./content.js";
  */
 
 const UNDO_STEPS = 200;
+const PARAMETERS = "data-parameters";
 
 export class Notebook {
   /** @type {Set<(change: Change) => void>} */
@@ -24,8 +28,10 @@ export class Notebook {
   /** @type {{arrangement: Arrangement, cell: Cell}[]} */
   #future = [];
 
-  /** @param {Content} content */
-  constructor({ title, seed, attributes, cells }) {
+  /** @param {Content} content @param {BinnedCell[]} bin */
+  constructor({ title, seed, attributes, cells }, bin = []) {
+    /** The last deleted first. The array is replaced, never changed. */
+    this.bin = bin;
     this.title = title;
     this.seed = seed;
     this.attributes = attributes;
@@ -56,6 +62,13 @@ export class Notebook {
     this.#announce({ type: "text", cell });
   }
 
+  /** Like typing, this is no step for undo. @param {Cell} cell @param {Record<string, string>} values */
+  setParameters(cell, values) {
+    const text = Object.keys(values).length ? JSON.stringify(values) : null;
+    cell.attributes = changed(cell.attributes, { [PARAMETERS]: text });
+    this.#announce({ type: "text", cell });
+  }
+
   /** @param {{title?: string, seed?: number}} details */
   setDetails({ title = this.title, seed = this.seed }) {
     if (title === this.title && seed === this.seed) return;
@@ -71,7 +84,7 @@ export class Notebook {
    */
   insert(index, { kind, text = "", attributes = startingAttributes(kind) }) {
     const cell = { name: this.#freeName(kind), kind, text, attributes };
-    this.#edit(cell, () => this.cells.splice(index, 0, cell));
+    this.#add(cell, index);
     return cell;
   }
 
@@ -80,11 +93,14 @@ export class Notebook {
     this.#edit(cell, () => this.cells.splice(this.cells.indexOf(cell), 1));
   }
 
-  /** Puts a deleted cell back, whatever has been done since. @param {Cell} cell @param {number} index */
-  restore(cell, index) {
-    if (this.cells.includes(cell)) return;
-    if (this.find(cell.name)) cell.name = this.#freeName(cell.kind);
-    this.#edit(cell, () => this.cells.splice(index, 0, cell));
+  /** Takes a cell out of the bin, whatever has been done since. @param {string} name */
+  restore(name) {
+    const found = this.bin.find(({ cell }) => cell.name === name);
+    if (!found) return this.find(name);
+    const index = placeOf(found, this.#names());
+    if (this.find(name)) found.cell.name = this.#freeName(found.cell.kind);
+    this.#add(found.cell, index);
+    return found.cell;
   }
 
   /** @param {Cell} cell @param {number} offset */
@@ -108,12 +124,7 @@ export class Notebook {
 
   /** @param {Cell} cell @param {Record<string, string | null>} changes Null removes an attribute. */
   setAttributes(cell, changes) {
-    const attributes = { ...cell.attributes };
-    for (const [name, value] of Object.entries(changes)) {
-      if (value === null) delete attributes[name];
-      else attributes[name] = value;
-    }
-    this.#edit(cell, () => (cell.attributes = attributes));
+    this.#edit(cell, () => (cell.attributes = changed(cell.attributes, changes)));
   }
 
   /** @returns {Cell | undefined} The cell that the step was about. */
@@ -128,20 +139,31 @@ export class Notebook {
   /**
    * Takes on what another tab saved. Cells that stay keep their identity, and so their outputs.
    * @param {Content} content
+   * @param {BinnedCell[]} bin
    */
-  adopt({ title, seed, attributes, cells }) {
+  adopt({ title, seed, attributes, cells }, bin) {
+    this.bin = bin;
     const known = new Map(this.cells.map((cell) => [cell.name, cell]));
     this.cells = cells.map((cell) => Object.assign(known.get(cell.name) ?? {}, cell));
     this.attributes = attributes;
     this.#past = [];
     this.#future = [];
-    this.#announce({ type: "cells" });
+    this.#announce({ type: "cells", binned: [] });
     this.setDetails({ title, seed });
   }
 
   /** @param {Kind} kind */
   #freeName(kind) {
-    return freeName(kind, new Set(this.cells.map((cell) => cell.name)));
+    return freeName(kind, new Set([...this.#names(), ...this.bin.map(({ cell }) => cell.name)]));
+  }
+
+  #names() {
+    return this.cells.map((cell) => cell.name);
+  }
+
+  /** @param {Cell} cell @param {number} index */
+  #add(cell, index) {
+    this.#edit(cell, () => this.cells.splice(index, 0, cell));
   }
 
   /** @returns {Arrangement} */
@@ -157,8 +179,25 @@ export class Notebook {
     this.#past.push({ arrangement: this.#arrangement(), cell });
     if (this.#past.length > UNDO_STEPS) this.#past.shift();
     this.#future = [];
+    this.#rearrange(change, cell);
+  }
+
+  /**
+   * However a cell with text leaves the notebook, it goes to the bin.
+   * @param {() => unknown} change
+   * @param {Cell} [chosen] This one goes there even if it is empty, so that it can be had back.
+   */
+  #rearrange(change, chosen) {
+    const [before, names] = [[...this.cells], this.#names()];
     change();
-    this.#announce({ type: "cells" });
+    const present = new Set(this.cells);
+    const gone = before.filter(
+      (cell) => !present.has(cell) && (cell === chosen || cell.text.trim()),
+    );
+    const stay = this.bin.filter(({ cell }) => !present.has(cell));
+    if (gone.length || stay.length < this.bin.length)
+      this.bin = [...gone.map((cell) => binned(cell, names, stay)), ...stay];
+    this.#announce({ type: "cells", binned: gone });
   }
 
   /**
@@ -169,8 +208,13 @@ export class Notebook {
     const step = from.pop();
     if (!step) return undefined;
     to.push({ arrangement: this.#arrangement(), cell: step.cell });
-    this.cells = step.arrangement.map(({ cell, ...fields }) => Object.assign(cell, fields));
-    this.#announce({ type: "cells" });
+    this.#rearrange(() => {
+      this.cells = step.arrangement.map(({ cell, name, kind, attributes }) => {
+        const values = { [PARAMETERS]: cell.attributes[PARAMETERS] ?? null };
+        const kept = kind === cell.kind ? changed(attributes, values) : attributes;
+        return Object.assign(cell, { name, kind, attributes: kept });
+      });
+    });
     return step.cell;
   }
 
@@ -181,9 +225,19 @@ export class Notebook {
 }
 
 /** Attributes that mean something for one kind of cell only. */
-const SETTINGS = "background below chunk tabled run predicate decimal header"
+const SETTINGS = "background below chunk tabled run parameters folded predicate decimal header rows"
   .split(" ")
   .map((name) => `data-${name}`);
 
 /** @param {Kind} kind @returns {Cell["attributes"]} */
 const startingAttributes = (kind) => (kind === "program" ? { "data-background": "true" } : {});
+
+/** @param {Cell["attributes"]} attributes @param {Record<string, string | null>} changes */
+function changed(attributes, changes) {
+  const copy = { ...attributes };
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) delete copy[name];
+    else copy[name] = value;
+  }
+  return copy;
+}

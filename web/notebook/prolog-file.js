@@ -1,6 +1,6 @@
 /** Plain `.pl` files: a program, with its queries in an `<examples>` comment. */
 
-import { isProse, makeContent } from "./content.js";
+import { makeContent } from "./content.js";
 
 /** @import { Cell, Content } from "./content.js" */
 
@@ -55,35 +55,4 @@ function endOfQuery(text) {
     if (piece === "\n" && text.startsWith("?-", index + 1)) return index;
   }
   return text.length;
-}
-
-/**
- * Program cells in order, then the queries. Every other cell is kept as a comment.
- * @param {Content} content
- */
-export function writePrologFile({ cells }) {
-  const written = cells.filter((cell) => cell.text.trim());
-  const program = written
-    .filter((cell) => cell.kind !== "query")
-    .map((cell) => (cell.kind === "program" ? cell.text : asComment(cell)));
-  const queries = written.filter((cell) => cell.kind === "query").map(asExample);
-  const examples = queries.length ? [`/** <examples>\n\n${queries.join("\n")}\n\n*/`] : [];
-  return `${[...program, ...examples].join("\n\n")}\n`;
-}
-
-/** @param {Cell} cell */
-function asComment(cell) {
-  const heading = isProse(cell) ? "" : `The ${cell.kind} cell ${cell.name}:\n`;
-  return (heading + cell.text.trim()).replace(/^/gm, "% ").replace(/^% $/gm, "%");
-}
-
-/** @param {Cell} cell */
-function asExample({ text }) {
-  // Block comments do not nest, so those of the query become line comments.
-  const query = text
-    .trim()
-    .replace(/^\?-\s*/, "")
-    .replace(/\/\*(.*?)\*\//gs, (_, remark) => `${remark.replace(/^/gm, "%")}\n`);
-  const ended = endOfQuery(`${query}\n `) <= query.length;
-  return `?- ${query}${ended ? "" : /%[^\n]*$/.test(query) ? "\n." : "."}`;
 }

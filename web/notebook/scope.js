@@ -46,7 +46,18 @@ export function kernelCells(cells, subject) {
         text: cell.text,
         predicate: attributes["data-predicate"],
         decimal,
+        rows: attributes["data-rows"],
         header,
       };
     });
+}
+
+/** The values set in a query's form, as they were typed. @param {Cell} cell @returns {Record<string, string>} */
+export function parametersOf({ attributes }) {
+  try {
+    const entries = Object.entries(JSON.parse(attributes["data-parameters"] ?? "{}"));
+    return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+  } catch {
+    return {};
+  }
 }

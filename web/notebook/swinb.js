@@ -18,6 +18,9 @@ const FENCE_LANGUAGES = new Map([
 const TEXT_CELL =
   /(<div class="nb-cell (?:program|query|markdown)"[^<>]*>)(.*?)(?=<\/div>\s*(?:<div[^<>]*nb-cell|<\/div>|$)|$)/gs;
 
+/** Whether Hornbook saved the file that starts like this. @param {string} start */
+export const isOwnSwinb = (start) => /^<div class="notebook[^<>]* data-hornbook="/.test(start);
+
 /**
  * @param {string} text
  * @returns {Content}

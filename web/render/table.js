@@ -19,11 +19,12 @@ const isNumber = (value) => typeof value === "number" || NUMBER.test(value ?? ""
  * @param {object} [options]
  * @param {number} [options.firstRows] How many rows show at first.
  * @param {Node[][]} [options.remarks] To show at the end of each row. They are no part of the data.
+ * @param {() => Promise<Pick<Table, "columns" | "rows">>} [options.exported] What the CSV holds, if not what is shown.
  */
 export function renderTable(
   { columns, rows, total, caption, cut },
   { name, fetchRest },
-  { firstRows = FIRST_ROWS, remarks = [] } = {},
+  { firstRows = FIRST_ROWS, remarks = [], exported } = {},
 ) {
   const sample = rows.slice(0, MORE_ROWS);
   const alignments = (columns.length ? columns : (rows[0] ?? [])).map((_, column) =>
@@ -57,16 +58,18 @@ export function renderTable(
     more.hidden = shown >= (cut ? total : rows.length);
   }
 
-  /** @param {(rows: Value[][]) => void} use */
-  const withAllRows = (use) =>
-    allRows().then(use, (error) => (status.textContent = messageOf(error)));
-  const more = button(
-    "Show more rows",
-    () =>
-      body.rows.length < rows.length ? showMore(MORE_ROWS) : withAllRows(() => showMore(MORE_ROWS)),
-    "link-button",
-  );
-  const save = () => withAllRows((all) => download(`${name}.csv`, toCsv(columns, all), "text/csv"));
+  /** @param {() => Promise<void>} action */
+  const attempt = (action) => () =>
+    action().catch((error) => (status.textContent = messageOf(error)));
+  const showNext = attempt(async () => {
+    if (body.rows.length >= rows.length) await allRows();
+    showMore(MORE_ROWS);
+  });
+  const more = button("Show more rows", showNext, "link-button");
+  const save = attempt(async () => {
+    const table = (await exported?.()) ?? { columns, rows: await allRows() };
+    download(`${name}.csv`, toCsv(table.columns, table.rows), "text/csv");
+  });
   showMore(firstRows);
 
   return h(
@@ -92,13 +95,13 @@ export function renderTable(
 }
 
 /**
- * The byte-order mark makes Excel read it as UTF-8.
+ * The byte-order mark makes Excel read it as UTF-8. An empty line would be no row to most readers.
  * @param {string[]} columns
  * @param {Value[][]} rows
  */
-function toCsv(columns, rows) {
+export function toCsv(columns, rows) {
   const lines = [...(columns.length ? [columns] : []), ...rows].map(
-    (row) => `${row.map(csvField).join(",")}\r\n`,
+    (row) => `${row.map(csvField).join(",") || '""'}\r\n`,
   );
   return `\uFEFF${lines.join("")}`;
 }

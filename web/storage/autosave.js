@@ -1,14 +1,15 @@
 /** Keeps the open notebook saved, and in step with other tabs that have it open. */
 
+import { watchStore } from "./database.js";
 import { dropDraft, keepDraft } from "./rescue.js";
-import { loadNotebook, newId, saveNotebook, watchStore } from "./store.js";
+import { loadNotebook, newId, saveNotebook } from "./store.js";
 
 /** @import { Notebook } from "../notebook/notebook.js" */
 /** @import { Entry } from "./store.js" */
 
 /**
  * @typedef {object} Listeners
- * @property {(state: "saving" | "saved" | "failed", error?: unknown) => void} onState
+ * @property {(state: "saving" | "saved" | "failed" | "deleted" | "erased", error?: unknown) => void} onState
  * @property {(id: string) => void} onStored The notebook has a new id: its first, or a copy's.
  * @property {() => void} onConflict Another tab wrote first, so this tab's version became a copy.
  */
@@ -26,6 +27,7 @@ export class Autosave {
   #revision;
   #edits = 0;
   #savedEdits = 0;
+  #savedBin;
   #failed = false;
   #adopting = false;
   #timer = 0;
@@ -44,6 +46,7 @@ export class Autosave {
     this.stored = Boolean(entry);
     this.#revision = entry?.revision ?? 0;
     this.#notebook = notebook;
+    this.#savedBin = notebook.bin;
     this.#listeners = listeners;
     notebook.subscribe(() => this.#adopting || this.touch());
 
@@ -86,7 +89,9 @@ export class Autosave {
   }
 
   #draft() {
+    const { bin } = this.#notebook;
     return {
+      ...(bin !== this.#savedBin && { bin }),
       id: this.id,
       revision: this.#revision,
       writer: this.#writer,
@@ -99,7 +104,9 @@ export class Autosave {
     const edits = this.#edits;
     this.#lastWrite = performance.now();
     try {
-      const entry = await saveNotebook(this.#draft());
+      const draft = this.#draft();
+      const entry = await saveNotebook(draft);
+      this.#savedBin = draft.bin ?? this.#savedBin;
       const conflict = entry.id !== this.id;
       this.id = entry.id;
       this.#revision = entry.revision;
@@ -128,12 +135,22 @@ export class Autosave {
 
   /** Shows what another tab saved, unless this one has edits of its own under way. */
   async #follow() {
-    if (this.unsaved) return;
-    const stored = await loadNotebook(this.id).catch(() => undefined);
-    if (!stored || stored.entry.revision <= this.#revision || this.unsaved) return;
-    this.#revision = stored.entry.revision;
-    this.#adopting = true;
-    this.#notebook.adopt(stored.content);
-    this.#adopting = false;
+    if (this.unsaved || !this.stored) return;
+    const edits = this.#edits;
+    const stored = await loadNotebook(this.id).catch(() => null);
+    if (stored === null || edits !== this.#edits || this.#closed.signal.aborted) return;
+    clearTimeout(this.#settling);
+    this.#listeners.onState(!stored ? "erased" : stored.entry.deleted ? "deleted" : "saved");
+    if (!stored) return;
+    const { entry, content, bin } = stored;
+    if (entry.revision > this.#revision) {
+      this.#revision = entry.revision;
+      this.#adopting = true;
+      this.#notebook.adopt(content, bin);
+      this.#adopting = false;
+    } else if (bin.length < this.#notebook.bin.length) {
+      this.#notebook.bin = bin;
+    }
+    this.#savedBin = this.#notebook.bin;
   }
 }

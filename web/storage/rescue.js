@@ -32,15 +32,32 @@ export function dropDraft(writer) {
   }
 }
 
-export async function recoverDrafts() {
-  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) {
-    /** @type {Draft | null} */
-    const draft = JSON.parse(localStorage.getItem(key) ?? "null");
-    if (!draft) continue;
-    const content = readContent(draft.content);
-    const stored = await loadNotebook(draft.id);
-    if (JSON.stringify(stored?.content) !== JSON.stringify(content))
-      await saveNotebook({ ...draft, content });
-    localStorage.removeItem(key);
-  }
+/** The drafts that closed tabs have left, as far as they can be read. @returns {Draft[]} */
+export function waitingDrafts() {
+  /** @template T @param {() => T[]} read */
+  const orNone = (read) => {
+    try {
+      return read();
+    } catch {
+      return [];
+    }
+  };
+  const keys = orNone(() => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)));
+  return keys.flatMap((key) =>
+    orNone(() => {
+      const draft = JSON.parse(localStorage.getItem(key) ?? "");
+      return [{ ...draft, content: readContent(draft.content) }];
+    }),
+  );
+}
+
+/** A draft that the store refuses stays for a later visit. */
+export const recoverDrafts = () => Promise.allSettled(waitingDrafts().map(recover));
+
+/** @param {Draft} draft */
+async function recover(draft) {
+  const stored = await loadNotebook(draft.id);
+  if (JSON.stringify(stored?.content) !== JSON.stringify(draft.content) || draft.bin)
+    await saveNotebook(draft);
+  dropDraft(draft.writer);
 }

@@ -1,8 +1,11 @@
-/** The notebooks kept in this browser, in IndexedDB. Every tab hears of every write. */
+/** The notebooks kept in this browser. A deleted one stays, marked, until the bin is emptied. */
 
-import { openDB } from "idb";
-import { matchesFile, readContent, titleOf } from "../notebook/content.js";
+import { matchesFile, readContent } from "../notebook/content.js";
+import { titleOf } from "../notebook/title.js";
+import { announceWrite, database, isFull } from "./database.js";
+import { dropAllOutputs } from "./outputs.js";
 
+/** @import { BinnedCell } from "../notebook/bin.js" */
 /** @import { Content } from "../notebook/content.js" */
 
 /**
@@ -13,90 +16,63 @@ import { matchesFile, readContent, titleOf } from "../notebook/content.js";
  * @property {number} modified
  * @property {number} revision Goes up by one with each write.
  * @property {string} writer Who wrote last: one opening of the notebook in one tab.
+ * @property {number} [deleted] When it was put in the bin. Any write takes it out again.
  */
 
-/** @typedef {{id: string, revision: number, writer: string, content: Content}} Draft An edit of `revision`. */
+/**
+ * An edit of `revision`. It has a `bin` only if the deleted cells have changed.
+ * @typedef {{id: string, revision: number, writer: string, content: Content, bin?: BinnedCell[]}} Draft
+ */
 
-const DATABASE_VERSION = 1;
-const STORES = ["entries", "contents"];
-const OPEN_TIMEOUT = 3_000;
+/** @typedef {{entry: Entry, content: Content, bin: BinnedCell[]}} Stored */
 
-/** @type {Promise<import("idb").IDBPDatabase> | undefined} */
-let opening;
-
-/** After a failure or a lost connection, the next call tries afresh. */
-function database() {
-  const forget = () => (opening = undefined);
-  opening ??= new Promise((resolve, reject) => {
-    setTimeout(() => reject(new Error("The browser's storage does not answer.")), OPEN_TIMEOUT);
-    openDB("hornbook", DATABASE_VERSION, {
-      upgrade(db) {
-        db.createObjectStore("entries", { keyPath: "id" });
-        db.createObjectStore("contents");
-      },
-      blocking(_current, _wanted, event) {
-        /** @type {IDBDatabase} */ (event.target).close();
-        forget();
-      },
-      terminated: forget,
-    }).then(resolve, reject);
-  });
-  opening.catch(forget);
-  return opening;
-}
+const STORES = ["entries", "contents", "bins"];
 
 export const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-const channel = new BroadcastChannel("hornbook");
-/** @type {Set<(id: string) => void>} */
-const watchers = new Set();
-/** @param {string} id */
-const tellWatchers = (id) => watchers.forEach((watcher) => watcher(id));
-channel.onmessage = (event) => tellWatchers(event.data);
+let lastWritten = 0;
+/** Writes within one millisecond keep their order. */
+const writeTime = () => (lastWritten = Math.max(Date.now(), lastWritten + 1));
 
-/** @param {string} id */
-function announce(id) {
-  channel.postMessage(id);
-  tellWatchers(id);
-}
+/** @returns {Promise<Entry[]>} */
+const allEntries = async () => (await database()).getAll("entries");
 
-/**
- * @param {(id: string) => void} watcher Told which notebook was written or deleted, in any tab.
- * @returns {() => void} Stops watching.
- */
-export function watchStore(watcher) {
-  watchers.add(watcher);
-  return () => watchers.delete(watcher);
-}
-
-/** @returns {Promise<Entry[]>} The last edited first. */
+/** The last edited first. */
 export async function listNotebooks() {
-  const entries = await (await database()).getAll("entries");
+  const entries = (await allEntries()).filter(({ deleted }) => !deleted);
   return entries.sort((a, b) => b.modified - a.modified);
 }
 
-/**
- * @param {string} id
- * @returns {Promise<{entry: Entry, content: Content} | undefined>}
- */
+/** @param {string} id @returns {Promise<Stored | undefined>} */
 export async function loadNotebook(id) {
   const transaction = (await database()).transaction(STORES);
-  const [entry, content] = await Promise.all(
+  const [entry, content, bin = []] = await Promise.all(
     STORES.map((name) => transaction.objectStore(name).get(id)),
   );
-  return entry && { entry, content: readContent(content) };
+  return entry && { entry, content: readContent(content), bin };
 }
 
 /**
  * Writes a draft. If someone else wrote the notebook since the draft's revision, both are kept:
  * the draft becomes a new notebook, and the entry that comes back has another id.
  * @param {Draft} draft
- * @returns {Promise<Entry>}
  */
-export async function saveNotebook({ id, revision, writer, content }) {
+export async function saveNotebook(draft) {
+  const entry = await write(draft).catch(async (error) => {
+    if (!isFull(error)) throw error;
+    // Outputs can be made again, and text cannot.
+    await dropAllOutputs();
+    return write(draft);
+  });
+  announceWrite(entry.id);
+  return entry;
+}
+
+/** @param {Draft} draft @returns {Promise<Entry>} */
+async function write({ id, revision, writer, content, bin }) {
   const transaction = (await database()).transaction(STORES, "readwrite");
-  const entries = transaction.objectStore("entries");
-  const write = async () => {
+  const [entries, contents, bins] = STORES.map((name) => transaction.objectStore(name));
+  const put = async () => {
     /** @type {Entry | undefined} */
     const stored = await entries.get(id);
     if (stored && stored.revision !== revision && stored.writer !== writer) {
@@ -104,20 +80,26 @@ export async function saveNotebook({ id, revision, writer, content }) {
       content = { ...content, title: `${titleOf(content)} (conflicting copy)` };
     }
     const next = (stored?.revision ?? revision) + 1;
-    const entry = { id, title: titleOf(content), modified: Date.now(), revision: next, writer };
-    await transaction.objectStore("contents").put(content, id);
+    const entry = { id, title: titleOf(content), modified: writeTime(), revision: next, writer };
+    if (bin)
+      await bins.put(
+        bin.filter(({ cell }) => cell.text.trim()),
+        id,
+      );
+    await contents.put(content, id);
     await entries.put(entry);
     return entry;
   };
-  const [entry] = await Promise.all([write(), transaction.done]);
-  announce(entry.id);
-  return entry;
+  return (await Promise.all([put(), transaction.done]))[0];
 }
+
+/** @param {Content} content */
+const saveAsNew = (content) => saveNotebook({ id: newId(), revision: 0, writer: newId(), content });
 
 /**
  * Stores what a file holds, unless a stored notebook is the same already.
  * @param {Content} content
- * @returns {Promise<{entry: Entry, content: Content, isNew: boolean}>}
+ * @returns {Promise<Stored & {isNew: boolean}>}
  */
 export async function addNotebook(content) {
   const title = titleOf(content);
@@ -126,8 +108,16 @@ export async function addNotebook(content) {
     const stored = await loadNotebook(id).catch(() => undefined);
     if (stored && matchesFile(stored.content, content)) return { ...stored, isNew: false };
   }
-  const entry = await saveNotebook({ id: newId(), revision: 0, writer: newId(), content });
-  return { entry, content, isNew: true };
+  return { entry: await saveAsNew(content), content, bin: [], isNew: true };
+}
+
+/** @param {Content} content */
+export async function duplicateNotebook(content) {
+  const taken = new Set((await listNotebooks()).map(({ title }) => title));
+  let title = `${titleOf(content)} (copy)`;
+  for (let number = 2; taken.has(title); number += 1)
+    title = `${titleOf(content)} (copy ${number})`;
+  await saveAsNew({ ...content, title });
 }
 
 /** @param {string} id @param {string} title */
@@ -139,16 +129,54 @@ export async function renameNotebook(id, title) {
 }
 
 /**
+ * Puts a notebook in the bin, or takes it out. Its content is not touched either way.
  * @param {string} id
- * @returns {Promise<() => Promise<unknown>>} Puts the notebook back.
+ * @param {boolean} deleted
  */
-export async function deleteNotebook(id) {
-  const stored = await loadNotebook(id);
-  const transaction = (await database()).transaction(STORES, "readwrite");
-  await Promise.all([
-    ...STORES.map((name) => transaction.objectStore(name).delete(id)),
-    transaction.done,
-  ]);
-  announce(id);
-  return async () => stored && saveNotebook({ ...stored.entry, content: stored.content });
+export async function setDeleted(id, deleted) {
+  const { store, done } = (await database()).transaction("entries", "readwrite");
+  const mark = async () => {
+    const entry = await store.get(id);
+    if (entry) await store.put({ ...entry, deleted: deleted ? Date.now() : undefined });
+  };
+  await Promise.all([mark(), done]);
+  announceWrite(id);
+}
+
+/**
+ * Deleted notebooks, and the deleted cells of the others, the last deleted first.
+ * @returns {Promise<{entry: Entry, deleted: number, cell?: BinnedCell["cell"]}[]>}
+ */
+export async function listBin() {
+  const db = await database();
+  const found = await Promise.all(
+    (await allEntries()).map(async (entry) => {
+      if (entry.deleted) return [{ entry, deleted: entry.deleted }];
+      /** @type {BinnedCell[]} */
+      const bin = (await db.get("bins", entry.id)) ?? [];
+      return bin.map(({ cell, deleted }) => ({ entry, deleted, cell }));
+    }),
+  );
+  return found.flat().sort((a, b) => b.deleted - a.deleted);
+}
+
+/** Erases all that was deleted up to a time, so not what came after the user looked. @param {number} until */
+export async function emptyBin(until) {
+  const names = [...STORES, "outputs"];
+  const transaction = (await database()).transaction(names, "readwrite");
+  const stores = names.map((name) => transaction.objectStore(name));
+  const [entries, , bins] = stores;
+  /** @param {Entry} entry */
+  const erase = async ({ id, deleted }) => {
+    if (deleted && deleted <= until) return Promise.all(stores.map((store) => store.delete(id)));
+    /** @type {BinnedCell[]} */
+    const later = (await bins.get(id))?.filter(
+      (/** @type {BinnedCell} */ each) => each.deleted > until,
+    );
+    return later?.length ? bins.put(later, id) : bins.delete(id);
+  };
+  /** @type {Entry[]} */
+  const all = await entries.getAll();
+  await Promise.all([...all.map(erase), transaction.done]);
+  for (const { id } of all) announceWrite(id);
 }

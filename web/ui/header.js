@@ -1,13 +1,15 @@
 /** The bar at the top. Outside scripts rely on its file input, and on the names "Run all" and "Stop". */
 
-import { Dices, Ellipsis, FolderOpen, Link, Play, Square } from "lucide";
+import { CircleHelp, Dices, Ellipsis, FolderOpen, Link, Play, Square } from "lucide";
 import { h } from "../dom.js";
-import { MAX_SEED, freshSeed, titleOf } from "../notebook/content.js";
+import { MAX_SEED, freshSeed } from "../notebook/content.js";
+import { titleOf } from "../notebook/title.js";
+import { showBin } from "./bin.js";
 import { askText } from "./dialogs.js";
 import { saveAsProlog, saveAsReport, saveAsSwinb } from "./exports.js";
+import { showHelp } from "./help.js";
 import { icon, iconButton } from "./icons.js";
 import { showMenu } from "./menu.js";
-import { showReference } from "./reference.js";
 import { share } from "./share.js";
 import { keyLabel, showShortcuts } from "./shortcuts.js";
 import { themeItems } from "./theme.js";
@@ -63,6 +65,7 @@ export class Header {
       this.#button(Square, "Stop", ({ list }) => list.engine.stop(), "stop"),
       shareButton,
       this.#openButton(),
+      iconButton(CircleHelp, "Manual", () => showHelp(), "manual-button"),
       menu,
     );
 
@@ -83,11 +86,23 @@ export class Header {
   /** @param {Session} session */
   show({ notebook, saveStatus }) {
     const title = titleOf(notebook);
-    if (document.activeElement !== this.#title) this.#title.value = title;
-    if (document.activeElement !== this.#seed) this.#seed.value = String(notebook.seed);
+    this.#fill(this.#title, title, notebook.title);
+    this.#fill(this.#seed, String(notebook.seed), String(notebook.seed));
     if (this.#saved.textContent !== saveStatus) this.#saved.textContent = saveStatus;
     const pageTitle = `${title} · Hornbook`;
     if (document.title !== pageTitle) document.title = pageTitle;
+  }
+
+  /**
+   * A field that is being typed in is left alone, unless its value was changed elsewhere.
+   * @param {HTMLInputElement} field
+   * @param {string} shown
+   * @param {string} stored
+   */
+  #fill(field, shown, stored) {
+    const changedElsewhere = shown !== field.defaultValue && stored !== field.value.trim();
+    if (document.activeElement !== field || changedElsewhere) field.value = shown;
+    field.defaultValue = shown;
   }
 
   /** @param {keyof typeof ENGINE_STATES} state */
@@ -161,18 +176,20 @@ export class Header {
         hint: keyLabel("Mod+S"),
         action: () => saveAsSwinb(notebook.content()),
       },
-      { label: "Download as .pl", action: () => saveAsProlog(notebook.content()) },
+      { label: "Download as .pl", action: () => saveAsProlog(list) },
       { label: "Download as an HTML report", action: () => saveAsReport(list) },
       null,
       { label: "Undo a change to the cells", hint: "Z", action: () => list.travel("undo") },
       { label: "Redo it", hint: "Shift+Z", action: () => list.travel("redo") },
+      { label: "Bin", action: () => showBin(this.#workspace) },
       { label: "Clear outputs", action: () => list.clearOutputs() },
       { label: "Set the seed…", action: setSeed },
       { label: "Restart the engine", action: () => this.#workspace.restartEngine() },
       null,
       ...themeItems(),
       null,
-      { label: "Predicates", action: () => showReference(list.engine.reference()) },
+      { label: "Manual", action: () => showHelp() },
+      { label: "Predicates", action: () => showHelp("reference") },
       { label: "Keys", hint: "?", action: showShortcuts },
     ];
   }

@@ -10,6 +10,7 @@ const ON_A_MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 const EDITOR_KEYS = [
   { label: "Complete a name", keys: ["Ctrl+Space"] },
+  { label: "Step a probability", keys: ["Alt+ArrowUp"] },
   { label: "Comment lines in or out", keys: ["Mod+/"] },
   { label: "Find in the cell", keys: ["Mod+F"] },
   { label: "Download the notebook", keys: ["Mod+S"] },

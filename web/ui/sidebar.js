@@ -1,20 +1,23 @@
 /** The library: the user's notebooks, and the gallery. */
 
-import { Ellipsis, PanelLeft, Plus } from "lucide";
+import { Ellipsis, PanelLeft, Plus, Trash2 } from "lucide";
 import { button, debounce, h } from "../dom.js";
 import { ago, messageOf } from "../format.js";
 import { listExamples } from "../notebook/gallery.js";
-import { addNotebook, listNotebooks, loadNotebook, watchStore } from "../storage/store.js";
+import { watchStore } from "../storage/database.js";
+import { askToKeep, isKept, reminderIsDue } from "../storage/persistence.js";
+import { duplicateNotebook, listNotebooks, loadNotebook } from "../storage/store.js";
+import { showBin } from "./bin.js";
 import { askText } from "./dialogs.js";
-import { saveAllNotebooks } from "./exports.js";
 import { icon, iconButton } from "./icons.js";
 import { showMenu } from "./menu.js";
-import { showBanner } from "./notices.js";
+import { showBanner, toast } from "./notices.js";
 
 /** @import { Entry } from "../storage/store.js" */
 /** @import { Workspace } from "../workspace.js" */
 
 const NARROW = matchMedia("(width < 70rem)");
+const RISK = "This browser may clear your notebooks, as Safari does after a week without a visit.";
 
 export class Sidebar {
   toggleButton = iconButton(PanelLeft, "Notebooks and gallery", () =>
@@ -22,7 +25,8 @@ export class Sidebar {
   );
   #workspace;
   #own = h("ul");
-  #exportAll = button("Export all", () => this.#attempt(saveAllNotebooks), "link-button");
+  #exportAll = button("Export all", () => this.#export(), "link-button");
+  #risk = h("p", { class: "risk", hidden: true }, RISK, " Export them to be safe.");
   #listed = "";
 
   /** @param {HTMLElement} element @param {Workspace} workspace */
@@ -35,19 +39,22 @@ export class Sidebar {
       icon(Plus),
       "New notebook",
     );
+    const bin = iconButton(Trash2, "Bin", () => this.#attempt(() => showBin(workspace)));
+    const gallery = h("div", { class: "gallery" });
     element.append(
-      create,
+      h("div", { class: "row" }, create, bin),
       h("div", { class: "section-heading" }, h("h2", {}, "Your notebooks"), this.#exportAll),
       this.#own,
+      this.#risk,
       h("div", { class: "section-heading" }, h("h2", {}, "Gallery")),
-      h(
-        "ul",
-        {},
-        listExamples().map(({ name, title, description }) =>
-          h("li", {}, link(`#example=${name}`, title, description)),
-        ),
-      ),
+      gallery,
     );
+    for (const { heading, examples } of listExamples()) {
+      const rows = examples.map(({ name, title, description }) =>
+        h("li", {}, link(`#example=${name}`, title, description)),
+      );
+      gallery.append(h("h3", {}, heading), h("ul", {}, rows));
+    }
     element.addEventListener("click", ({ target }) => {
       const leaves = target instanceof Element && (target.closest("a") || create.contains(target));
       if (leaves && NARROW.matches) this.setOpen(false);
@@ -61,7 +68,7 @@ export class Sidebar {
       ?.addEventListener("pointerdown", () => NARROW.matches && this.setOpen(false));
     NARROW.addEventListener("change", () => this.setOpen(!NARROW.matches));
     this.setOpen(!NARROW.matches);
-    watchStore(debounce(() => this.refresh(), 200));
+    watchStore(debounce(() => this.#afterWrite(), 200));
     this.refresh();
   }
 
@@ -83,9 +90,20 @@ export class Sidebar {
       this.#own.replaceChildren(
         ...(entries.length ? entries.map((entry) => this.#row(entry)) : [empty]),
       );
-      this.#exportAll.hidden = !entries.length;
     }
     this.markCurrent();
+    this.#risk.hidden = !entries.length || (await isKept());
+  }
+
+  async #afterWrite() {
+    const asking = askToKeep();
+    await this.refresh();
+    if (!(await asking) && reminderIsDue())
+      toast(RISK, { label: "Export them", action: () => this.#export() });
+  }
+
+  #export() {
+    this.#attempt(() => this.#workspace.exportAll());
   }
 
   markCurrent() {
@@ -105,8 +123,9 @@ export class Sidebar {
       if (name) await this.#workspace.rename(id, name);
     };
     const duplicate = async () => {
+      await this.#workspace.flush();
       const stored = await loadNotebook(id);
-      if (stored) await addNotebook({ ...stored.content, title: `${title} (copy)` });
+      if (stored) await duplicateNotebook(stored.content);
     };
     const items = [
       { label: "Rename…", action: () => this.#attempt(rename) },
@@ -128,4 +147,4 @@ export class Sidebar {
 
 /** @param {string} href @param {string} title @param {string} detail */
 const link = (href, title, detail) =>
-  h("a", { href, title: detail }, h("span", {}, title), h("small", {}, detail));
+  h("a", { href }, h("span", {}, title), h("small", { title: detail }, detail));

@@ -36,7 +36,7 @@ test("a new notebook is written by typing a program, Shift+Enter and a query", a
 
 test("Tab passes through editors, and indents in one that is being edited", async ({ app }) => {
   await app.open(program("a."), query("a."));
-  await app.cell("p1").getByLabel("Scope").focus();
+  await app.button("Draw").focus();
   await app.press("Tab");
   await expect(app.editor("p1")).toBeFocused();
   await app.press("Shift+Tab", "Tab", "Tab");

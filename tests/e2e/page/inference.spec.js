@@ -46,7 +46,8 @@ test("Why? ranks explanations and clauses, and links to their lines", async ({ l
   await expect(explanations.getByRole("listitem").first()).toContainText(/0\.5.*hose/);
   await expect(clauses.getByRole("listitem")).toHaveText([/\+0\.7.*hose/, /\+0\.5.*rain/]);
   await clauses.getByRole("button", { name: "p1, line 2" }).click();
-  expect(await live.page.evaluate(() => getSelection().toString())).toBe("hose:0.5.");
+  await live.page.keyboard.type("garden_");
+  await expect(live.editor("p1")).toContainText("rain:0.3.garden_hose:0.5.wet");
 });
 
 test("a ProbLog file shows a table of its queries", async ({ live }) => {

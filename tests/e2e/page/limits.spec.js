@@ -22,7 +22,7 @@ test("a file past a limit is refused with that limit, and the open notebook stay
     ["large.pl", TOO_LARGE, "the limit is 20 MB"],
     ["large.csv", TOO_LARGE, "the limit is 20 MB"],
     ["long.swinb", swinb(...Array(5001).fill(query("a."))), "5,001 cells, and the limit is 5,000"],
-    ["all.zip", zipClaiming(200_000_001), "more than 200 MB"],
+    ["all.zip", zipClaiming(500_000_001), "the limit is 500 MB"],
   ]) {
     // By path, as handing the browser this many bytes takes seconds.
     const path = test.info().outputPath(name);

@@ -1,14 +1,5 @@
 import { unzipSync } from "fflate";
-import { expect, html, markdown, program, query, test } from "./page.js";
-
-/** Makes every write fail until `window.restoreStorage()`. */
-function fillStorage() {
-  const { put } = IDBObjectStore.prototype;
-  window.restoreStorage = () => (IDBObjectStore.prototype.put = put);
-  IDBObjectStore.prototype.put = () => {
-    throw new DOMException("No room", "QuotaExceededError");
-  };
-}
+import { expect, fillStorage, html, markdown, program, query, test } from "./page.js";
 
 test("the last keystroke survives a reload and a closed tab", async ({ app }) => {
   await app.open(program("a."));
@@ -84,19 +75,10 @@ test("notebooks are renamed, deleted with undo, exported together and brought ba
 }) => {
   await app.open(markdown("# One"));
   await app.open(markdown("# Two"));
-  const choose = async (title, item) => {
-    await app
-      .library()
-      .getByRole("listitem")
-      .filter({ has: app.page.getByText(title, { exact: true }) })
-      .getByRole("button")
-      .click();
-    await app.page.getByRole("menuitem", { name: item }).click();
-  };
-  await choose("One", "Rename");
+  await app.inLibrary("One", "Rename");
   await app.page.keyboard.type("First\n");
   await expect(app.library().getByText("First", { exact: true })).toBeVisible();
-  await choose("Two", "Delete");
+  await app.inLibrary("Two", "Delete");
   await expect(app.output("md1")).toHaveText("One");
   await app.button("Undo").click();
   await expect(app.output("md1")).toHaveText("Two");
@@ -190,23 +172,26 @@ test("a notebook copied from the web, with its entities decoded, keeps its compa
   await expect(app.output("md1").getByRole("heading")).toHaveText("Title");
 });
 
-test("a .pl file opens with its examples as queries, and saves the same way", async ({ app }) => {
+test("a .pl file opens with its examples as queries, and its download opens as the same notebook", async ({
+  app,
+}) => {
   await app.openFile(
     "model.pl",
     "a('x. y').\n/** <examples>\n?- a('x. y'),\n   X =.. [f]. % why\n?- a(_)\n*/\n",
   );
   expect(await app.names()).toEqual(["p1", "q1", "md1", "q2"]);
   const saved = await app.downloadText(() => app.menu("Download as .pl"));
-  expect(saved).toBe(
-    "a('x. y').\n\n% why\n\n/** <examples>\n\n?- a('x. y'),\n   X =.. [f].\n?- a(_).\n\n*/\n",
-  );
+  expect(saved).toContain("/** <examples>\n?- a('x. y'),\n   X =.. [f].\n*/");
+  const before = await app.downloadText(() => app.press("Control+s"));
+  await app.openFile("renamed.pl", saved);
+  expect(await app.downloadText(() => app.press("Control+s"))).toBe(before);
 });
 
 test("a file that cannot be opened says why, and the open notebook stays", async ({ app }) => {
   await app.open(program("a."));
   for (const [name, content, cause] of [
     ["empty.swinb", "<p>hello</p>", "not a .swinb notebook"],
-    ["latin.pl", Buffer.from("caf\xe9.", "latin1"), "not UTF-8"],
+    ["binary.pl", Buffer.from([1, 0, 0, 2, 255, 0, 0, 0, 3]), "not text"],
     ["later.swinb", '<div class="notebook" data-hornbook="99"></div>', "newer Hornbook"],
     ["half.zip", "PK", "cut off"],
     ["sheet.xlsx", Buffer.from([0x50, 0x4b, 0xff]), ".csv or .tsv"],

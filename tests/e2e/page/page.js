@@ -102,6 +102,19 @@ export class App {
     await this.page.getByRole("menu").getByText(item).click();
   }
 
+  /** Chooses from the menu of one of the user's notebooks. */
+  async inLibrary(title, item) {
+    const has = this.page.getByText(title, { exact: true });
+    await this.library().getByRole("listitem").filter({ has }).getByRole("button").click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  titles = () => this.library().locator('a[href^="#notebook="] > span');
+
+  async idle() {
+    await expect(this.page.locator('[data-state="running"]')).toHaveCount(0, { timeout: 90_000 });
+  }
+
   async saved() {
     await expect(this.page.getByText("Saved in this browser", { exact: true })).toBeVisible();
   }
@@ -123,14 +136,24 @@ export class App {
   }
 }
 
+/** Runs in the page: every write fails until `window.restoreStorage()`. */
+export function fillStorage() {
+  const { put } = IDBObjectStore.prototype;
+  window.restoreStorage = () => (IDBObjectStore.prototype.put = put);
+  IDBObjectStore.prototype.put = () => {
+    throw new DOMException("No room", "QuotaExceededError");
+  };
+}
+
 const CONTEXT = { serviceWorkers: "block", permissions: ["clipboard-read", "clipboard-write"] };
 
 /** Keeps the engine loading for ever: it takes seconds to start, and editing must not need it. */
 export const holdEngine = (context) => context.route("**/runtime/**", () => {});
 
 /** A page in a browser that has never seen the site. An uncaught error there fails the test. */
-async function newApp(browser, { engine }) {
-  const context = await browser.newContext({ ...CONTEXT, baseURL: process.env.HORNBOOK_URL });
+async function newApp(browser, { engine, ...options }) {
+  const baseURL = process.env.HORNBOOK_URL;
+  const context = await browser.newContext({ ...CONTEXT, baseURL, ...options });
   if (!engine) await holdEngine(context);
   const app = new App(await context.newPage());
   app.errors = [];

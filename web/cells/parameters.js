@@ -1,0 +1,117 @@
+/** The form that `parameters/1` gives a query. It outlasts each run, so a drag is never broken. */
+
+import { button, h } from "../dom.js";
+import { parametersOf } from "../notebook/scope.js";
+
+/** @import { Field } from "../kernel/protocol.js" */
+/** @import { Cell } from "../notebook/content.js" */
+/** @import { Notebook } from "../notebook/notebook.js" */
+
+/** @typedef {HTMLInputElement | HTMLSelectElement} Control */
+
+export class ParameterForm {
+  element = h("div", { class: "parameters", role: "group", "aria-label": "Parameters" });
+  #cell;
+  #notebook;
+  #run;
+  /** @type {{field: Field, controls: Control[]}[]} */
+  #rows = [];
+  #shape = "";
+  #reset = button("Reset", () => this.#change({}, true), "link-button");
+
+  /** @param {Cell} cell @param {Notebook} notebook @param {() => void} run */
+  constructor(cell, notebook, run) {
+    this.#cell = cell;
+    this.#notebook = notebook;
+    this.#run = run;
+    this.hide();
+  }
+
+  /** @param {Field[]} fields */
+  show(fields) {
+    if (!Array.isArray(fields) || !fields.every((field) => typeof field?.name === "string")) return;
+    const shape = JSON.stringify(fields.map((field) => ({ ...field, value: null })));
+    if (shape === this.#shape) return;
+    this.#shape = shape;
+    this.#rows = fields.map((field) => ({ field, controls: controlsFor(field) }));
+    const rows = this.#rows.map(({ field, controls }) => {
+      for (const control of controls) this.#listen(control, field);
+      return h("div", { class: "parameter" }, h("span", {}, labelOf(field)), controls);
+    });
+    this.element.replaceChildren(...rows, this.#reset);
+    this.element.hidden = false;
+    this.update();
+  }
+
+  hide() {
+    this.#shape = "";
+    this.#rows = [];
+    this.element.replaceChildren();
+    this.element.hidden = true;
+  }
+
+  /** Shows the cell's values. @param {Control} [source] The control that has just set them. */
+  update(source) {
+    const values = parametersOf(this.#cell);
+    for (const { field, controls } of this.#rows) {
+      const value = values[field.name] ?? String(field.default ?? "");
+      for (const control of controls.filter((each) => each !== source)) {
+        if (control instanceof HTMLInputElement && control.type === "checkbox")
+          control.checked = value === "true";
+        else control.value = value;
+      }
+    }
+    this.#reset.disabled = !Object.keys(values).length;
+  }
+
+  /** @param {Control} control @param {Field} field */
+  #listen(control, field) {
+    // Half-typed text is kept, and run only when it is complete.
+    const typed = control.type === "text" || control.type === "number";
+    control.addEventListener("input", () => {
+      const ticked = control instanceof HTMLInputElement && control.type === "checkbox";
+      const value = ticked ? String(control.checked) : control.value;
+      const values = { ...parametersOf(this.#cell), [field.name]: value };
+      const same = control.type === "range" ? +value === Number(field.default) : false;
+      if (same || value === field.default) delete values[field.name];
+      this.#change(values, !typed, control);
+    });
+    if (typed) control.addEventListener("change", this.#run);
+  }
+
+  /** @param {Record<string, string>} values @param {boolean} run @param {Control} [source] */
+  #change(values, run, source) {
+    this.#notebook.setParameters(this.#cell, values);
+    this.update(source);
+    if (run) this.#run();
+  }
+}
+
+/** @param {Field} field */
+export const labelOf = ({ label, name }) => String(label || name);
+
+/** @param {Field} field @returns {Control[]} */
+function controlsFor(field) {
+  const { kind, min, max, choices } = field;
+  const named = { "aria-label": labelOf(field) };
+  if (kind === "boolean") return [h("input", { ...named, type: "checkbox" })];
+  if (kind === "choice") {
+    const options = [choices ?? []].flat().map((each) => h("option", { value: each }, `${each}`));
+    return [h("select", named, options)];
+  }
+  if (kind !== "integer" && kind !== "float")
+    return [h("input", { ...named, type: "text", spellcheck: "false", autocapitalize: "off" })];
+  const bounds = { min: min ?? undefined, max: max ?? undefined };
+  const whole = kind === "integer" && 1;
+  const box = h("input", {
+    ...named,
+    ...bounds,
+    type: "number",
+    step: field.step ?? (whole || "any"),
+  });
+  if (typeof min !== "number" || typeof max !== "number") return [box];
+  // A power of ten that gives a hundred steps or more.
+  const step = field.step ?? (whole || Number(`1e${Math.floor(Math.log10(max - min || 1)) - 2}`));
+  box.ariaLabel = `${labelOf(field)}, as a number`;
+  return [h("input", { ...named, ...bounds, type: "range", step }), box];
+}
