@@ -80,7 +80,9 @@ def _operator_expected(at: int, tokens: list[Token], texts: list[str]) -> Fault:
     if text in _FROM_OTHER_LANGUAGES:
         sentence = f"{text} is not an operator; Prolog writes {_FROM_OTHER_LANGUAGES[text]}"
     elif text.startswith("#"):
-        sentence = f"{text} is a finite-domain constraint, and library(clpfd) is not available"
+        sentence = (
+            f"{text} is a finite-domain constraint, which needs :- use_module(library(clpfd))"
+        )
     elif tokens[at][0] == lexer.OPEN and tokens[at - 1][0] in (lexer.NAME, lexer.QUOTED):
         sentence = f"remove the space between {_shown(texts[at - 1])} and its ("
     else:

@@ -125,12 +125,6 @@ def test_global_variables_flags_and_records_are_rolled_back_with_the_machine(ses
     assert prolog.answers(query) == ["[1,1,1,g1]"]
 
 
-def test_a_finite_domain_constraint_says_what_to_use_instead(session):
-    prolog = session(":- use_module(library(clpfd)).\np(X) :- X in 1..3, X #> 1.")
-    with pytest.raises(PrologError, match=r"in/2 is a finite-domain constraint.*between/3"):
-        prolog.answers("p(X)")
-
-
 def test_every_library_export_is_defined_and_documented():
     libraries = Machine().libraries
     for (name, arity), module in libraries.exports().items():

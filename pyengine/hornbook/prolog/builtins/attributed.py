@@ -7,7 +7,7 @@ from ...terms.term import Term, Var, conjunction, make_list
 from ..attributes import attributes, set_attributes, woken_goals
 from ..registry import builtin, control
 from ..results import Result
-from .coroutines import attributed_variables
+from .coroutines import attach_constraints, detached_constraints, readable
 
 if TYPE_CHECKING:
     from ..machine import Machine
@@ -26,7 +26,7 @@ def put_attr(machine: "Machine", var: Term, module: str, value: Term) -> bool:
 @builtin("get_attr(?Var, +Module:atom, -Value)", pure=True)
 def get_attr(var: Term, module: str) -> Term:
     """Value is Var's attribute for Module."""
-    return attributes.get(var, {}).get(module) if type(var) is Var else None
+    return readable(attributes.get(var, {}).get(module)) if type(var) is Var else None
 
 
 @builtin("del_attr(?Var, +Module:atom)", pure=True)
@@ -45,20 +45,12 @@ def attvar(term: Term) -> bool:
 
 @builtin("$detach(?Term, -Item)", pure=True)
 def detach(term: Term) -> Term:
-    held = [
-        ("", var, module, value)
-        for var in attributed_variables(term)
-        for module, value in attributes[var].items()
-    ]
-    return ("", term, *held)
+    return ("", term, detached_constraints(term))
 
 
 @builtin("$attach(+Items:list, ?Tail, -List) is det, constrains")
 def attach(items: list[Term], tail: Term) -> Term:
-    for item in items:
-        for _, var, module, value in item[2:]:
-            set_attributes(var, {**attributes.get(var, {}), module: value})
-    return make_list([item[1] for item in items], tail)
+    return make_list([item[1] for item in items if attach_constraints(item[2])], tail)
 
 
 @control("$wake", pure=True)

@@ -5,6 +5,7 @@ from ...terms.term import CONS, NIL, Term, Var, deref, is_compound, make_list, s
 from ...terms.walk import copy, require_acyclic, variables
 from ..attributes import attributes, set_attributes
 from ..registry import builtin
+from ..solver_attribute import SolverAttribute, solver_goals
 from .inspection import unifier
 
 _MODULE = "coroutines"
@@ -14,11 +15,39 @@ def attributed_variables(term: Term) -> list[Var]:
     """Those in the term, and those in their attributes."""
     found = [var for var in variables(term) if var in attributes] if attributes else []
     seen = set(found)
+    shown: set[object] = set()
     for var in found:
-        inside = variables((None, *attributes[var].values()))
+        held = [
+            make_list(value.goals(shown)) if isinstance(value, SolverAttribute) else value
+            for value in attributes[var].values()
+        ]
+        inside = variables((None, *held))
         found += [new for new in inside if new in attributes and new not in seen]
         seen.update(inside)
     return found
+
+
+def detached_constraints(term: Term) -> Term:
+    """A list, which can be copied along with the term, of all that constrains its variables."""
+    constrained = attributed_variables(term)
+    held: list[Term] = [
+        ("", var, module, value)
+        for var in constrained
+        for module, value in attributes[var].items()
+        if not isinstance(value, SolverAttribute)
+    ]
+    held += [("", kind, make_list(goals)) for kind, goals in solver_goals(constrained).items()]
+    return make_list(held)
+
+
+def attach_constraints(held: Term) -> bool:
+    for item in split_list(held)[0]:
+        if len(item) == 4:
+            _, var, module, value = item
+            set_attributes(var, {**attributes.get(var, {}), module: value})
+        elif not item[1].post(split_list(item[2])[0]):
+            return False
+    return True
 
 
 @builtin("term_attvars(+Term, -Variables)", pure=True)
@@ -33,12 +62,36 @@ def copy_term(term: Term) -> Term:
     """Copy is Term with fresh variables, which carry copies of any constraints."""
     if not attributes:
         return copy(term)
-    renamed: dict[Var, Term] = {}
-    copied = copy(term, renamed)
-    for var in attributed_variables(term):
-        values = {module: copy(value, renamed) for module, value in attributes[var].items()}
-        set_attributes(copy(var, renamed), values)
-    return copied
+    _, copied, held = copy(("", term, detached_constraints(term)))
+    return copied if attach_constraints(held) else None
+
+
+@builtin("copy_term(+Variables, +Term, -NewVariables, -Copy)", pure=True)
+def copy_some(chosen: Term, term: Term) -> tuple[Term, Term] | None:
+    """As copy_term/2, but only the variables in Variables are renamed; Copy shares the others."""
+    renamed: dict[Var, Term] = {var: var for var in variables(term)}
+    for var in variables(chosen):
+        renamed.pop(var, None)
+    shared = set(renamed)
+    held = [
+        item
+        for item in split_list(detached_constraints(chosen))[0]
+        if len(item) != 4 or item[1] not in shared
+    ]
+    _, new, copied, constraints = copy(("", chosen, term, make_list(held)), renamed)
+    return (new, copied) if attach_constraints(constraints) else None
+
+
+@builtin("$solver_residue(+Variables:list, -Goals, ?Tail)", pure=True)
+def solver_residue(constrained: list[Var], tail: Term) -> Term:
+    return make_list([goal for goals in solver_goals(constrained).values() for goal in goals], tail)
+
+
+def readable(value: Term) -> Term:
+    """An attribute's value as a program may see it: a solver's is the list of its goals."""
+    return (
+        ("$goals", make_list(value.goals(set()))) if isinstance(value, SolverAttribute) else value
+    )
 
 
 @builtin("get_attrs(+Variable, -Attributes)", pure=True)
@@ -48,7 +101,7 @@ def get_attrs(var: Term) -> Term:
         return None
     chain: Term = NIL
     for module, value in reversed(attributes[var].items()):
-        chain = ("att", module, value, chain)
+        chain = ("att", module, readable(value), chain)
     return chain
 
 

@@ -79,7 +79,8 @@ residue(Term, Constrained, Goals) :-
     ;   comma_list(Conjunction, Constraints),
         Goals = [{Conjunction}|Others]
     ),
-    variables_residue(Constrained, Others, []),
+    '$solver_residue'(Constrained, Others, Waiting),
+    variables_residue(Constrained, Waiting, []),
     !,
     maplist(del_attrs, Constrained).
 
@@ -96,7 +97,7 @@ attributes_residue(att(Module, Value, More), Variable) -->
     (   { Module == coroutines }
     ->  { reverse(Value, Suspensions) },
         suspensions_residue(Suspensions)
-    ;   { Module == clpr }
+    ;   { Module == clpr ; subsumes_term('$goals'(_), Value) }
     ->  []
     ;   { current_predicate(attribute_goals/3) },
         call(attribute_goals, Variable)

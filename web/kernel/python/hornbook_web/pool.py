@@ -98,7 +98,7 @@ class Service:
 
     def __init__(self, host: Host) -> None:
         # Until this worker is ready, the kernel goes on with the chunks by itself.
-        for module in ("numpy.random", "hornbook.inference.shipping"):
+        for module in ("numpy.random", "hornbook.inference.parallel.shipping"):
             import_module(module)
 
     def run(self, task: bytes) -> bytes:

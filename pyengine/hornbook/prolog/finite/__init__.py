@@ -1,0 +1,1 @@
+"""library(clpfd): constraints over integers. Start at `store`; `predicates` is the way in."""

@@ -1,0 +1,254 @@
+"""Variables with domains, and the loop that runs propagators until none has more to say.
+
+The loop is the usual one of Schulte and Stuckey's "Efficient constraint propagation engines":
+propagators subscribe to kinds of change, and the costly ones wait for the cheap ones.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar
+
+from ...terms.errors import type_error
+from ...terms.term import Term, Var, deref, indicator, new_var
+from ...terms.unify import this_thread
+from ..attributes import attributes, set_attributes
+from ..registry import BUILTINS
+from ..solver_attribute import SolverAttribute
+from .domains import EVERYTHING, INF, SUP, Bound, Domain, between, clipped, intersection, to_term
+
+MODULE = "clpfd"
+
+# The kinds of change. Each but the last includes those before it.
+FIXED, BOUNDS, DOMAIN, COSTLY = range(4)
+
+# X #> Y, Y #> X would raise a lower bound for ever. So an infinite domain wakes its propagators
+# only this often in one run, and fewer times once its bound is huge.
+_WAKINGS_WHILE_INFINITE = 16
+_HUGE = 1 << 256
+
+
+class Failure(Exception):
+    """The constraints cannot hold."""
+
+
+class Unknown(SolverAttribute):
+    """An integer, as far as it is known. `term` is its variable, or the integer itself."""
+
+    __slots__ = ("domain", "high", "low", "term", "watchers")
+    domain: Domain
+    low: Bound
+    high: Bound
+
+    def __init__(self, term: Term, domain: Domain) -> None:
+        self.term = term
+        self.watchers: tuple[dict[Propagator, None], ...] = ({}, {}, {}, {})
+        self.restore(domain)
+
+    def restore(self, domain: Domain) -> None:
+        self.domain, self.low, self.high = domain, domain[0], domain[-1] - 1
+
+    def propagators(self) -> list["Propagator"]:
+        return [each for kind in self.watchers for each in kind if each.state is not None]
+
+    def goals(self, seen: set[object]) -> list[Term]:
+        propagators = [each for each in self.propagators() if each.is_shown()]
+        goals = [each.goal() for each in propagators if each not in seen]
+        seen.update(propagators)
+        if self.domain != EVERYTHING or not propagators:
+            goals.insert(0, ("in", self.term, to_term(self.domain)))
+        return goals
+
+    @staticmethod
+    def post(goals: list[Term]) -> bool:
+        return all(BUILTINS[indicator(goal)].function(*map(deref, goal[1:])) for goal in goals)
+
+
+class Propagator:
+    """Takes values that cannot be part of a solution out of domains.
+
+    It must fail once its variables are all fixed, unless its constraint then holds.
+    """
+
+    WAKES_ON: ClassVar[int] = BOUNDS
+    IDEMPOTENT: ClassVar[bool] = False  # its own changes never give it more to do
+
+    state: Any = True  # taken back on backtracking; None once it has no more to do
+    is_implied = False  # by another propagator, whose goal stands for both
+    unknowns: Iterable[Unknown]
+
+    def run(self, store: "Store") -> None:
+        raise NotImplementedError
+
+    def goal(self) -> Term:
+        raise NotImplementedError
+
+    def is_shown(self) -> bool:
+        return not self.is_implied
+
+    def restore(self, state: Any) -> None:
+        self.state = state
+
+
+class _Subscriptions:
+    @staticmethod
+    def restore(propagator: Propagator) -> None:
+        for unknown in propagator.unknowns:
+            unknown.watchers[propagator.WAKES_ON].pop(propagator, None)
+
+
+class Store:
+    """One run of propagation. It is also the trail entry that takes the run back."""
+
+    __slots__ = ("_fixed", "_later", "_log", "_queue", "_wakings")
+
+    def __init__(self) -> None:
+        self._log: list[tuple[Any, Any]] = []
+        self._queue: dict[Propagator, None] = {}
+        self._later: dict[Propagator, None] = {}
+        self._fixed: list[Unknown] = []
+        self._wakings: dict[Unknown, int] = {}
+
+    def _take_back(self, _: None) -> None:
+        for changed, before in reversed(self._log):
+            changed.restore(before)
+
+    ref = property(fset=_take_back)
+
+    def add(self, propagator: Propagator, *, implied: bool = False) -> None:
+        propagator.is_implied = implied
+        self._log.append((_Subscriptions, propagator))
+        for unknown in propagator.unknowns:
+            unknown.watchers[propagator.WAKES_ON][propagator] = None
+        (self._later if propagator.WAKES_ON == COSTLY else self._queue)[propagator] = None
+
+    def set_state(self, propagator: Propagator, state: Any) -> None:
+        self._log.append((propagator, propagator.state))
+        propagator.state = state
+
+    def retire(self, propagator: Propagator) -> None:
+        self.set_state(propagator, None)
+
+    def narrow(self, unknown: Unknown, domain: Domain) -> None:
+        """Give it a domain that is a proper part of the one it has."""
+        if not domain:
+            raise Failure
+        self._log.append((unknown, unknown.domain))
+        low, high = domain[0], domain[-1] - 1
+        moved = low != unknown.low or high != unknown.high
+        unknown.domain, unknown.low, unknown.high = domain, low, high
+        if (low is INF or high is SUP) and self._is_creeping(unknown):
+            return
+        on_fixed, on_bounds, on_domain, costly = unknown.watchers
+        if low == high:
+            self._fixed.append(unknown)
+            self._queue.update(on_fixed)
+        if moved and on_bounds:
+            self._queue.update(on_bounds)
+        if on_domain:
+            self._queue.update(on_domain)
+        if costly:
+            self._later.update(costly)
+
+    def _is_creeping(self, unknown: Unknown) -> bool:
+        end = unknown.high if unknown.low is INF else unknown.low
+        step = 4 if type(end) is int and abs(end) > _HUGE else 1
+        count = self._wakings[unknown] = self._wakings.get(unknown, 0) + step
+        return count > _WAKINGS_WHILE_INFINITE
+
+    def within(self, unknown: Unknown, domain: Domain) -> None:
+        if (narrower := intersection(unknown.domain, domain)) != unknown.domain:
+            self.narrow(unknown, narrower)
+
+    def bound(self, unknown: Unknown, low: Bound, high: Bound) -> None:
+        if low > unknown.low or high < unknown.high:
+            self.narrow(unknown, between(low, high) and clipped(unknown.domain, low, high + 1))
+
+    def fix(self, unknown: Unknown, value: int) -> None:
+        self.bound(unknown, value, value)
+
+    def remove(self, unknown: Unknown, value: int) -> None:
+        domain = unknown.domain
+        at = bisect_right(domain, value)
+        if at & 1:
+            before = domain[: at - 1] if domain[at - 1] == value else (*domain[:at], value)
+            value += 1
+            after = domain[at + 1 :] if domain[at] == value else (value, *domain[at:])
+            self.narrow(unknown, before + after)
+
+    def _propagate(self) -> None:
+        while self._queue or self._later:
+            waiting = self._queue or self._later
+            for propagator in list(waiting) if self._queue else [next(iter(waiting))]:
+                del waiting[propagator]
+                if propagator.state is not None:
+                    propagator.run(self)
+                    if propagator.IDEMPOTENT:
+                        waiting.pop(propagator, None)
+
+    def _bind_variables(self) -> None:
+        for unknown in self._fixed:
+            var = deref(unknown.term)
+            if type(var) is Var:
+                others = dict(attributes.get(var, ()))
+                if others.get(MODULE) is unknown:  # which needs no waking
+                    del others[MODULE]
+                    set_attributes(var, others)
+                var.ref = unknown.low
+                this_thread.trail.append(var)
+            elif type(var) is int and var != unknown.low:  # bound along with the one that woke us
+                raise Failure
+
+
+def run(change: Callable[..., object], *arguments: Any) -> bool:
+    """Make a change, given a new store and the arguments, and propagate it. False on failure."""
+    store, trail = Store(), this_thread.trail
+    trail.append(store)
+    try:
+        change(store, *arguments)
+        store._propagate()
+        store._bind_variables()
+    except Failure:
+        return False
+    if not store._log and trail[-1] is store:
+        trail.pop()
+    return True
+
+
+def existing(term: Term) -> Unknown | None:
+    """The unknown of a dereferenced variable, if it has one."""
+    return attributes[term].get(MODULE) if term in attributes else None
+
+
+def unknown_of(term: Term) -> Unknown:
+    term = deref(term)
+    if type(term) is int:
+        return Unknown(term, (term, term + 1))
+    if type(term) is not Var:
+        raise type_error("integer", term)
+    unknown = existing(term)
+    if unknown is None:
+        unknown = Unknown(term, EVERYTHING)
+        set_attributes(term, {**attributes.get(term, {}), MODULE: unknown})
+    return unknown
+
+
+def fresh(domain: Domain = EVERYTHING) -> Unknown:
+    unknown = unknown_of(new_var())
+    unknown.restore(domain)
+    return unknown
+
+
+def unified(unknown: Unknown, other: Term) -> bool:
+    """Its variable has been bound to `other`."""
+    if type(other) is int:
+        return run(Store.fix, unknown, other)
+    survivor, propagators = unknown_of(other), unknown.propagators()
+    goals = [each.goal() for each in propagators if each.is_shown()]
+
+    def merge(store: Store) -> None:
+        for propagator in propagators:
+            store.retire(propagator)
+        store.within(survivor, unknown.domain)
+
+    # Posted anew, constraints that held both variables simplify: X #\= X fails.
+    return run(merge) and Unknown.post(goals)
