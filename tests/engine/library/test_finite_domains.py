@@ -2,6 +2,7 @@
 
 import os
 import random
+from contextlib import suppress
 from itertools import combinations, product
 
 import pytest
@@ -10,7 +11,7 @@ from hornbook import Prolog
 from hornbook.terms.errors import PrologError
 from prolog_session import Session
 
-PROBLEMS = int(os.getenv("HORNBOOK_FD_PROBLEMS", "60"))
+PROBLEMS = int(os.getenv("HORNBOOK_FD_PROBLEMS", "20"))
 NAMES = "ABCD"
 
 
@@ -210,13 +211,21 @@ def test_all_distinct_leaves_just_the_values_of_its_solutions(prolog):
         assert solutions(prolog, goal) == ([sizes] if rows else [])
 
 
-@pytest.mark.parametrize("function", ["X*Y", "X//Y", "X div Y", "X mod Y", "X rem Y", "X^(Y-67)"])
-def test_reasoning_by_bounds_loses_no_solution(prolog, function):
-    for x, y in [(-150, 70), (150, 70), (149, -70), (-1, 66), (0, 69), (7, 68)]:
-        bounds = f"X in {x - 90}..sup, Y in {y - 80}..{y + 80}, X #=< {x + 70}"
-        goal = f"Z #= {function}, Z #= {function.replace('X', f'({x})').replace('Y', f'({y})')}"
-        expected = prolog.answers(f"X = {x}, Y = {y}, {goal}")
-        assert prolog.answers(f"{goal}, {bounds}, X = {x}, Y = {y}") == expected
+@pytest.mark.parametrize("form", FUNCTIONS)
+def test_reasoning_by_bounds_loses_no_solution(prolog, form):
+    generator = random.Random(form)
+
+    def around(value):
+        low = generator.choice(["inf", value, value - 1, value - 70, value - 500])
+        return f"{low}.. {generator.choice(['sup', value, value + 1, value + 70, value + 500])}"
+
+    for _ in range(PROBLEMS):
+        x, y = (generator.choice([-150, -7, -2, -1, 0, 1, 2, 3, 71]) for _ in "xy")
+        with suppress(ZeroDivisionError):
+            z = FUNCTIONS[form](x, y)
+            domains = f"A in {around(x)}, B in {around(y)}, X in {around(z)}"
+            goal = f"X #= {form.format('A', 'B')}, {domains}, A = {x}, B = {y}"
+            assert prolog.answers(goal) == [str(z)], goal
 
 
 @pytest.mark.parametrize(

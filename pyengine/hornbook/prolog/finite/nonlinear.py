@@ -115,7 +115,7 @@ def _ratios(x: Unknown, y: Unknown) -> list[tuple[Bound, Bound]]:
     """X/Y, rounded down and up, at each corner where it can be least or greatest. Y is not 0."""
     divisors = [y.low, y.high, *[unit for unit in (-1, 1) if y.low < unit < y.high]]
     return [
-        (n // d, -(-n // d)) if type(d) is int else (-1, 1) if n * d != 0 else (0, 0)
+        (n // d, -(-n // d)) if type(d) is int else (-(n * d < 0), +(n * d > 0))
         for n in (x.low, x.high)
         for d in divisors
     ]
@@ -125,7 +125,7 @@ def _quotient(rounds_down: bool) -> Callable[[Store, Unknown, Unknown, Unknown],
     def narrow(store: Store, z: Unknown, x: Unknown, y: Unknown) -> None:
         store.remove(y, 0)
         rounded = [down if rounds_down or down >= 0 else up for down, up in _ratios(x, y)]
-        store.bound(z, min(rounded), max([*rounded, *([0] if _magnitude(y) is SUP else [])]))
+        store.bound(z, min(rounded), max(rounded))
         if y.low > 0:
             spare = y.high - 1
             low = min(z.low * y.low, z.low * y.high)
