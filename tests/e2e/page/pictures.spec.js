@@ -54,7 +54,7 @@ test("TeX is typeset in Markdown and HTML, and its renderer loads only then", as
   app.page.on("request", (request) =>
     loaded.push(...(request.url().match(/(?<=assets\/)(tex|chart|graphviz)/g) ?? [])),
   );
-  await app.visit();
+  await app.visit("./#new");
   expect(loaded).toEqual([]);
   await app.open(
     markdown("$a_1 * b_2$ and $$\\frac{1}{2}$$ but `$c$`"),
