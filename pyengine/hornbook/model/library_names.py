@@ -6,8 +6,8 @@ from ..prolog.catalogue import libraries
 
 # SWI-Prolog's and ProbLog's libraries whose predicates are built in here, or in another library.
 _BUILT_IN = frozenset(
-    """apply_macros arithmetic assert backcomp charsio cplint_util ctypes cut date dialect dif
-    edinburgh format gensym kbest listing main matrix mcintyre occurs pita pitaind pprint
+    """apply_macros arithmetic assert backcomp charsio cplint_util ctypes cut dashboard date dialect
+    dif edinburgh format gensym kbest listing main matrix mcintyre occurs pita pitaind pprint
     prolog_code quintus readutil record strings system tables tabling time viterbi when
     """.split()  # noqa: SIM905
 )

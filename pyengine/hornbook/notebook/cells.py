@@ -24,6 +24,7 @@ class Cell(NamedTuple):
 class Notebook(NamedTuple):
     cells: list[Cell]
     seed: int | None = None
+    title: str = ""
     accompanies: bool = False  # data or examples, for the programs of the files given with it
 
 

@@ -4,9 +4,10 @@ import re
 
 from ...terms.place import Place
 from ..cells import Cell, Notebook
+from . import marked
 
 SUFFIXES = (".pl",)
-_EXAMPLES = re.compile(r"/\*\*\s*<examples>(.*?)\*/", re.DOTALL)
+_EXAMPLES = re.compile(r"/\*\*\s*<examples>(.*?)(?:\*/|\Z)", re.DOTALL)
 # A query runs from `?-` to a full stop that is outside quotes and comments.
 _QUERY = re.compile(
     r"""^[ \t]*\?-\s*(
@@ -19,6 +20,8 @@ _QUERY = re.compile(
 
 def read(text: str, name: str) -> Notebook:
     """A Prolog file: its text, then a query cell for each query in an `<examples>` comment."""
+    if text.startswith(marked.OPENING):
+        return marked.read(text, name)
     cells = [Cell(name, "program", text, background=True)]
     for comment in _EXAMPLES.finditer(text):
         for query in _QUERY.finditer(comment[1]):

@@ -1,109 +1,73 @@
 """SWISH's `.swinb` notebooks."""
 
-import html
 import re
-from collections.abc import Iterator
 from html.parser import HTMLParser
-from itertools import count
 
 from ..cells import Cell, HornbookError, Notebook
+from .attributes import make_cell, refuse_newer, uniquely_named, whole_number
 
-FORMAT_VERSION = 1
 SUFFIXES = (".swinb",)
-_NAME_PREFIXES = {
-    "program": "p",
-    "query": "q",
-    "markdown": "md",
-    "html": "htm",
-    "python": "py",
-    "data": "data",
-}
-_FENCED = re.compile(r"\s*(`{3,})[^\n`]*\n(.*?)\n?\1\s*", re.DOTALL)
+_FENCED = re.compile(r"\s*(`{3,})\w*[ \n](.*?)[ \n]?\1\s*", re.DOTALL)
+_TEXT_CELL = re.compile(
+    r'(<div class="nb-cell (?:program|query|markdown)"[^<>]*>)(.*?)'
+    r"(?=</div>\s*(?:<div[^<>]*nb-cell|</div>|\Z)|\Z)",
+    re.DOTALL,
+)
 
 
 def read(text: str, name: str = "The file") -> Notebook:
     parser = _SwinbParser()
-    parser.feed(text)
+    # Text copied from the web has its entities decoded, and there `X<Y` is no tag.
+    parser.feed(_TEXT_CELL.sub(lambda cell: cell[1] + cell[2].replace("<", "&lt;"), text))
     parser.close()
     if parser.notebook is None:
         raise HornbookError(f'{name} is not a notebook: it has no <div class="notebook">.')
-    if parser.in_text_cell:
+    if parser.depth and "html" not in parser.cells[-1][0]["class"].split():
         raise HornbookError(f"{name} is cut off: it ends in the middle of a cell.")
-    if (_integer(parser.notebook, "data-hornbook") or 0) > FORMAT_VERSION:
-        raise HornbookError(f"{name} was saved by a later release of Hornbook. Upgrade to run it.")
+    refuse_newer(parser.notebook.get("data-hornbook"), name)
     cells = [_cell(attributes, "".join(parts)) for attributes, parts in parser.cells]
-    return Notebook(list(_uniquely_named(cells)), _integer(parser.notebook, "data-seed"))
+    seed, title = whole_number(parser.notebook.get("data-seed")), parser.notebook.get("data-title")
+    return Notebook(list(uniquely_named(cells)), seed, title=title or "")
 
 
 class _SwinbParser(HTMLParser):
+    """Gathers each cell's text. That of an HTML cell is the text that a reader would see."""
+
     def __init__(self) -> None:
         super().__init__()
         self.notebook: dict[str, str] | None = None
         self.cells: list[tuple[dict[str, str], list[str]]] = []
-        self.in_text_cell = False
-        self._depth = 0  # of divs, counted from the open cell
+        self.depth = 0  # of divs, counted from the open cell
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag != "div":
             return
         attributes = {key: value or "" for key, value in attrs}
         classes = attributes.get("class", "").split()
-        if self._depth:
-            self._depth += 1
-        elif "nb-cell" in classes:
+        if "nb-cell" in classes:  # even inside another, whose </div> is then missing
             self.cells.append((attributes, []))
-            self._depth = 1
-            if "html" not in classes:
-                # Text copied from the web has its entities decoded, and `X<Y` is not a tag.
-                self.in_text_cell = True
-                self.set_cdata_mode("div")
-        elif "notebook" in classes:
+            self.depth = 1
+        elif self.depth:
+            self.depth += 1
+        elif "notebook" in classes and self.notebook is None:
             self.notebook = attributes
 
     def handle_endtag(self, tag: str) -> None:
-        if tag == "div" and self._depth:
-            self._depth -= 1
-            self.in_text_cell = False
+        if tag == "div" and self.depth:
+            self.depth -= 1
 
     def handle_data(self, data: str) -> None:
-        if self.in_text_cell:
+        if self.depth and self.cdata_elem is None:  # which a script or a style would set
             self.cells[-1][1].append(data)
 
 
 def _cell(attributes: dict[str, str], source: str) -> Cell:
     classes = attributes["class"].split()
-    kind = next((name for name in ("program", "query", "html") if name in classes), "markdown")
-    text = html.unescape(source).removeprefix("\n").removesuffix("\n")
-    if kind == "markdown" and attributes.get("data-kind") in ("python", "data"):
+    kinds = ("program", "query", "markdown", "html")
+    kind = next((name for name in kinds if name in classes), "markdown")
+    text = source[1:].removesuffix("\n") if source.startswith("\n") else source.strip()
+    if kind == "markdown" and attributes.get("data-kind") in ("python", "data", "html"):
         kind = attributes["data-kind"]
         if fenced := _FENCED.fullmatch(text):
             text = fenced[2]
-    return Cell(
-        attributes.get("name", ""),
-        kind,
-        text,
-        background=attributes.get("data-background", "false") != "false",
-        below=attributes.get("data-below", "false") != "false",
-        predicate=attributes.get("data-predicate"),
-        decimal=attributes.get("data-decimal"),
-        header={"true": True, "false": False}.get(attributes.get("data-header", "")),
-        rows=attributes.get("data-rows"),
-        chunk=_integer(attributes, "data-chunk") or 1,
-    )
-
-
-def _integer(attributes: dict[str, str], key: str) -> int | None:
-    value = attributes.get(key, "")
-    return int(value) if re.fullmatch(r"[0-9]{1,30}", value) else None
-
-
-def _uniquely_named(cells: list[Cell]) -> Iterator[Cell]:
-    taken = {cell.name for cell in cells}
-    seen = {""}
-    for cell in cells:
-        if cell.name in seen:
-            names = (f"{_NAME_PREFIXES[cell.kind]}{number}" for number in count(1))
-            cell = cell._replace(name=next(name for name in names if name not in taken))
-            taken.add(cell.name)
-        seen.add(cell.name)
-        yield cell
+    return make_cell(attributes.get("name", ""), kind, text, attributes)

@@ -1,0 +1,100 @@
+"""What-if tables, tornado charts and drawings of a model's predicates."""
+
+import pytest
+from fronts import ask
+
+MODEL = """
+rain:0.2.
+sprinkler:0.5.
+wet:0.9 :- rain.
+wet:0.8 :- sprinkler.
+sky(blue):0.5 ; sky(grey):0.3 ; sky(black):0.1.
+hit(Skill):P :- P is Skill / 10.
+size(X):gaussian(X, 0, 1) :- \\+ rain.
+many(N) :- findall(S, sky(S), Skies), length(Skies, N).
+"""
+
+
+def wet(rain=0.2, sprinkler=0.5, by_rain=0.9):
+    return 1 - (1 - by_rain * rain) * (1 - 0.8 * sprinkler)
+
+
+def table(goal):
+    reply = ask(goal, MODEL)
+    assert reply.status == "true", reply.items
+    return reply.of("table")[0]
+
+
+def assert_rows(found, expected):
+    assert [list(row) for row in found] == [pytest.approx(row) for row in expected]
+
+
+def test_a_sweep_varies_a_probability_and_leaves_the_model_as_it_was():
+    reply = ask("sweep(wet, rain = between(0, 1), _), prob(wet, P)", MODEL)
+    [rows], [chart] = reply.of("table"), reply.of("chart")
+    assert rows["columns"] == ["rain", "Probability"]
+    assert_rows(rows["rows"], [[n / 10, wet(rain=n / 10)] for n in range(11)])
+    assert chart["series"][0]["y"] == [row[1] for row in rows["rows"]]
+    assert float(reply.answers[0]["P"]) == pytest.approx(wet())
+
+
+def test_two_parameters_give_every_pair_and_a_line_for_each_value_of_the_second():
+    reply = ask("sweep(wet, [rain = [0.1, 0.3, 1], (wet :- rain) = [0.5, 1]], _)", MODEL)
+    lines = [line["y"] for line in reply.of("chart")[0]["series"]]
+    assert_rows(lines, [[wet(r, by_rain=b) for r in (0.1, 0.3, 1)] for b in (0.5, 1)])
+
+
+def test_the_other_heads_of_a_clause_share_what_is_left():
+    assert_rows(
+        table("sweep(sky(grey), sky(blue) = [0, 0.75], _)")["rows"], [[0, 0.6], [0.75, 0.15]]
+    )
+
+
+def test_a_variable_is_swept_and_the_goals_other_variables_are_the_outcome():
+    found = table("sweep((prob(hit(S), P), S < 6), S = range(2, 6, 2), _)")
+    assert found["columns"] == ["S", "P"]
+    assert found["rows"] == [[2, 0.2], [4, 0.4], [6, "failure"]]
+
+
+def test_a_sampled_sweep_carries_its_intervals():
+    found = table("sweep(mc_expectation((rain, X = 1), 2000, X, E), rain = [0.1, 0.9], _)")
+    assert found["columns"] == ["rain", "E", "95% from", "95% to"]
+    for truth, mean, low, high in found["rows"]:
+        assert low < mean < high and abs(mean - truth) < high - low
+
+
+def test_a_tornado_ranks_parameters_by_their_swing():
+    reply = ask("tornado(wet, [rain = [0.1, 0.3], sprinkler = [0, 1]], _)", MODEL)
+    expected = [["sprinkler", wet(sprinkler=0), wet(sprinkler=1)], ["rain", wet(0.1), wet(0.3)]]
+    assert_rows(reply.of("table")[0]["rows"], expected)
+    assert reply.of("chart")[0]["series"][0]["x"] == ["sprinkler", "rain"]
+
+
+@pytest.mark.parametrize(
+    ("ranges", "words"),
+    [
+        ("wet = [0.5]", "as in (wet:-rain)"),
+        ("snow = [0.5]", "No clause gives snow"),
+        ("rain = [2]", "from 0 to 1"),
+        ("rain = range(0, 1, 0)", "must rise"),
+        ("X = [1]", "does not use X"),
+        ("[]", "A range is written"),
+        ("[rain = range(0, 1, 0.001), sprinkler = range(0, 1, 0.001)]", "limit is 10,000"),
+    ],
+)
+def test_a_bad_range_is_refused(ranges, words):
+    assert words in ask(f"sweep(wet, {ranges}, _)", MODEL).items[0]["message"]
+
+
+def test_a_model_is_drawn_as_its_predicates():
+    source = ask("draw_model", MODEL).of("graphviz")[0]["source"]
+    for part in (
+        '"rain" -> "wet" []',
+        '"rain" -> "size/1" ["style"="dashed"]',
+        '"sky/1" -> "many/1"',
+        '"many/1" ["shape"="box"',
+        '["shape"="ellipse", "label"="size/1 ~ gaussian"]',
+    ):
+        assert part in source
+    assert "$" not in source
+    assert "sky" not in ask("draw_model(wet)", MODEL).of("graphviz")[0]["source"]
