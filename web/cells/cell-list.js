@@ -31,6 +31,8 @@ export class CellList {
   #views = new Map();
   #cells = h("div", { class: "cells" });
   #onOutput;
+  /** @type {CellView | undefined} */
+  #lit;
   #toolbar = new CellToolbar(this);
   #checkStaleSoon = debounce(() => this.#checkStale(), STALE_DELAY);
   #nearViewport = new IntersectionObserver(
@@ -147,6 +149,18 @@ export class CellList {
   reveal(place) {
     const cell = this.notebook.find(place.cell);
     if (cell) this.viewOf(cell).edit(place);
+  }
+
+  /** Marks one range in the notebook, or none. @param {Place | null} place @param {Place | null} [end] */
+  light(place, end) {
+    this.#lit?.light(null);
+    const cell = place && this.notebook.find(place.cell);
+    this.#lit = cell ? this.viewOf(cell) : undefined;
+    this.#lit?.light(place, end);
+  }
+
+  get breakpoints() {
+    return this.#allViews().flatMap((view) => view.breakpoints);
   }
 
   /**

@@ -48,6 +48,8 @@ export class CellRun {
   #life;
   /** Stops the goals of the output's buttons when the output goes. */
   #goals = new AbortController();
+  /** The output has lit a range of the notebook. */
+  #lights = false;
 
   /**
    * @param {Cell} cell
@@ -66,6 +68,11 @@ export class CellRun {
       width: () => this.output.element.clientWidth - 32,
       fetchRest: (id) => list.engine.rest(id, this.#life),
       reveal: (place) => list.reveal(place),
+      light: (place, end) => {
+        this.#lights = Boolean(place);
+        list.light(place, end);
+      },
+      breakpoints: () => list.breakpoints,
       runGoal: (goal) => this.#runGoal(goal),
       addCell(fields) {
         list.select(cell, "cell");
@@ -155,6 +162,8 @@ export class CellRun {
   #clear() {
     this.#goals.abort();
     this.#goals = new AbortController();
+    if (this.#lights) this.#list.light(null);
+    this.#lights = false;
     this.#ending = null;
     this.stale = this.earlier = false;
     this.#life = undefined;

@@ -145,6 +145,16 @@ export class CellView {
     else this.#editor?.focus();
   }
 
+  /** @param {Place | null} place @param {Place | null} [end] */
+  light(place, end) {
+    if (place) this.mount();
+    this.#editor?.light(place, end);
+  }
+
+  get breakpoints() {
+    return (this.#editor?.breakpoints ?? []).map((line) => ({ cell: this.cell.name, line }));
+  }
+
   toggleSource() {
     if (this.#source.hidden) this.edit();
     else this.#showSource(false);

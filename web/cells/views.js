@@ -23,6 +23,9 @@ import { latestOnly } from "../latest.js";
  * @property {() => number} width The room there is, in pixels.
  * @property {(id: number) => Promise<string>} fetchRest The whole of a text that was cut.
  * @property {(place: Place) => void} reveal Puts the cursor at a place in the notebook.
+ * @property {(place: Place | null, end?: Place | null) => void} light Marks a range of the notebook,
+ *   in place of the last one, and moves neither the focus nor the page.
+ * @property {() => {cell: string, line: number}[]} breakpoints The lines whose numbers were clicked.
  * @property {(goal: string) => Promise<Reply>} runGoal Runs a goal in the cell's scope, with the
  *   notebook's seed. It refuses, with a note, when the output is stale.
  * @property {(cell: Pick<Cell, "kind" | "text"> & Partial<Cell>) => void} addCell Adds one below.

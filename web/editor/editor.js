@@ -16,6 +16,7 @@ import {
 } from "@codemirror/view";
 import { completion } from "./completion.js";
 import { highlighter, programLanguage, queryLanguage } from "./prolog-language.js";
+import { breakpointLines, breakpoints, litRange, setLit } from "./tracing.js";
 
 /** @import { Extension, Text } from "@codemirror/state" */
 /** @import { Diagnostic, Place } from "../kernel/protocol.js" */
@@ -25,7 +26,6 @@ import { highlighter, programLanguage, queryLanguage } from "./prolog-language.j
 const SETUPS = {
   program: {
     hint: "Facts and rules, such as  0.3::rain.",
-    numbered: true,
     language: () => programLanguage,
   },
   query: { hint: "A goal, such as  prob(rain, P).", language: () => queryLanguage },
@@ -50,6 +50,7 @@ const COMMON = [
   highlightSpecialChars(),
   bracketMatching(),
   completion,
+  litRange,
   indentUnit.of("    "),
   syntaxHighlighting(highlighter),
   EditorView.scrollMargins.of(() => ({ top: 72, bottom: 24 })),
@@ -114,7 +115,7 @@ export class Editor {
     const basics = [
       placeholder(hint),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      numbered ? lineNumbers() : [],
+      kind === "program" ? breakpoints : numbered ? lineNumbers() : [],
       kind === "data" ? [] : EditorView.lineWrapping,
       ["program", "query", "python"].includes(kind) ? closeBrackets() : [],
       help,
@@ -166,6 +167,18 @@ export class Editor {
     const line = (node instanceof Element ? node : node.parentElement)?.closest(".cm-line");
     const wash = getComputedStyle(this.#view.dom).getPropertyValue("--caution-wash");
     line?.animate({ backgroundColor: [wash, wash, "transparent"] }, 1500);
+  }
+
+  /** Marks a range, by default to the end of its line. @param {Place | null} place @param {Place | null} [end] */
+  light(place, end) {
+    const { doc } = this.#view.state;
+    const from = place ? offsetOf(doc, place) : 0;
+    const range = place && { from, to: end ? offsetOf(doc, end) : doc.lineAt(from).to };
+    this.#view.dispatch({ effects: setLit.of(range) });
+  }
+
+  get breakpoints() {
+    return breakpointLines(this.#view.state);
   }
 
   /** @param {Diagnostic[]} diagnostics Those whose place is in this cell. */

@@ -7,8 +7,11 @@ const TOKEN =
   /%.*|\/\*[^]*?(?:\*\/|$)|0'(?:\\.|''|.)|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?: ?\/ ?\d+(?![.\d]\d))?|[\p{L}_][\p{L}\p{N}_]*|[-+*/\\^<>=~:.?@#&$]+|\S/gu;
 /** The terms whose list argument is a distribution. */
 const TAKES_A_LIST = /^(discrete|finite|multinomial|set_sw)$/;
+/** The distributions whose last argument is a probability. */
+const TAKES_A_CHANCE = /^(bernoulli|binomial|geometric|negative_binomial|pascal)$/;
 const NECK = /^(:-|<-|:=|-->)$/;
-const TOLERANCE = 1e-6;
+/** A choice that adds up to within this of 1 is meant to have no other outcome. */
+const ROUNDING = 0.0011;
 
 /**
  * Groups of probabilities that exclude each other: the heads of a clause, or a distribution's list.
@@ -23,6 +26,7 @@ export function choicesIn(text) {
   const groups = [[]];
   let heads = groups[0];
   let inBody = false;
+  let distributional = false;
   /** @type {{name: string, group?: Probability[]}[]} */
   const open = [];
   tokens.forEach((token, index) => {
@@ -30,7 +34,9 @@ export function choicesIn(text) {
     if (token.text === "." && !/[^\s%]/.test(text[token.from + 1] ?? "")) {
       groups.push((heads = []));
       open.length = 0;
-      inBody = false;
+      inBody = distributional = false;
+    } else if (token.text === "~") {
+      distributional = true;
     } else if (/^[([{]$/.test(token.text)) {
       const isDistribution = token.text === "[" && TAKES_A_LIST.test(open.at(-1)?.name ?? "");
       const group = isDistribution ? groups[groups.push([]) - 1] : undefined;
@@ -42,9 +48,12 @@ export function choicesIn(text) {
     } else if (/^\d/.test(token.text)) {
       const listed = open.at(-1)?.group;
       const inHead = !inBody && open.every(({ name }) => /^[.;]$/.test(name));
-      const fits = listed ? isListed(before, after, text, token) : inHead && isHead(before, after);
+      const alone = TAKES_A_CHANCE.test(open.at(-1)?.name ?? "");
       const probability = read(token);
-      if (fits && probability.value <= 1) (listed ?? heads).push(probability);
+      if (!(probability.value <= 1)) return;
+      if (alone && /^[(,]$/.test(before) && after === ")") groups.push([probability]);
+      else if (listed && isListed(before, after, distributional)) listed.push(probability);
+      else if (!listed && inHead && isHead(before, after)) heads.push(probability);
     }
   });
   return groups.filter((group) => group.length);
@@ -56,16 +65,14 @@ const isHead = (before, after) =>
   (before === ":" && (/^[.;)]$/.test(after) || NECK.test(after)));
 
 /**
- * `[0.3, 0.7]`, `[a:0.3]` or `[0.3:a]`. In the last, only a number with a point is no value.
- * @param {string} before @param {string} after @param {string} text @param {Token} token
+ * `[0.3, 0.7]`, `[a:0.3]` or, in a distributional clause, `[0.3:a]`.
+ * @param {string} before
+ * @param {string} after
+ * @param {boolean} chanceFirst
  */
-function isListed(before, after, text, token) {
+function isListed(before, after, chanceFirst) {
   const [starts, ends] = [/^[[,]$/.test(before), /^[\],]$/.test(after)];
-  if (starts && ends) return true;
-  const fractional = /[./]/.test(token.text);
-  const rest = text.slice(token.from + token.text.length, token.from + token.text.length + 20);
-  if (starts && after === ":") return fractional && !/^\s*:\s*0\./.test(rest);
-  return before === ":" && ends && fractional;
+  return (starts && ends) || (chanceFirst ? starts && after === ":" : ends && before === ":");
 }
 
 /** @param {Token} token @returns {Probability} */
@@ -111,7 +118,7 @@ export function moveProbability(group, moved, steps) {
   const shares = new Map([[moved, units]]);
   const others = group.filter((each) => each !== moved);
   const rest = total(others);
-  if (Math.abs(total(group) - 1) < 1000 * TOLERANCE || rest + units / whole > 1 + TOLERANCE) {
+  if (Math.abs(total(group) - 1) < ROUNDING || rest + units / whole > 1 + 1e-12) {
     let [given, sum] = [0, 0];
     for (const other of others) {
       sum += rest ? other.value / rest : 1 / others.length;

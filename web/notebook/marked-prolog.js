@@ -8,8 +8,10 @@ import { cellsSeenBy } from "./scope.js";
 
 /** @import { Cell, Content } from "./content.js" */
 
-const CELL_MARKER = /^%% cell (.*)\n?/m;
-const FACTS_MARKER = /^%% facts$/m;
+// Unlike `^` and `.`, these take no other character for the end of a line.
+const CELL_MARKER = /(?<=\n)%% cell ([^\n]*)\n?/;
+/** The facts end at a blank line, after which someone may have added clauses. */
+const FACTS = /(?<=\n)%% facts\n(?:[^\n]+\n)*/;
 const EXAMPLE = /^\/\*\* <examples>\n\?- ?(.*?)\n\*\/(.*)/s;
 
 /** @param {string} text */
@@ -28,16 +30,17 @@ const isProlog = ({ kind, text }) => kind === "program" && !isBif(text) && !/^-{
 export function writeMarkedProlog({ title, seed, attributes, cells }, facts) {
   const details = JSON.stringify({ version: CONTENT_VERSION, title, seed, attributes });
   const sections = cells.map((cell) => section(cell, facts.get(cell.name)));
-  return [`%% hornbook ${details}\n`, ...sections].join("\n");
+  const closing = facts.get(cells.at(-1)?.name ?? "")?.trim() ? [""] : [];
+  return [`%% hornbook ${details}\n`, ...sections, ...closing].join("\n");
 }
 
 /** @param {Cell} cell @param {string | undefined} facts */
 function section(cell, facts) {
-  const { name, kind, attributes, text } = cell;
+  const { name, kind, attributes } = cell;
   const commented = (kind === "program" && !isProlog(cell)) || undefined;
   const marker = `%% cell ${JSON.stringify({ name, kind, attributes, commented })}`;
   const body = bodyOf(cell).replace(/(^|\n)(?=%%+ (hornbook|cell|facts)\b)/g, "$1%");
-  const generated = text && facts ? `%% facts\n${facts.trimEnd()}\n` : "";
+  const generated = facts?.trim() ? `%% facts\n${facts.trim().replace(/\n\n+/g, "\n")}\n` : "";
   return `${marker}\n${body}\n${generated}`;
 }
 
@@ -53,13 +56,13 @@ function bodyOf(cell) {
 /** @param {string} text @returns {Content} */
 export function readMarkedProlog(text) {
   const [top, ...pieces] = text.split(CELL_MARKER);
-  const [, header, loose] = top.match(/^%% hornbook (.*)([^]*)/) ?? [];
+  const [, header, loose] = top.match(/^%% hornbook ([^\n]*)([^]*)/) ?? [];
   const details = readMarker(header);
   refuseNewer(details?.version);
   const cells = addedByHand(loose);
   for (let index = 0; index < pieces.length; index += 2) {
     const ending = index + 2 < pieces.length ? /\n\n?$/ : /\n$/;
-    const [body] = pieces[index + 1].split(FACTS_MARKER);
+    const body = pieces[index + 1].replace(FACTS, "");
     const unescaped = body.replace(/(^|\n)%(?=%%+ (hornbook|cell|facts)\b)/g, "$1");
     cells.push(...readSection(readMarker(pieces[index]), unescaped.replace(ending, "")));
   }

@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { data, expect, markdown, program, query, test } from "./page.js";
 
 test("cells are added, moved, retyped and deleted by keyboard, and each step can be undone", async ({
@@ -171,15 +170,8 @@ test("axe finds no serious violation, light and wide or dark and narrow", async 
   ]) {
     await live.page.emulateMedia({ colorScheme });
     await live.page.setViewportSize(viewport);
-    const { violations } = await new AxeBuilder({ page: live.page })
-      .setLegacyMode()
-      .options({ iframes: false })
-      .analyze();
+    await live.expectAccessible();
     await live.cell("q1").getByRole("button", { name: "Run cell" }).click({ trial: true });
-    const serious = violations.filter(
-      ({ impact }) => impact === "serious" || impact === "critical",
-    );
-    expect(serious.map(({ id, nodes }) => [id, nodes.map((node) => node.html)])).toEqual([]);
     expect(
       await live.page.evaluate(() => document.documentElement.scrollWidth),
     ).toBeLessThanOrEqual(viewport.width);

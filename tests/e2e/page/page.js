@@ -2,6 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
 export { expect };
@@ -113,6 +114,26 @@ export class App {
 
   async idle() {
     await expect(this.page.locator('[data-state="running"]')).toHaveCount(0, { timeout: 90_000 });
+  }
+
+  /** The point in the middle of a word of a cell's text. */
+  middleOf(name, word) {
+    return this.editor(name).evaluate((editor, word) => {
+      const walker = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);
+      while (!walker.nextNode().data.includes(word));
+      const [range, start] = [new Range(), walker.currentNode.data.indexOf(word)];
+      range.setStart(walker.currentNode, start);
+      range.setEnd(walker.currentNode, start + word.length);
+      const { x, y, width, height } = range.getBoundingClientRect();
+      return { x: x + width / 2, y: y + height / 2 };
+    }, word);
+  }
+
+  async expectAccessible() {
+    const axe = new AxeBuilder({ page: this.page }).setLegacyMode().options({ iframes: false });
+    const { violations } = await axe.analyze();
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    expect(serious.map(({ id, nodes }) => [id, nodes.map((node) => node.html)])).toEqual([]);
   }
 
   async saved() {

@@ -1,0 +1,118 @@
+/** Forms, sliders and dragged probabilities, by mouse, keys and touch. */
+
+import { expect, program, query, test } from "./page.js";
+
+const LAWN = program("rain:0.3.\nhose:0.5.\nwet :- rain.\nwet :- hose.\ncoin(P):P.");
+const FORM = query(
+  `parameters([P: between(0.0, 1.0) + default(0.5) + label("Chance"), Who: oneof([ann, bob])]),
+   prob(coin(P), Q), bar(Q, Chart).`,
+);
+
+/** Presses at a point, moves sideways, and gives the function that lets go. */
+async function dragBy(page, device, { x, y }, distance) {
+  if (device === "mouse") {
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await page.mouse.move(x + distance, y, { steps: 5 });
+    return () => page.mouse.up();
+  }
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", { x, y });
+  for (const share of [0.3, 0.6, 1]) await touch("touchMove", { x: x + share * distance, y });
+  return () => touch("touchEnd");
+}
+
+test("an answer and its chart follow a slider, and the values travel in a link", async ({
+  live,
+}) => {
+  await live.openAndRun(LAWN, FORM);
+  const slider = live.page.getByRole("slider", { name: "Chance" });
+  const follows = async () => {
+    const value = Number(await slider.inputValue());
+    await expect.poll(() => live.number("q1", "Q")).toBeCloseTo(value, 9);
+    return value;
+  };
+  const { x, y, width, height } = await slider.boundingBox();
+  for (const [device, share] of Object.entries({ mouse: 0.3, touch: -0.3 })) {
+    const from = { x: x + width / 2, y: y + height / 2 };
+    const release = await dragBy(live.page, device, from, share * width);
+    await expect.poll(follows).toBeCloseTo(0.5 + share, 1);
+    await release();
+    await live.button("Reset").click();
+    await expect(live.output("q1")).toContainText("Q = 0.5");
+  }
+  await slider.press("ArrowRight");
+  await live.page.getByLabel("Who").selectOption("bob");
+  await expect(live.output("q1")).toContainText(/Who = bob.*Q = 0\.51/s);
+  await expect(live.output("q1").locator("svg")).toHaveCount(1);
+  await expect(live.page.locator("[data-stale]")).toHaveCount(0);
+  await live.expectAccessible();
+
+  const link = await live.shareLink();
+  await live.press("Escape");
+  await live.visit(link);
+  await expect(live.page.locator(".saved")).toContainText("From a link");
+  await expect(slider).toHaveValue("0.51");
+  await expect(live.output("q1")).toContainText(/Who = bob.*Q = 0\.51/s);
+});
+
+test("a slow run for an old value gives way, and its reply is never shown", async ({ live }) => {
+  const goal = "parameters([N: between(0, 9) + default(0)]), ( N =:= 1 -> repeat, fail ; M = N ).";
+  await live.openAndRun(query(goal));
+  await live.output("q1").evaluate((output) => {
+    window.shown = new Set();
+    const note = () => window.shown.add(output.textContent.replace(/\s+/g, " ").trim());
+    new MutationObserver(note).observe(output, { childList: true });
+  });
+  await live.page.getByRole("slider").press("ArrowRight");
+  await expect(live.cell("q1").locator(".cell-status")).toContainText("Running");
+  await live.page.getByRole("slider").press("End");
+  await live.idle();
+  expect(await live.page.evaluate(() => [...window.shown])).toEqual(["N = 9 M = 9"]);
+});
+
+test("exact answers follow a dragged probability, which is then one edit", async ({ live }) => {
+  await live.openAndRun(LAWN, query("prob(wet, P)."), query("mc_sample(wet, 100, P)."));
+  const wet = () => live.number("q1", "P");
+  for (const device of ["mouse", "touch"]) {
+    const release = await dragBy(live.page, device, await live.middleOf("p1", "0.3"), 60);
+    await expect.poll(wet).toBeCloseTo(0.75);
+    await release();
+    await expect(live.editor("p1")).toContainText("rain:0.5.");
+    await expect(live.page.locator(".cell-status .caution")).toHaveCount(1);
+    await expect(live.cell("q2").getByText("Stale")).toBeVisible();
+    await live.editor("p1").press("Control+z");
+    await expect(live.editor("p1")).toContainText("rain:0.3.");
+    await live.runAll();
+  }
+  const { x, y } = await live.middleOf("p1", "0.3");
+  await live.page.mouse.click(x, y);
+  await live.press("Alt+Shift+ArrowDown", "Alt+ArrowUp");
+  await expect.poll(wet).toBeCloseTo(1 - 0.79 * 0.5);
+  const release = await dragBy(live.page, "mouse", { x, y }, 60);
+  await live.press("Escape");
+  await release();
+  await expect(live.editor("p1")).toContainText("rain:0.21.");
+});
+
+test("on a phone the header's buttons are large enough, and the page does not scroll sideways", async ({
+  freshApp,
+}) => {
+  const app = await freshApp({ viewport: { width: 360, height: 700 }, hasTouch: true });
+  await app.visit();
+  for (const button of await app.page
+    .locator("header :is(.button:not(.skip), .icon-button):visible")
+    .all()) {
+    const { width, height } = await button.boundingBox();
+    expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
+  }
+  await app.button("Menu").tap();
+  await app.page.getByRole("menuitem", { name: "Manual" }).tap();
+  await app.page.getByRole("link", { name: "Exact inference", exact: true }).tap();
+  await expect(app.page.getByRole("dialog").getByRole("heading", { level: 1 })).toContainText(
+    "Exact",
+  );
+  expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
