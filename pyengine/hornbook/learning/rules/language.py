@@ -56,13 +56,15 @@ class Language:
         self._all = [m for m in body_modes(machine) if not _rests_on(machine, m.key, target)]
         allowed = _determined(machine, target)
         self.modes = [mode for mode in self._all if not allowed or mode.key in allowed]
+        self.undetermined = {
+            m.key for m in self._all if m not in self.modes and m.key[0].isidentifier()
+        }
         self._lookaheads = [
             _Lookahead(fact, name != "lookahead")
             for name in ("lookahead", "lookahead_cons", "lookahead_cons_var")
             for fact in declarations(machine, name, 2)
         ]
         self.links = any([slot.kind for slot in m.slots].count(INPUT) > 1 for m in self.modes)
-        self.used_types = {s.type for m in self.modes for s in m.slots if s.kind != CONSTANT}
 
     def refinements(self, known: Mapping[Var, Typed]) -> Iterator[Refinement]:
         """What may follow goals that have bound these variables."""

@@ -22,7 +22,7 @@ from ..supervised import Fitted, lifted_result
 from .language import Language, Typed
 from .parts import Head
 from .search import Search
-from .theory import AGAINST_EACH_RULE, FOR_THE_DEFAULT, Task
+from .theory import Task, smoothed
 
 if TYPE_CHECKING:
     from ..machine import LearningMachine
@@ -70,10 +70,14 @@ class RuleLearner:
     def _result(self) -> Fitted:
         rules = [rule for search in self._searches for rule in search.theory.rules]
         rules = sorted((r for r in rules if r.binds_outputs), key=lambda rule: not rule.parts)
-        clauses = [rule.clause(Chance(None, True)) for rule in rules[: self._most_clauses]]
+        del rules[self._most_clauses :]
+        # A default that stands alone is the whole answer, and should say what it is about.
+        explained_heads = {rule.head for rule in rules if rule.parts}
+        shown = [rule if rule.head in explained_heads else rule.guarded() for rule in rules]
+        clauses = [rule.clause(Chance(None, True)) for rule in shown]
         cases = self._cases
         found = instances(self._calls, clauses, cases.atoms, self._settings.is_set("single_var"))
-        strengths = self._strengths(found)
+        strengths = self._strengths(found, np.array([not rule.parts for rule in rules]))
         kept = np.flatnonzero(probabilities_of(strengths) > self._settings["min_probability"])
         fitted = lifted_result(self._machine, cases, [found[i] for i in kept], strengths[kept])
         scored = sum(search.scored for search in self._searches)
@@ -86,15 +90,16 @@ class RuleLearner:
             )
         return fitted
 
-    def _strengths(self, found: Sequence[Instance]) -> Floats:
+    def _strengths(self, found: Sequence[Instance], is_default: Mask) -> Floats:
         if not found:
             return np.zeros(0)
-        is_default = np.array([indicator(each.clause.body) == ("true", 0) for each in found])
-        fired, idle = FOR_THE_DEFAULT * is_default, np.full(len(found), AGAINST_EACH_RULE)
-        if self._settings.is_given("smoothing"):
-            fired = idle = np.full(len(found), self._settings["smoothing"])
         counts, cases = np.array([each.counts for each in found]), self._cases
-        return NoisyOr(counts, cases.positive, cases.weights, fired, idle).solve().strengths
+        if self._settings.is_given("smoothing"):
+            made_up = np.full(len(found), self._settings["smoothing"])
+            return (
+                NoisyOr(counts, cases.positive, cases.weights, made_up, made_up).solve().strengths
+            )
+        return smoothed(counts, is_default, cases.positive, cases.weights).solve().strengths
 
     def _tasks(self, key: Key, modes: list[Mode]) -> Iterator[tuple[list[Head], Task]]:
         """Heads that share no example, as those of two classes, are learnt apart."""
@@ -111,6 +116,8 @@ class RuleLearner:
             matched = np.any([pattern[2], *[group[1] for group in near]], axis=0)
             groups.append(([*[each for group in near for each in group[0]], pattern], matched))
         language, single_var = Language(self._machine, key), self._settings.is_set("single_var")
+        if unused := ", ".join(sorted(f"{name}/{arity}" for name, arity in language.undetermined)):
+            self._notes.append(f"No determination/2 lets rules for {key[0]}/{key[1]} use {unused}.")
         if not language.modes:
             self._notes.append(f"No modeb/2 and determination/2 give {key[0]}/{key[1]} a body.")
         if any(

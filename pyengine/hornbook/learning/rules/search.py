@@ -70,6 +70,8 @@ class Search:
         self._most_rules = most_rules
 
     def run(self) -> Theory:
+        if self._task.positive.all():
+            return self.theory
         for head in self._heads:
             self._open(head)
         while True:
@@ -145,7 +147,8 @@ class Search:
         scores = gains - self._task.price(lengths)
         self.scored += len(rows)
         for row in rows[np.argsort(-scores[rows], kind="stable")][: self._width].tolist():
-            if (part := shelf.part(row)) not in rest.parts:
+            part = shelf.part(row)
+            if part not in rest.parts or part.counts.max() > 1:
                 yield _Candidate(scores[row], marks[row], rest.adding(part))
 
     def _choose_from(self, pool: list[Rule]) -> None:

@@ -8,15 +8,22 @@ import numpy as np
 
 from ...relations.codes import Floats, Mask, Positions
 from ...terms.term import Term, conjunction
-from ...terms.walk import copy
+from ...terms.walk import copy, variables
 from ..annotated import Annotated, Chance
 from ..fitting.noisy_or import NoisyOr
 from .parts import Head, Part
 
 # Made-up examples, which keep a rule from certainty, and an example from being held impossible.
-AGAINST_EACH_RULE, FOR_THE_DEFAULT = 0.5, 0.5
+_AGAINST_EACH_RULE, _FOR_THE_DEFAULT = 0.3, 0.5
 _PRICE_OF_A_GOAL, _PRICE_OF_A_RULE = 1.0, 0.4
-_DEVIANCE_FOR_FULL_PRICES = 80
+_DEVIANCE_FOR_FULL_PRICES = 200
+
+
+def smoothed(counts: Floats, is_default: Mask, positive: Mask, weights: Floats) -> NoisyOr:
+    """A made-up example has a rule's usual number of groundings, or more would be a gain."""
+    usual = np.maximum(counts.sum(axis=1) / np.maximum((counts > 0).sum(axis=1), 1), 1)
+    fired, idle = _FOR_THE_DEFAULT * is_default, _AGAINST_EACH_RULE * usual
+    return NoisyOr(counts, positive, weights, fired, idle)
 
 
 class Rule:
@@ -41,7 +48,10 @@ class Rule:
         )
 
     def without(self, *dropped: Part) -> "Rule":
-        return Rule(self.head, tuple(part for part in self.parts if part not in dropped))
+        parts = list(self.parts)
+        for part in dropped:
+            parts.remove(part)
+        return Rule(self.head, tuple(parts))
 
     def adding(self, part: Part) -> "Rule":
         return Rule(self.head, (*self.parts, part)) if part.goals else self
@@ -52,6 +62,18 @@ class Rule:
             yield self.without(part).adding(part.parent)
             if part.parent.goals:
                 yield self.without(part)
+
+    def guarded(self) -> "Rule":
+        """With goals that bind the head's variables, if they hold alike in every example."""
+        rule, family = self, self.head.root.family
+        language, unbound = self.head.language, set(self.head.named)
+        for row in np.flatnonzero((family.counts == self.counts).all(axis=1)).tolist():
+            longer = rule.adding(family.part(row))
+            fits = longer.variables + len(self.head.named) <= language.most_variables
+            fits &= longer.length <= language.longest and longer.steps <= language.most_refinements
+            if fits and (bound := unbound.intersection(variables(("", *longer.parts[-1].goals)))):
+                rule, unbound = longer, unbound - bound
+        return rule
 
     def clause(self, chance: Chance) -> Annotated:
         goals: list[Term] = []
@@ -71,12 +93,13 @@ class Task:
         total = float(weights.sum())
         self.rate = (float(weights @ positive) + 0.5) / (total + 1)
         deviance = -total * (self.rate * log(self.rate) + (1 - self.rate) * log(1 - self.rate))
-        # A handful of examples could never pay full prices, and would get no rule at all.
+        # A handful of examples could never pay the full price, and would get no rule at all.
+        # Further goals get no discount: among long rules, some always fit a handful by chance.
         self._scale = min(1.0, deviance / _DEVIANCE_FOR_FULL_PRICES)
         self._rule_price = _PRICE_OF_A_RULE * log(1 + total)
 
     def price(self, length: Floats | Positions | int) -> Floats | float:
-        return self._scale * (self._rule_price + _PRICE_OF_A_GOAL * length)
+        return self._scale * (self._rule_price + _PRICE_OF_A_GOAL) + _PRICE_OF_A_GOAL * (length - 1)
 
 
 class Theory:
@@ -85,8 +108,7 @@ class Theory:
         self.rules = list(rules)
         self.counts = np.array([rule.counts for rule in rules])
         is_default = np.array([not rule.parts for rule in rules])
-        fired, idle = FOR_THE_DEFAULT * is_default, np.full(len(rules), AGAINST_EACH_RULE)
-        likelihood = NoisyOr(self.counts, task.positive, task.weights, fired, idle)
+        likelihood = smoothed(self.counts, is_default, task.positive, task.weights)
         self.strengths, fit, _ = likelihood.solve(start, tolerance=1e-2, most_steps=30)
         self.merit = fit - float(sum(task.price(rule.length) for rule in rules if rule.parts))
 
