@@ -9,19 +9,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .notebook.cells import HornbookError
-    from .notebook.python.api import Answer, Prolog
+    from .notebook.python.answers import Answer, Answers
+    from .notebook.python.api import Prolog
     from .notebook.python.values import Compound, Unbound
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "Compound", "HornbookError", "Prolog", "Unbound"]
+__all__ = ["Answer", "Answers", "Compound", "HornbookError", "Prolog", "Unbound"]
 
 _HOMES = {
-    "Answer": "python.api",
+    "Answer": "python.answers",
+    "Answers": "python.answers",
     "Compound": "python.values",
     "HornbookError": "cells",
     "Prolog": "python.api",
     "Unbound": "python.values",
 }
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext hornbook` calls."""
+    from .notebook.python.jupyter import install
+
+    install(shell)
 
 
 def __getattr__(name: str) -> Any:

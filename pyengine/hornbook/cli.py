@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from . import __version__
 from .inference.parallel import executors
@@ -20,15 +21,20 @@ from .notebook.tables.reader import ROW_SETTINGS
 from .notebook.tables.spelling import MARKS
 from .notebook.terminal import JsonLines, Terminal
 
+if TYPE_CHECKING:
+    from .notebook.report.document import HtmlReport
+
 _EXIT_STATUS = {"true": 0, "false": 1, "error": 2, "stopped": 130}
 _LEARN = Cell("learning", "query", "learn")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parser().parse_args(
+        _with_report_named(sys.argv[1:] if arguments is None else arguments)
+    )
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    terminal = JsonLines() if options.json else Terminal()
+    terminal = _terminal(options)
     try:
         with _pool(options) as (executor, workers):
             status = 0
@@ -36,10 +42,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 status = max(status, _run(notebook, Session(executor, workers), options, terminal))
                 if status == _EXIT_STATUS["stopped"]:
                     break
-            if terminal.is_idle:
+            if options.html:
+                _write_report(terminal, options)
+            elif terminal.is_idle:
                 terminal.say("Note: there was no query to run. Give one with -g GOAL.")
             return max(status, _EXIT_STATUS["error"] * terminal.saw_error)
-    except executors.ExecutorError as error:
+    except (executors.ExecutorError, HornbookError) as error:
         terminal.say(f"Error: {error}")
         return _EXIT_STATUS["error"]
     except KeyboardInterrupt:
@@ -59,7 +67,9 @@ def _parser() -> argparse.ArgumentParser:
         description="Run a notebook's cells, a program's <examples> queries, or your own goals.",
         epilog="Exit status: 0 if all went well, 1 if a goal failed, 2 on an error.",
     )
-    run.add_argument("files", nargs="+", type=Path, metavar="FILE", help=".pl, .swinb or .csv")
+    run.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a program, a notebook or a table"
+    )
     run.add_argument(
         "-g",
         "--goal",
@@ -68,7 +78,15 @@ def _parser() -> argparse.ArgumentParser:
         help="run this goal against the files' programs, in place of their own queries",
     )
     run.add_argument("--seed", type=int, metavar="N", help="get the same digits on every run")
-    run.add_argument("--json", action="store_true", help="print one JSON object for each query")
+    form = run.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print one JSON object for each query")
+    form.add_argument(
+        "--html",
+        nargs="?",
+        const="-",
+        metavar="FILE.html",
+        help="write a report with tables and charts to this file, or else print it",
+    )
     run.add_argument("--answers", type=_positive, metavar="N", help="fetch up to N answers a query")
     tables = run.add_argument_group("tables", "Settle what the text of a table leaves open.")
     tables.add_argument(
@@ -88,6 +106,33 @@ def _parser() -> argparse.ArgumentParser:
     )
     pool.add_argument("--scheduler", metavar="ADDRESS", help="sample on a Dask cluster")
     return parser
+
+
+def _with_report_named(arguments: Sequence[str]) -> list[str]:
+    """The file after `--html` is overwritten, so it is the report only if it is named as one."""
+    return [
+        "--html=-" if this == "--html" and not after.lower().endswith((".html", ".htm")) else this
+        for this, after in zip(arguments, [*arguments[1:], ""], strict=False)
+    ]
+
+
+def _terminal(options: argparse.Namespace) -> Terminal:
+    if options.html:
+        from .notebook.report.document import HtmlReport
+
+        return HtmlReport()
+    return JsonLines() if options.json else Terminal()
+
+
+def _write_report(terminal: Terminal, options: argparse.Namespace) -> None:
+    document = cast("HtmlReport", terminal).document(options.files[0].stem)
+    if options.html == "-":
+        sys.stdout.write(document)
+        return
+    try:
+        Path(options.html).write_text(document, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise HornbookError(f"Cannot write {options.html}: {error.strerror}.") from None
 
 
 def _positive(text: str) -> int:
@@ -143,6 +188,8 @@ def _run(
     notebook: Notebook, session: Session, options: argparse.Namespace, terminal: Terminal
 ) -> int:
     seed = next(seed for seed in (options.seed, notebook.seed, fresh_seed()) if seed is not None)
+    session.is_seed_chosen = (options.seed, notebook.seed) != (None, None)
+    terminal.title, terminal.seed = notebook.title, seed
     session.answers_problog = not options.goal
     cells, worst = list(notebook.cells), 0
     for cell in notebook.cells:
@@ -165,9 +212,9 @@ def _run_cell(
     seed: int,
 ) -> int:
     terminal.begin(cell, announce=not options.goal and cell is not _LEARN)
-    display = Display(terminal.show)
+    display = Display(terminal.show, terminal.draws_pictures)
     started = time.perf_counter()
-    status = session.run(cells, cell.name, display, seed, options.answers or cell.chunk).status
+    status, more = session.run(cells, cell.name, display, seed, options.answers or cell.chunk)
     session.close(display)
-    terminal.end(status, time.perf_counter() - started)
+    terminal.end(status, time.perf_counter() - started, more)
     return _EXIT_STATUS[status]

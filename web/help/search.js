@@ -5,22 +5,45 @@
 /** @typedef {{page: string, title: string, heading: string, anchor: string, text: string}} Section */
 
 /** Hornbook's own subjects come before general Prolog. */
-const OWN_TOPIC = /sampl|inference|posterior|learn|model/;
+const OWN_TOPIC = /sampl|inference|posterior|learn|model|pita|exploring|distributions/;
 
-/** Words of the field that the help spells in other ways. @type {Record<string, RegExp>} */
+/** What someone who searches a subject most likely wants, best first. */
+const EVERYDAY = [
+  "prob",
+  "posterior",
+  "mc_sample",
+  "mc_mh_sample",
+  "mc_gibbs_sample",
+  "mc_lw_sample",
+  "mc_expectation",
+  "mc_sample_arg",
+  "learn",
+  "sweep",
+  "histogram",
+];
+
+/** Words of the field that the manual spells out. An entry has `keywords` instead. @type {Record<string, RegExp>} */
 const SYNONYMS = {
-  mcmc: /mcmc|metropolis|gibbs|hamiltonian|markov chain monte|\bmc_mh_/,
+  mcmc: /mcmc|metropolis|gibbs|hamiltonian|markov chain monte/,
   smc: /\bsmc|particle|sequential monte/,
 };
 
-/** @param {string} query @returns {((text: string) => boolean)[]} One for each word, on lower case. */
-function matchers(query) {
-  return (query.toLowerCase().match(/\S+/g) ?? []).map((word) => {
-    if (Object.hasOwn(SYNONYMS, word)) return (text) => SYNONYMS[word].test(text);
-    const stem = /^[a-z]{6,}$/.test(word) ? word.replace(/(ing|ers?|es|s|e)$/, "") : word;
-    return (text) => text.includes(stem);
-  });
+/** @param {string} word @returns {(text: string) => boolean} Whether a word in the text starts like it. */
+function matcher(word) {
+  const stem = /^[a-z]{6,}$/.test(word) ? word.replace(/(ing|ers?|es|s|e)$/, "") : word;
+  if (!/^[a-z]/.test(stem)) return (text) => text.includes(stem);
+  const pattern = new RegExp(`(?<![a-z])${stem.replace(/\W/g, "\\$&")}`);
+  return (text) => pattern.test(text);
 }
+
+/** @param {string} query */
+const wordsOf = (query) => query.toLowerCase().match(/\S+/g) ?? [];
+
+/** @param {string} query @returns {((text: string) => boolean)[]} One for each word, on lower case. */
+const matchers = (query) =>
+  wordsOf(query).map((word) =>
+    Object.hasOwn(SYNONYMS, word) ? (text) => SYNONYMS[word].test(text) : matcher(word),
+  );
 
 /**
  * @template T
@@ -34,20 +57,30 @@ const ranked = (things, score) =>
     .sort((a, b) => b.score - a.score)
     .map(({ thing }) => thing);
 
-/** @param {PredicateHelp[]} entries @param {string} query */
+/**
+ * Each word counts by where it is found: in the name, the keywords, the topic or the text.
+ * @param {(PredicateHelp & {keywords?: string})[]} entries
+ * @param {string} query
+ */
 export function searchReference(entries, query) {
-  const words = matchers(query);
+  const words = wordsOf(query).map(matcher);
   const wanted = query.trim().toLowerCase();
-  return ranked(entries, ({ name, arity, doc, topic, kind }) => {
+  return ranked(entries, ({ name, arity, doc, topic, kind, keywords = "" }) => {
     const indicator = `${name}/${arity}`.toLowerCase();
-    const text = `${indicator} ${doc} ${topic} ${kind ?? ""}`.toLowerCase();
-    if (!words.every((matches) => matches(text))) return 0;
-    const own = !kind && OWN_TOPIC.test(topic);
-    // A bare word that merely happens to be a name does not pass the predicates that do the thing.
-    const exact = indicator === wanted ? 20 : name.toLowerCase() === wanted ? 3 : 0;
-    const inName = words.every((matches) => matches(indicator)) ? 4 : 0;
-    const onTopic = own && words.some((matches) => matches(topic)) ? 3 : 0;
-    return 1 + exact + inName + onTopic + Number(own) * 2 + 1 / (1 + name.length);
+    /** @type {[string, number][]} */
+    const fields = [
+      [indicator, 6],
+      [keywords, 5],
+      [kind === "option" ? kind : `${topic} ${kind ?? ""}`.toLowerCase(), 3],
+      [doc.toLowerCase(), 1],
+    ];
+    const weights = words.map((matches) => fields.find(([text]) => matches(text))?.[1] ?? 0);
+    if (weights.includes(0)) return 0;
+    const found = weights.reduce((sum, weight) => sum + weight, 0) / (weights.length || 1);
+    const exact = indicator === wanted ? 20 : name.toLowerCase() === wanted ? 4 : 0;
+    const own = kind !== "option" && (keywords || OWN_TOPIC.test(topic)) ? 2 : 0;
+    const usual = !kind && EVERYDAY.includes(name) ? 3 - EVERYDAY.indexOf(name) / 10 : 0;
+    return 1 + found + exact + own + usual + 1 / (10 + name.length + arity);
   });
 }
 

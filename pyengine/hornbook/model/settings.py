@@ -13,7 +13,21 @@ from .rules import DEFAULT_SETTINGS
 if TYPE_CHECKING:
     from .machine import ModelMachine
 
-_CHOICES = {"worlds": ("auto", "single", "batch")}
+MEANINGS = {
+    "epsilon_parsing": "By how much the heads of a clause may add up to more than 1.",
+    "single_var": "Whether a clause has one random variable, whatever its variables' values.",
+    "depth_bound": "Whether proofs are cut off at `depth`.",
+    "depth": "How many clauses with bodies a proof may nest, under `depth_bound`.",
+    "prism_memoization": "Whether a switch has one outcome in a world, and not a sequence.",
+    "node_limit": "The size at which exact inference gives up.",
+    "k": "`mc_prob/2` stops only at a multiple of this many samples.",
+    "min_error": "The width of interval at which `mc_prob/2` stops.",
+    "max_samples": "`mc_prob/2` stops here in any case.",
+    "max_tries": "Evidence that has not been met in this many tries is an error.",
+    "worlds": "`single` samples world by world, and `batch` uses batches wherever possible.",
+    "or": "With `exc`, `prob_ind/2` takes the clauses of an atom to exclude each other.",
+}
+_CHOICES = {"worlds": ("auto", "single", "batch"), "or": ("ind", "exc")}
 # These choose between shortcuts of cplint's, which no answer here depends on.
 _IGNORED = {"or", "tabling", "bagof", "compiling", "prob_bound", "prob_step"}
 

@@ -8,7 +8,6 @@ from concurrent.futures import Executor
 from .cells import Cell, HornbookError, as_fault, position_of, scope
 from .display.stream import SILENCE, CuttingDisplay, Display, Item, Remainders, diagnostic_item
 from .reading import check, own_predicates
-from .reference import reference
 from .session import Session, fresh_seed
 from .tables.facts import as_text
 from .tables.reader import read_data
@@ -59,6 +58,7 @@ class Kernel:
         cells, name = _cells(request), request["cell"]
         seed = fresh_seed() if request.get("seed") is None else int(request["seed"])
         limit, skip = max(int(request.get("limit") or 1), 1), int(request.get("skip") or 0)
+        self._session.is_seed_chosen = request.get("seed") is not None
         parameters = {str(k): str(v) for k, v in (request.get("parameters") or {}).items()}
         session, goal = self._session, request.get("goal")
         outcome = session.run(cells, name, display, seed, limit, skip, goal, parameters)
@@ -77,8 +77,6 @@ class Kernel:
             case "facts":
                 cells = _cells(request)
                 return {"text": as_text(read_data(cells[position_of(cells, request["cell"])]))}
-            case "reference":
-                return {"predicates": reference()}
             case "rest":
                 if (text := self._remainders.get(request["id"])) is None:
                     raise HornbookError("The rest of this output is gone. Run the cell again.")

@@ -103,9 +103,9 @@ class Program:
     def serves(self, seed: int) -> bool:
         return self._loaded_state is None or seed == self._seed
 
-    def seed(self, seed: int) -> None:
+    def seed(self, seed: int, is_chosen: bool) -> None:
         if self._loaded_state is None:
-            self._randomness.seed(seed)
+            self._randomness.seed(seed, is_chosen)
         else:
             self._randomness.generator.setstate(self._loaded_state)
 

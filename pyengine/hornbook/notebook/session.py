@@ -55,6 +55,7 @@ def fresh_seed() -> int:
 class Session:
     def __init__(self, executor: Executor | None = None, workers: int = 1) -> None:
         self.programs = Programs()
+        self.is_seed_chosen = True  # by the user; a fit made under another may serve if not
         self.uses = Uses()  # of the last run
         self._executor = executor
         self._workers = workers
@@ -122,7 +123,7 @@ class Session:
         inputs: Mapping[str, Term] | None = None,
         parameters: Mapping[str, str] | None = None,
     ) -> OpenQuery:
-        program.seed(seed)
+        program.seed(seed, self.is_seed_chosen)
         if self._executor:
             program.machine.workers.use(self._executor, self._workers)
         query = OpenQuery(program, cell, notebook, self.uses, inputs, parameters)

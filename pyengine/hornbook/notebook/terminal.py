@@ -16,7 +16,10 @@ _TABLE_ROWS = 20
 class Terminal:
     """Answers and written output go to standard output, and all else to standard error."""
 
+    draws_pictures = False
+
     def __init__(self) -> None:
+        self.title, self.seed = "", 0  # of the notebook that is running
         self._out, self._err = sys.stdout, sys.stderr  # a running Python cell replaces these
         self.file = ""  # named in messages, where several files run
         self.previews_data = False
@@ -36,7 +39,7 @@ class Terminal:
         if announce and cell.kind == "query":
             self._print("?- " + cell.text.strip().removeprefix("?-").strip())
 
-    def end(self, status: str, seconds: float) -> None:
+    def end(self, status: str, seconds: float, more: bool = False) -> None:
         self._clear_bar()
         if self._cell.kind == "query":
             if status == "false":
@@ -68,7 +71,7 @@ class Terminal:
                 self.saw_error = True
                 self.say(item["text"].rstrip())
             case "explanation":
-                self._print(_explanation(item))
+                self._print(explanation_text(item))
             case "table":
                 self._table(item)
             case "probability" | "parameters":
@@ -180,7 +183,7 @@ class JsonLines(Terminal):
         }
         self._results: list[Any] = []
 
-    def end(self, status: str, seconds: float) -> None:
+    def end(self, status: str, seconds: float, more: bool = False) -> None:
         self._clear_bar()
         if self._cell.kind == "query":
             self._line(self._cell.text.strip(), "error" if status == "stopped" else status, seconds)
@@ -222,7 +225,7 @@ class JsonLines(Terminal):
         )
 
 
-def _explanation(item: Item) -> str:
+def explanation_text(item: Item) -> str:
     def described(choice: Item) -> str:
         place = choice.get("place")
         return str(choice["text"]) + (f"  ({place['cell']}, line {place['line']})" if place else "")

@@ -72,6 +72,8 @@ def test_the_reference_page_is_current():
 
 
 def test_every_predicate_has_help():
-    helped = {(item["name"], item["arity"]) for item in reference() if item["doc"]}
+    helped = {
+        (item["name"], item["arity"]) for item in reference() if item["doc"] and "kind" not in item
+    }
     public = {key for key in (*BUILTINS, *new_machine().libraries.exports()) if key[0][0] != "$"}
     assert public - helped == set()

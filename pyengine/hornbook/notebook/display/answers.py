@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...prolog.attributes import attributes
 from ...terms.errors import PrologError
-from ...terms.term import CONS, String, Term, Var, deref, list_items, make_list, new_var
+from ...terms.term import CONS, Term, Var, deref, list_items, make_list, new_var
 from ...terms.unify import mark, undo
 from ...terms.walk import copy, is_cyclic, is_ground, variables
 from ...terms.writer import format_term, variable_name
@@ -36,8 +36,6 @@ def answer_item(
             binding = _long_list(machine, name, items)
         else:
             binding = {"name": name, "text": _text(machine, value, names, priority=699)}
-        if pictures and (bare := _bare_text(value)) not in (None, binding["text"]):
-            binding["value"] = bare
         if pictures and (drawn := picture(machine, value)):
             binding["picture"] = drawn
         elif pictures and sampled and (chart := _histogram(value)):
@@ -49,11 +47,6 @@ def answer_item(
         "residuals": _residuals(machine, free, names),
         "reports": reports,
     }
-
-
-def _bare_text(value: Term) -> str | None:
-    """An atom or a string as a spreadsheet should get it: whole, and with no quotes."""
-    return value if type(value) is str else value.text if type(value) is String else None
 
 
 def _long_list(machine: "Machine", name: str, items: list[Term]) -> Item:

@@ -25,7 +25,17 @@ def read(text: str, name: str) -> Notebook:
     cells = [Cell(name, "program", text, background=True)]
     for comment in _EXAMPLES.finditer(text):
         for query in _QUERY.finditer(comment[1]):
-            at = comment.start(1) + query.start(1)
-            start = Place(name, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
-            cells.append(Cell(f"q{len(cells)}", "query", query[1].rstrip(), start=start))
+            cells.append(_query(query, comment.start(1), text, name, f"q{len(cells)}"))
     return Notebook(cells)
+
+
+def split_queries(text: str, name: str) -> tuple[str, list[Cell]]:
+    """A text without the queries that start its lines, whose room is left blank; and these."""
+    queries = [_query(query, 0, text, name, "query") for query in _QUERY.finditer(text)]
+    return _QUERY.sub(lambda query: re.sub(r".", " ", query[0]), text), queries
+
+
+def _query(query: re.Match[str], offset: int, text: str, file: str, name: str) -> Cell:
+    at = offset + query.start(1)
+    start = Place(file, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
+    return Cell(name, "query", query[1].rstrip(), start=start)

@@ -12,44 +12,19 @@ from ...terms.place import Diagnostic
 from ..cells import Cell, HornbookError, background, where, with_table_settings
 from ..display.answers import residuals
 from ..display.reports import prepared
-from ..display.stream import ATTACHED, Display, Item
+from ..display.stream import Display, Item
 from ..formats import read_file
 from ..programs import Program, Scope
 from ..reading import definitions
-from ..session import Session
+from ..session import Outcome, Session
 from ..supplies import SCRIPT, Facts, Function, Supply
 from ..tables.facts import is_definable
+from .answers import Answer, Answers
 from .functions import as_builtin
 from .values import to_python, to_rows, to_term, without_gaps
 
+_ANSWERS_IN_A_CELL = 20
 Callback = TypeVar("Callback", bound=Callable[..., Any])
-
-
-class Answer(dict[str, Any]):
-    """One solution: a dict from the query's variable names to Python values.
-
-    `reports` holds what inference said on the way, and `residuals` any pending constraints.
-    """
-
-    def __init__(self, values: dict[str, Any], reports: list[Item], residuals: list[str]) -> None:
-        super().__init__(values)
-        self.reports = reports
-        self.residuals = residuals
-
-    def __bool__(self) -> bool:
-        return True  # even with no variables, so that `if prolog.once(...)` tests for success
-
-    def __getattr__(self, name: str) -> Any:
-        """What a report has attached for Python, such as a posterior's `draws`."""
-        for report in reversed(self.__dict__.get("reports", ())):
-            if name in report.get(ATTACHED, ()):
-                return report[ATTACHED][name]
-        raise AttributeError(f"This answer has no {name}.")
-
-    @property
-    def estimate(self) -> Item | None:
-        """The last sampled estimate: its `value`, `interval`, `samples`, `warnings` and so on."""
-        return next((r for r in reversed(self.reports) if r["type"] == "estimate"), None)
 
 
 class Prolog:
@@ -163,19 +138,20 @@ class Prolog:
 
     def query(
         self, goal: str, /, *, limit: int | None = None, seed: int | None = None, **inputs: Any
-    ) -> list[Answer]:
+    ) -> Answers:
         """All the answers, or the first `limit`. Other keywords give values to variables."""
         program = self._session.programs.get(self._scope(), self._load_seed)
         for cell in self._seen:
             self._session.uses.read("cell", cell.name)
         _raise_errors(program)
         terms = {name: to_term(value) for name, value in inputs.items()}
+        self._session.is_seed_chosen = seed is not None
         seed = self._seeds.getrandbits(31) if seed is None else seed
         query = self._session.open(
             program, Cell("query", "query", goal), self._notebook, seed, terms
         )
         shown = {name: var for name, var in query.variables.items() if not name.startswith("_")}
-        answers: list[Answer] = []
+        answers = Answers(list(shown))
         try:
             self._remark_on(query.grounds.remarks)
             with query.running(self._display):
@@ -205,6 +181,23 @@ class Prolog:
             given = [[[k, v] for k, v in dict(e).items() if v is not None] for e in examples]
         [answer] = self.query("'$learn_text'(Examples, Text)", limit=1, Examples=given)
         return str(answer["Text"])
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """The texts and tables that have been added."""
+        return self._seen
+
+    def run_cell(self, cell: Cell, replaced: Sequence[Cell], display: Display) -> Outcome:
+        """Run a query or a program as the page would. A program with no error is then kept."""
+        kept = [each for each in self._seen if each.name != cell.name and each not in replaced]
+        is_program = cell.kind == "program"
+        seed = self._load_seed if is_program else self._seeds.getrandbits(31)
+        cells = [Cell(self._cell, "python"), *kept, cell]
+        outcome = self._session.run(cells, cell.name, display, seed, _ANSWERS_IN_A_CELL)
+        self._session.close(display)
+        if is_program and outcome.status == "true":
+            self._seen = (*kept, cell)
+        return outcome
 
     def _scope(self) -> Scope:
         return Scope(

@@ -1,0 +1,1 @@
+"""Display items as static HTML, for `hornbook run --html` and for Jupyter."""
