@@ -35,10 +35,14 @@ class AllDifferent(_OverList):
         self.state = unknowns
 
     def run(self, store: Store) -> None:
-        taken = [x.low for x in self.state if x.low == x.high]
-        if len(set(taken)) < len(taken):
-            raise Failure
-        others = [x for x in self.state if x.low != x.high]
+        taken, others = set(), []
+        for x in self.state:
+            if x.low != x.high:
+                others.append(x)
+            elif x.low in taken:
+                raise Failure
+            else:
+                taken.add(x.low)
         store.set_state(self, others if len(others) > 1 else None)
         for value in taken:
             for x in others:
@@ -54,6 +58,7 @@ class AllDistinct(_OverList):
 
     NAME = "all_distinct"
     WAKES_ON = COSTLY
+    IDEMPOTENT = True
 
     def __init__(self, unknowns: list[Unknown]) -> None:
         super().__init__(unknowns)
@@ -84,23 +89,25 @@ class AllDistinct(_OverList):
         }
         owners = self._match(options)
         moves = {bit: options[x] for bit, x in owners.items()}
-        # A value is tight if its owner cannot be moved on, however indirectly, to a free one.
-        tight = sum(moves) & ~_reaching(moves, ~sum(moves))
-        if not tight:
-            return
-        allowed: dict[Unknown, int] = {}
-        left = tight
-        while left:
-            start = left & -left
-            inside = {bit: moves[bit] for bit in _bits_of(_reached(moves, start) & left)}
-            component = _reaching(inside, start)
-            left &= ~component
-            for bit in _bits_of(component):
-                allowed[owners[bit]] = component
-        for x, mask in options.items():
-            if excess := (mask or tight) & ~allowed.get(x, ~tight):
-                for bit in _bits_of(excess):
-                    store.remove(x, self._values[bit])
+        # A value is loose if its owner can move on, however indirectly, to a free one.
+        loose, tight = ~sum(moves), 0
+        for component, successors in _components(moves):
+            if successors & tight:
+                for bit in _bits_of(component):
+                    self._remove(store, owners[bit], moves[bit] & tight)
+            if successors & loose:
+                loose |= component
+            else:
+                tight |= component
+        if tight and len(moves) < len(options):
+            for x, mask in options.items():
+                if not mask:
+                    self._remove(store, x, tight)
+
+    def _remove(self, store: Store, x: Unknown, mask: int) -> None:
+        while mask:
+            mask ^= (bit := mask & -mask)
+            store.remove(x, self._values[bit])
 
     def _match(self, options: dict[Unknown, int]) -> dict[int, Unknown]:
         owners: dict[int, Unknown] = {}
@@ -142,48 +149,53 @@ def _bits_of(mask: int) -> list[int]:
     return bits
 
 
-def _reached(edges: dict[int, int], start: int) -> int:
-    """The nodes that can be reached from those in `start`. `edges` maps each to its successors."""
-    reached = waiting = start
-    while waiting:
-        bit = waiting & -waiting
-        new = edges[bit] & ~reached
-        reached |= new
-        waiting ^= bit | new
-    return reached
+def _components(edges: dict[int, int]) -> list[tuple[int, int]]:
+    """The strongly connected components with their successors, each after those that it reaches.
 
-
-def _reaching(edges: dict[int, int], targets: int) -> int:
-    """The targets, and the nodes from which one can be reached."""
-    waiting = list(edges.items())
+    `edges` maps each node to its successors. This is Gabow's path-based search, on masks.
+    """
+    found = []
+    unvisited, on_path = sum(edges), 0
+    path: list[tuple[int, int]] = []
+    component, successors = 0, unvisited  # a root before all nodes
     while True:
-        others = []
-        for edge in waiting:
-            if edge[1] & targets:
-                targets |= edge[0]
-            else:
-                others.append(edge)
-        if len(others) == len(waiting):
-            return targets
-        waiting = others[::-1]
+        if ahead := successors & unvisited:
+            path.append((component, successors))
+            on_path |= component
+            component = ahead & -ahead
+            successors = edges[component]
+            unvisited ^= component
+        elif not path:
+            return found
+        elif successors & on_path:
+            before, its_successors = path.pop()
+            on_path ^= before
+            component |= before
+            successors |= its_successors
+        else:
+            found.append((component, successors))
+            component, successors = path.pop()
+            on_path ^= component
 
 
 class Circuit(_OverList):
-    """Fails unless each node can still reach all the others. `AllDistinct` does the rest."""
+    """Fails unless the first node can still reach all the others. `AllDistinct` does the rest."""
 
     NAME = "circuit"
     WAKES_ON = COSTLY
 
     def run(self, store: Store) -> None:
-        edges = {}
-        for node, x in enumerate(self.items, 1):
-            mask = 0
-            for edge in x.domain:
-                mask = (1 << edge) - mask
-            edges[1 << node] = mask
-        everything = sum(edges)
-        if _reached(edges, 2) != everything or _reaching(edges, 2) != everything:
-            raise Failure
+        reached = waiting = 1 << 1
+        everything = (2 << len(self.items)) - 2
+        while reached != everything:
+            if not waiting:
+                raise Failure
+            node = waiting.bit_length() - 1
+            successors = 0
+            for edge in self.items[node - 1].domain:
+                successors = (1 << edge) - successors
+            waiting ^= 1 << node | successors & ~reached
+            reached |= successors
 
 
 class Cardinality(Propagator):

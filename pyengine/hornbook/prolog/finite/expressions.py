@@ -1,5 +1,8 @@
 """Turns arithmetic and logical constraints, as they are written, into propagators."""
 
+from collections.abc import Callable
+from operator import add, mul, sub
+
 from ...terms.errors import domain_error, explained, type_error
 from ...terms.term import Term, Var, deref, indicator, is_compound
 from ...terms.unify import bind
@@ -8,7 +11,7 @@ from .domains import BOOLEAN
 from .linear import AT_MOST, EQUAL, UNEQUAL
 from .logic import CONNECTIVES, Gate, ReifiedLinear, ReifiedMembership
 from .nonlinear import OPERATIONS, Function, value_of
-from .store import Store, Unknown, existing, fresh, unknown_of
+from .store import Store, Unknown, existing, fresh, run, unknown_of
 
 # Each is `sign * (Left - Right) + constant`, compared with 0.
 RELATIONS = {
@@ -19,6 +22,7 @@ RELATIONS = {
     "#>=": (-1, 0, AT_MOST),
     "#>": (-1, 1, AT_MOST),
 }
+_PLAIN: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul}
 _MARKS = (("#", 1), ("?", 1))
 
 
@@ -35,17 +39,23 @@ class _Form:
         self.result: Term = None  # in `Z #= X*Y`, Z serves as the product's variable
 
     def add(self, term: Term, factor: int) -> "_Form":
-        term = deref(term)
+        while type(term) is Var:
+            if term.ref is None:
+                self.factors[term] = self.factors.get(term, 0) + factor
+                return self
+            term = term.ref
         if type(term) is int:
             self.constant += factor * term
-        elif type(term) is Var:
-            self.factors[term] = self.factors.get(term, 0) + factor
-        elif (key := indicator(term)) == ("+", 2):
+        elif type(term) is not tuple:
+            raise _no_expression(term)
+        elif (key := (term[0], len(term) - 1)) == ("+", 2):
             self.add(term[1], factor).add(term[2], factor)
         elif key == ("-", 2):
             self.add(term[1], factor).add(term[2], -factor)
         elif key == ("-", 1):
             self.add(term[1], -factor)
+        elif key == ("*", 2) and type(term[1]) is int:
+            self.add(term[2], factor * term[1])
         elif key in _MARKS:
             self.add(unknown_of(term[1]).term, factor)
         elif key in OPERATIONS:
@@ -102,10 +112,34 @@ def _no_expression(term: Term) -> Exception:
     return domain_error("clpfd_expression", term)
 
 
-def compare(store: Store, name: str, left: Term, right: Term) -> None:
-    """Impose one of the RELATIONS."""
+def _known(term: Term) -> int | None:
+    """The value of sums and products of integers; None for any other expression."""
+    while type(term) is Var:
+        term = term.ref
+    if type(term) is int:
+        return term
+    is_plain = type(term) is tuple and len(term) == 3 and term[0] in _PLAIN
+    if is_plain and (x := _known(term[1])) is not None and (y := _known(term[2])) is not None:
+        return _PLAIN[term[0]](x, y)
+    return None
+
+
+def comparison(name: str, left: Term, right: Term) -> bool:
+    """Impose one of the RELATIONS on dereferenced terms. Plain arithmetic needs no store."""
+    value = _known(right)
+    if value is not None:
+        if type(left) is not Var:
+            if (other := _known(left)) is not None:
+                sign, constant, relation = RELATIONS[name]
+                return linear.holds(sign * (other - value) + constant, relation)
+        elif name == EQUAL and existing(left) is None:
+            bind(left, value)
+            return True
+    return run(_compare, name, left, right)
+
+
+def _compare(store: Store, name: str, left: Term, right: Term) -> None:
     sign, constant, relation = RELATIONS[name]
-    left, right = deref(left), deref(right)
     if relation == UNEQUAL and _is_a_distance(store, left, right):
         return
     form = _Form(store, None)
@@ -139,18 +173,21 @@ def _is_an_assignment(factors: dict[Var, int], constant: int) -> bool:
 
 
 def _is_a_distance(store: Store, left: Term, right: Term) -> bool:
-    """Impose `abs(X - Y) #\\= C`, the commonest constraint in puzzles, with no variable between."""
+    """Impose `X #\\= Y` or `abs(X - Y) #\\= C` with no variable in between."""
+    if type(left) is type(right) is Var and left is not right:
+        store.add(linear.Apart(unknown_of(left), unknown_of(right), 0))
+        return True
     if type(left) is int:
         left, right = right, left
     if type(right) is not int or not is_compound(left, "abs", 1):
         return False
     form = _Form(store, None).add(left[1], 1)
-    terms = form.terms()
-    if right >= 0 and not form.constant and sorted([a for a, _ in terms]) == [-1, 1]:
-        store.add(linear.Apart(terms[0][1], terms[1][1], right, either_way=True))
+    if right >= 0 and not form.constant and list(form.factors.values()) in ([1, -1], [-1, 1]):
+        x, y = form.factors
+        store.add(linear.Apart(unknown_of(x), unknown_of(y), right, either_way=True))
     elif right >= 0:
         for excluded in {right, -right}:
-            linear.post(store, terms, form.constant - excluded, UNEQUAL)
+            linear.post(store, form.terms(), form.constant - excluded, UNEQUAL)
     return True
 
 

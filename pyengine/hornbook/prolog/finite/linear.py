@@ -217,9 +217,11 @@ class Apart(Propagator):
             if y.low != y.high:
                 return
             x, y, distance = y, x, -distance
-        store.remove(y, x.low - distance)
-        if self.either_way:
-            store.remove(y, x.low + distance)
+        value = x.low - distance
+        if y.low <= value <= y.high:
+            store.remove(y, value)
+        if self.either_way and y.low <= (value := x.low + distance) <= y.high:
+            store.remove(y, value)
 
     def is_shown(self) -> bool:
         return self.x.low != self.x.high and self.y.low != self.y.high

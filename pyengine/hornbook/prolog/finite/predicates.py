@@ -8,7 +8,7 @@ from ..registry import KINDS, builtin, wrong_type
 from . import domains
 from .distinct import AllDifferent, AllDistinct, Cardinality, Circuit
 from .domains import SUP
-from .expressions import RELATIONS, compare, impose
+from .expressions import RELATIONS, comparison, impose
 from .scheduling import Cumulative, NoOverlap, Task
 from .store import Store, Unknown, run, unified, unknown_of
 from .tables import Element, Relation, Tuple
@@ -30,11 +30,13 @@ _MEANINGS = {
 
 
 def _declare_operator(name: str, meaning: str) -> None:
-    def post(left: Term, right: Term) -> bool:
-        if name in RELATIONS:
-            return run(compare, name, left, right)
+    def compare(left: Term, right: Term) -> bool:
+        return comparison(name, left, right)
+
+    def connect(left: Term, right: Term) -> bool:
         return run(impose, (name, left, right))
 
+    post = compare if name in RELATIONS else connect
     post.__doc__ = meaning
     builtin(f"{name}(?X, ?Y) is semidet, constrains")(post)
 
@@ -66,7 +68,9 @@ def within(term: Term, domain: Term) -> bool:
 @builtin("ins(+Xs, +Domain) is semidet, constrains")
 def all_within(items: Term, domain: Term) -> bool:
     """Each element of the list Xs is in Domain."""
-    return run(_restrict, _unknowns(items), domains.from_term(domain))
+    allowed = domains.from_term(domain)
+    first = allowed if domains.size(allowed) > 1 else domains.EVERYTHING
+    return run(_restrict, [unknown_of(item, first) for item in list_items(items)], allowed)
 
 
 def _restrict(store: Store, unknowns: list[Unknown], domain: domains.Domain) -> None:
@@ -96,7 +100,7 @@ def _weighted(terms: list[tuple[int, Unknown]], relation: Term, expression: Term
     left: Term = 0
     for factor, unknown in terms:
         left = ("+", left, ("*", factor, unknown.term))
-    return run(compare, relation, left, expression)
+    return comparison(relation, left, deref(expression))
 
 
 @builtin("all_different(+Xs) is semidet, constrains")
@@ -198,7 +202,7 @@ def cumulative(items: Term, options: Term) -> bool:
             raise wrong_type("task", item)
         tasks.append(Task(*map(unknown_of, item[1:5])))
     return run(_share, tasks, limit) and all(
-        run(compare, "#=", ("+", task.start.term, task.duration.term), task.end.term)
+        comparison("#=", ("+", task.start.term, task.duration.term), deref(task.end.term))
         for task in tasks
     )
 

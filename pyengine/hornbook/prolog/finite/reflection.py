@@ -1,15 +1,17 @@
 """Looking at domains, and the steps that labelling is made of."""
 
 from collections.abc import Callable
+from typing import Any
 
 from ...terms.errors import explained, type_error
 from ...terms.term import Term, Var, make_list
+from ..attributes import attributes
 from ..registry import builtin
 from . import domains
 from .domains import EVERYTHING, SUP, Domain
-from .store import Store, Unknown, existing, run, unknown_of
+from .store import MODULE, Store, Unknown, existing, run, unknown_of
 
-_LEAST_FIRST: dict[str, Callable[[Unknown], object]] = {
+_LEAST_FIRST: dict[str, Callable[[Unknown], Any]] = {
     "ff": lambda x: domains.size(x.domain),
     "ffc": lambda x: (domains.size(x.domain), -_degree(x)),
     "min": lambda x: x.low,
@@ -79,8 +81,8 @@ def select(items: list[Term], selection: str) -> tuple[Term, Term] | None:
     still_open = [item for item in items if type(item) is Var]
     if not still_open:
         return None
-    chosen = min(map(unknown_of, still_open), key=_LEAST_FIRST[selection])  # type: ignore[arg-type]
-    return chosen.term, make_list(still_open)
+    unknowns = [attributes[var][MODULE] for var in still_open]
+    return min(unknowns, key=_LEAST_FIRST[selection]).term, make_list(still_open)
 
 
 @builtin("$fd_fix(?X, +Value) is semidet, constrains")

@@ -14,7 +14,7 @@ from ...terms.unify import this_thread
 from ..attributes import attributes, set_attributes
 from ..registry import BUILTINS
 from ..solver_attribute import SolverAttribute
-from .domains import EVERYTHING, INF, SUP, Bound, Domain, between, clipped, intersection, to_term
+from .domains import EVERYTHING, INF, SUP, Bound, Domain, clipped, intersection, to_term
 
 MODULE = "clpfd"
 
@@ -25,6 +25,7 @@ FIXED, BOUNDS, DOMAIN, COSTLY = range(4)
 # only this often in one run, and fewer times once its bound is huge.
 _WAKINGS_WHILE_INFINITE = 16
 _HUGE = 1 << 256
+_NO_ATTRIBUTES: dict[str, "Unknown"] = {}
 
 
 class Failure(Exception):
@@ -42,9 +43,6 @@ class Unknown(SolverAttribute):
     def __init__(self, term: Term, domain: Domain) -> None:
         self.term = term
         self.watchers: tuple[dict[Propagator, None], ...] = ({}, {}, {}, {})
-        self.restore(domain)
-
-    def restore(self, domain: Domain) -> None:
         self.domain, self.low, self.high = domain, domain[0], domain[-1] - 1
 
     def propagators(self) -> list["Propagator"]:
@@ -85,16 +83,6 @@ class Propagator:
     def is_shown(self) -> bool:
         return not self.is_implied
 
-    def restore(self, state: Any) -> None:
-        self.state = state
-
-
-class _Subscriptions:
-    @staticmethod
-    def restore(propagator: Propagator) -> None:
-        for unknown in propagator.unknowns:
-            unknown.watchers[propagator.WAKES_ON].pop(propagator, None)
-
 
 class Store:
     """One run of propagation. It is also the trail entry that takes the run back."""
@@ -102,6 +90,7 @@ class Store:
     __slots__ = ("_fixed", "_later", "_log", "_queue", "_wakings")
 
     def __init__(self) -> None:
+        # Each unknown and propagator that changed, with how it was; None with a new propagator.
         self._log: list[tuple[Any, Any]] = []
         self._queue: dict[Propagator, None] = {}
         self._later: dict[Propagator, None] = {}
@@ -110,16 +99,26 @@ class Store:
 
     def _take_back(self, _: None) -> None:
         for changed, before in reversed(self._log):
-            changed.restore(before)
+            if type(changed) is Unknown:
+                changed.domain, changed.low, changed.high = before
+            elif changed is not None:
+                changed.state = before
+            else:
+                for unknown in before.unknowns:
+                    unknown.watchers[before.WAKES_ON].pop(before, None)
 
     ref = property(fset=_take_back)
 
     def add(self, propagator: Propagator, *, implied: bool = False) -> None:
         propagator.is_implied = implied
-        self._log.append((_Subscriptions, propagator))
+        self._log.append((None, propagator))
+        kind = propagator.WAKES_ON
+        is_due = kind != FIXED
         for unknown in propagator.unknowns:
-            unknown.watchers[propagator.WAKES_ON][propagator] = None
-        (self._later if propagator.WAKES_ON == COSTLY else self._queue)[propagator] = None
+            unknown.watchers[kind][propagator] = None
+            is_due = is_due or unknown.low == unknown.high
+        if is_due:
+            (self._later if kind == COSTLY else self._queue)[propagator] = None
 
     def set_state(self, propagator: Propagator, state: Any) -> None:
         self._log.append((propagator, propagator.state))
@@ -132,7 +131,7 @@ class Store:
         """Give it a domain that is a proper part of the one it has."""
         if not domain:
             raise Failure
-        self._log.append((unknown, unknown.domain))
+        self._log.append((unknown, (unknown.domain, unknown.low, unknown.high)))
         low, high = domain[0], domain[-1] - 1
         moved = low != unknown.low or high != unknown.high
         unknown.domain, unknown.low, unknown.high = domain, low, high
@@ -156,15 +155,22 @@ class Store:
         return count > _WAKINGS_WHILE_INFINITE
 
     def within(self, unknown: Unknown, domain: Domain) -> None:
+        if unknown.domain is domain:
+            return
         if (narrower := intersection(unknown.domain, domain)) != unknown.domain:
             self.narrow(unknown, narrower)
 
     def bound(self, unknown: Unknown, low: Bound, high: Bound) -> None:
         if low > unknown.low or high < unknown.high:
-            self.narrow(unknown, between(low, high) and clipped(unknown.domain, low, high + 1))
+            if low > high or low is SUP or high is INF:
+                raise Failure
+            self.narrow(unknown, clipped(unknown.domain, low, high + 1))
 
     def fix(self, unknown: Unknown, value: int) -> None:
-        self.bound(unknown, value, value)
+        if not bisect_right(unknown.domain, value) & 1:
+            raise Failure
+        if unknown.low != unknown.high:
+            self.narrow(unknown, (value, value + 1))
 
     def remove(self, unknown: Unknown, value: int) -> None:
         domain = unknown.domain
@@ -205,8 +211,10 @@ def run(change: Callable[..., object], *arguments: Any) -> bool:
     trail.append(store)
     try:
         change(store, *arguments)
-        store._propagate()
-        store._bind_variables()
+        if store._queue or store._later:
+            store._propagate()
+        if store._fixed:
+            store._bind_variables()
     except Failure:
         return False
     if not store._log and trail[-1] is store:
@@ -219,23 +227,23 @@ def existing(term: Term) -> Unknown | None:
     return attributes[term].get(MODULE) if term in attributes else None
 
 
-def unknown_of(term: Term) -> Unknown:
-    term = deref(term)
-    if type(term) is int:
-        return Unknown(term, (term, term + 1))
-    if type(term) is not Var:
+def unknown_of(term: Term, domain: Domain = EVERYTHING) -> Unknown:
+    """A variable that has none yet gets one with this domain, of at least two values."""
+    while type(term) is Var:
+        if term.ref is None:
+            others = attributes.get(term, _NO_ATTRIBUTES)
+            if (unknown := others.get(MODULE)) is None:
+                unknown = Unknown(term, domain)
+                set_attributes(term, {**others, MODULE: unknown})
+            return unknown
+        term = term.ref
+    if type(term) is not int:
         raise type_error("integer", term)
-    unknown = existing(term)
-    if unknown is None:
-        unknown = Unknown(term, EVERYTHING)
-        set_attributes(term, {**attributes.get(term, {}), MODULE: unknown})
-    return unknown
+    return Unknown(term, (term, term + 1))
 
 
 def fresh(domain: Domain = EVERYTHING) -> Unknown:
-    unknown = unknown_of(new_var())
-    unknown.restore(domain)
-    return unknown
+    return unknown_of(new_var(), domain)
 
 
 def unified(unknown: Unknown, other: Term) -> bool:

@@ -45,7 +45,9 @@ attr_unify_hook(Unknown, Other) :- '$fd_unified'(Unknown, Other).
 
 %!  label(+Xs) is nondet, constrains
 %   Try the values of each variable in Xs, from the left and upwards.
-label(Xs) :- labeling([], Xs).
+label(Xs) :-
+    '$fd_require_finite'(Xs),
+    search(leftmost, Xs, up, step).
 
 %!  indomain(?X) is nondet, constrains
 %   Try the values of X, upwards.
