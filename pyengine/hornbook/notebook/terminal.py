@@ -7,10 +7,10 @@ from typing import Any
 
 from ..terms.place import Place
 from .cells import Cell, where
-from .display.stream import Item
+from .display.stream import SHOWN_ROWS, Item
 
 _BAR_WIDTH = 20
-_TABLE_ROWS = 20
+_PREVIEWED_ROWS = 20
 
 
 class Terminal:
@@ -131,13 +131,14 @@ class Terminal:
             return
         if self._cell.kind == "data" and not self.previews_data:
             return
-        rows = [row for row in (item["columns"], *item["rows"][:_TABLE_ROWS]) if row]
+        most = _PREVIEWED_ROWS if self._cell.kind == "data" else SHOWN_ROWS
+        rows = [row for row in (item["columns"], *item["rows"][:most]) if row]
         texts = [["" if cell is None else str(cell) for cell in row] for row in rows]
         widths = [max(map(len, column)) for column in zip(*texts, strict=False)]
         for row in texts:
             self._print("  ".join(map(str.ljust, row, widths)).rstrip())
-        if item["total"] > _TABLE_ROWS:
-            self._print(f"... and {item['total'] - _TABLE_ROWS:,} more rows")
+        if item["total"] > most:
+            self._print(f"... and {item['total'] - most:,} more rows")
         if item.get("caption"):
             self._print(item["caption"])
 

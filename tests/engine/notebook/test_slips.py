@@ -51,3 +51,9 @@ def test_a_plain_query_on_a_random_atom_says_that_it_is_one_world():
         assert "prob/2" in messages(ask(goal, MODEL))
     for goal in ("prob(q, P)", "mc_sample(q, 10, P)", "mc_mh_sample(q, e, 200, P)", "X = 1"):
         assert "one random world" not in messages(ask(goal, MODEL))
+
+
+def test_an_estimate_shows_the_digits_that_its_interval_needs():
+    reply = ask("mc_expectation(y(Y), 1000, Y, _)", "y(Y):gaussian(Y, 2020, 1).")
+    low, high = reply.reports[0]["summary"].split(", ")[1].split()[2::2]
+    assert 2019.8 < float(low) < float(high) < 2020.2

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ...inference.estimates.digits import with_interval
 from ...prolog.messages import without_generated_names
 from ...terms.place import Place
 from .stream import ATTACHED, Item, place_data
@@ -70,9 +71,4 @@ def _value_and_interval(estimate: Item) -> str:
         return ""
     if not interval or None in interval:
         return f"{value:.6g}"
-    low, high = interval
-    # Two digits of the interval's width are all that the samples support.
-    width, size = high - low, max(abs(low), abs(high))
-    digits = 2 + math.floor(math.log10(size)) - math.floor(math.log10(width)) if width > 0 else 6
-    shown = [f"{float(f'{number:.{max(digits, 2)}g}'):.15g}" for number in (value, low, high)]
-    return "{}, 95% interval {} to {}".format(*shown)
+    return "{}, 95% interval {} to {}".format(*with_interval(value, *interval))

@@ -111,14 +111,20 @@ def sweep(machine: NotebookMachine, goal: Term, ranges: Term) -> Term:
         raise refusal(f"That is {count:,} settings, and the limit is {MOST_SETTINGS:,}.")
     rows = experiment.run(list(product(*[knob.values for knob in knobs])))
     columns = [*(knob.name for knob in knobs), *experiment.outcome_names]
-    cells = [[*map(table_cell, (*row.setting, *row.outcomes))] for row in rows]
+    cells = [[*row.setting, *row.outcomes] for row in rows]
     if any(row.interval for row in rows):
         columns += ["95% from", "95% to"]
-        cells = [[*c, *(r.interval or (None, None))] for c, r in zip(cells, rows, strict=True)]
-    machine.report(table_item(columns, cells))
+        cells = [[*c, *(r.interval or ("", ""))] for c, r in zip(cells, rows, strict=True)]
+    machine.report(_table(columns, cells))
     if any(number(row.outcomes[-1]) is not None for row in rows):
         machine.report(_lines(knobs, experiment.outcome_names[-1], rows))
     return make_list([make_list([*row.setting, *row.outcomes]) for row in rows])
+
+
+def _table(columns: list[str], rows: Sequence[Sequence[Term]]) -> Item:
+    """Twelve digits hide the noise of floating point, which would make the columns ragged."""
+    cells = [[float(f"{x:.12g}") if type(x) is float else x for x in row] for row in rows]
+    return table_item(columns, [list(map(table_cell, row)) for row in cells])
 
 
 def _lines(knobs: list[Knob], outcome: str, rows: list[_Row]) -> Item:
@@ -165,7 +171,7 @@ def _rank(experiment: _Experiment) -> Term:
     caption = f"With every parameter as usual, {outcome} is {base:.6g}."
     if (interval := rows[0].interval) and None not in interval:
         caption += f" Each figure is an estimate, to about ±{(interval[1] - interval[0]) / 2:.2g}."
-    table = table_item(["Parameter", f"Least {outcome}", f"Greatest {outcome}"], spans)
+    table = _table(["Parameter", f"Least {outcome}", f"Greatest {outcome}"], spans)
     experiment.machine.report(table | {"caption": caption})
     names = [span[0] for span in spans]
     bars = [
