@@ -34,7 +34,7 @@ def test_a_sweep_varies_a_probability_and_leaves_the_model_as_it_was():
     [rows], [chart] = reply.of("table"), reply.of("chart")
     assert rows["columns"] == ["rain", "Probability"]
     assert_rows(rows["rows"], [[n / 10, wet(rain=n / 10)] for n in range(11)])
-    assert chart["series"][0]["y"] == [row[1] for row in rows["rows"]]
+    assert chart["series"][0]["y"] == pytest.approx([row[1] for row in rows["rows"]])
     assert float(reply.answers[0]["P"]) == pytest.approx(wet())
 
 

@@ -12,9 +12,9 @@ from .attributes import NAME_PREFIXES, make_cell, refuse_newer, uniquely_named, 
 SUFFIXES = ()
 OPENING = "%% hornbook "
 _MARKER = re.compile(r"^%% (?:hornbook|cell) (.*)\n?", re.MULTILINE)
-_GENERATED = re.compile(r"(?:\A|\n)%% facts\b.*(?:\n.+)*")
+_GENERATED = re.compile(r"(?:\A|\n)%% facts\b.*(?:\n.*\S.*)*")
 _ESCAPED = re.compile(r"^%(?=%%+ (?:hornbook|cell|facts)\b)", re.MULTILINE)
-_EXAMPLE = re.compile(r"/\*\* <examples>\n\?- (.*)\n\*/(.*)", re.DOTALL)
+_EXAMPLE = re.compile(r"/\*\* <examples>[ \t]*\n\?- (.*)\n\*/(.*)", re.DOTALL)
 
 
 def read(text: str, name: str) -> Notebook:
