@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from ..terms.term import Term
+from ..terms.term import Term, new_var
 
 
 class Description:
@@ -53,6 +53,12 @@ class Question:
     mix: int = 0  # steps that a chain discards first
     block: int = 1  # choices that a chain redraws in a local step
     raw_weights: bool = False  # the weights themselves are wanted, and not only their ratios
+
+    @property
+    def goal(self) -> Term:
+        """The query as it runs in a world."""
+        takes_all = self.take is Take.ALL or self.take is Take.ONE
+        return ("findall", self.argument, self.query, new_var()) if takes_all else self.query
 
     @property
     def has_evidence(self) -> bool:

@@ -2,6 +2,6 @@
 
 from ..worlds.single import choices
 from ..worlds.single.drawing import numpy_generator
-from ..worlds.single.world import Pull, Values, World
+from ..worlds.single.world import Values, World
 
-__all__ = ["Pull", "Values", "World", "choices", "numpy_generator"]
+__all__ = ["Values", "World", "choices", "numpy_generator"]

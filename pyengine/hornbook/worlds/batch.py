@@ -14,12 +14,16 @@ from ..model.distributions import Support
 from ..terms.term import Term, make_list
 from .masks.choices import Choices, Name
 from .masks.column import Column
+from .masks.guide import Guide
 from .masks.priors import NO_VALUE
 from .masks.rows import distinct
-from .masks.sets import Inheritance, Masks, Pull
+from .masks.sets import Masks
 from .masks.space import Array, Space
 from .sets import Outcomes, Position, Unbatchable, Worlds
 from .solver import Solver
+from .steering.census import Census
+from .steering.laws import Steering
+from .steering.traces import Offer, Trace, Weights
 
 if TYPE_CHECKING:
     from .machine import WorldsMachine
@@ -76,9 +80,9 @@ class Batch:
         self._sets.draws_by_world = not hand_over
         self._sets.thinning.limits_memory = hand_over
         self._live = self._space.everything
-        self._free = Choices(self._space)
-        self._pulled = Choices(self._space)  # a chain draws these anew at each step
-        self._inheritance: Inheritance | None = None
+        self._observed = Choices(self._space)
+        self.weights = Weights(self._space.size)
+        self.trace: Trace | None = None
 
     @property
     def live(self) -> Array:
@@ -86,12 +90,12 @@ class Batch:
 
     @property
     def log_weights(self) -> Array:
-        return self._sets.log_weights
+        return self.weights.logs
 
     @property
     def orders(self) -> Array:
         """How many densities are factors of each world's weight."""
-        return self._sets.orders
+        return self.weights.orders
 
     @property
     def strays(self) -> Counter[tuple[int, str]]:
@@ -106,15 +110,28 @@ class Batch:
         """About how many steps the worlds would have taken one by one."""
         return self._sets.thinning.world_steps
 
-    def observe(self, evidence: Term, pull: Pull | None = None) -> Array:
-        """Run evidence in the live worlds. Those where it fails stop being live."""
+    def keep_census(self, census: Census | None) -> None:
+        self._sets.census = census
+
+    def narrow(self, mask: Array) -> None:
+        """Leave only these worlds live."""
+        self._live &= self._space.of_mask(mask)
+
+    def observe(
+        self, evidence: Term, steering: Steering | None = None, offer: Offer | None = None
+    ) -> Array:
+        """Run evidence in the live worlds. Those where it fails stop being live.
+
+        With an offer, they keep what it keeps, and leave a `trace`.
+        """
         sets = self._sets
-        sets.free, sets.pulled, sets.pull = self._free, self._pulled, pull
-        sets.inheritance = self._inheritance
+        guide = Guide(steering, self.weights, self.generator, offer) if steering else None
+        sets.home, sets.guide = self._observed, guide
         with self._solver(evidence) as solver:
             self._live = solver.holds(evidence, self._live)
-        if pull is not None:
-            self._live &= self._space.of_mask(sets.log_weights > -np.inf)
+        if guide:
+            self.narrow(self.log_weights > -np.inf)
+            self.trace = guide.replay.trace() if guide.replay else None
         return self.live
 
     def holds(self, goal: Term) -> Array:
@@ -138,8 +155,7 @@ class Batch:
         return [Answer(self._space, term, worlds) for term, worlds in answers]
 
     def _begin_query(self) -> None:
-        sets = self._sets
-        sets.free, sets.pull, sets.inheritance = Choices(self._space), None, None
+        self._sets.home, self._sets.guide = Choices(self._space), None
 
     @contextmanager
     def _solver(self, goal: Term) -> Iterator[Solver]:
@@ -147,9 +163,9 @@ class Batch:
         if traits.effects or traits.chance:
             raise Unbatchable("the program has a side effect, or draws outside the model")
         sets = self._sets
-        sets.sources = [self._free, self._pulled]
-        # A single world cannot retrace fresh draws, nor solve a cycle through negation.
-        sets.thinning.gives_up = self._hands_over and not (traits.fresh or traits.negative_cycle)
+        sets.sources = [self._observed]
+        # A single world cannot solve a cycle through negation.
+        sets.thinning.gives_up = self._hands_over and not traits.negative_cycle
         solver = Solver(self.machine, sets)
         try:
             with np.errstate(all="ignore"):
@@ -163,11 +179,11 @@ class Batch:
         self._live &= ~worlds
         sets = self._sets
         drawn: dict[int, dict[Name, Term]] = {}
-        for choices in dict.fromkeys((self._free, self._pulled, sets.free)):
+        for choices in dict.fromkeys((self._observed, sets.home)):
             for row, values in choices.export(worlds, self._as_term).items():
                 drawn[row] = drawn[row] | values if row in drawn else values
         for row, values in drawn.items():
-            weight, order = sets.log_weights[row].item(), sets.orders[row].item()
+            weight, order = self.log_weights[row].item(), self.orders[row].item()
             self.handed.append(Handed(row, values, weight, order))
 
     def _as_term(self, rule: Any, values: list[Any]) -> list[Term]:
@@ -186,41 +202,11 @@ class Batch:
 
         return [make_list(map(number, v)) if type(v) is list else number(v) for v in values]
 
-    def _sibling(self, space: Space) -> Batch:
-        sibling = Batch(self.machine, space.size, self.generator, space=space)
-        sibling._sets.strays = self.strays
-        sibling._sets.distributions = self._sets.distributions
-        return sibling
-
     def select(self, rows: Array) -> Batch:
         """Copies of these worlds, all live and of weight 1."""
-        selected = self._sibling(Space(len(rows), self._space.atoms))
-        selected._free = self._free.select(selected._space, rows)
-        selected._pulled = self._pulled.select(selected._space, rows)
+        space = Space(len(rows), self._space.atoms)
+        selected = Batch(self.machine, space.size, self.generator, space=space)
+        selected._sets.strays = self.strays
+        selected._sets.distributions = self._sets.distributions
+        selected._observed = self._observed.select(space, rows)
         return selected
-
-    def choice_counts(self) -> Array:
-        """How many variables each world has that a chain may redraw."""
-        return self._free.counts()
-
-    def redraw(self, ranks: Array, restart: Array, rows: Array) -> Batch:
-        """Empty worlds that inherit a variable when they ask for it, live only in `rows`.
-
-        World i does not pass on its variables number `ranks[:, i]`, nor any if `restart[i]`.
-        """
-        proposed = self._sibling(self._space)
-        proposed._live = self._space.of_mask(rows)
-        proposed._inheritance = Inheritance(self._free, self._free.forget(ranks, restart | ~rows))
-        return proposed
-
-    def shared_counts(self) -> tuple[Array, Array]:
-        """Of the old variables that a redrawn world asked for: those inherited, those redrawn."""
-        assert self._inheritance is not None
-        return self._inheritance.counts()
-
-    def accept(self, proposed: Batch, accepted: Array) -> Batch:
-        """The proposed worlds where accepted, and these elsewhere."""
-        merged = self._sibling(self._space)
-        merged._free = self._free.mix(proposed._free, accepted)
-        merged._pulled = self._pulled.mix(proposed._pulled, accepted)
-        return merged

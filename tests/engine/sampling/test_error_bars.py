@@ -8,8 +8,8 @@ from scipy import stats
 
 from hornbook.inference.drivers import run
 from hornbook.inference.estimates.diagnostics import student_quantile, wilson_interval
+from hornbook.inference.estimates.means import Mean
 from hornbook.inference.estimates.samples import Samples
-from hornbook.inference.estimates.summaries import Mean
 from models import Loaded
 
 MODEL = """
@@ -90,9 +90,10 @@ def test_sampled_values_come_with_an_interval_too():
 @pytest.mark.parametrize(
     ("goal", "words"),
     [
-        ("mc_lw_expectation(level(M), reading(1,15.0), 1000, M, X)", "carry most of the weight"),
+        # A draw from outside the model rules out tempering.
+        ("mc_lw_expectation(level(M), (reading(1,40.0), random(_)), 300, M, X)", "of the weight"),
         ("mc_particle_expectation(level(M), [reading(1,15.0)], 1000, M, X)", "few ancestors"),
-        ("mc_mh_expectation(level(M), reading(1,15.0), 400, M, X)", "chains"),
+        ("mc_sample((level(M), M > 20), 1000, X)", "succeeded in none"),
         ("mc_expectation((level(M), V is exp(4*M)), 1000, V, X)", "heavy tail"),
         ("mc_sample((level(M), M > 5.7), 1000, X)", "succeeded in only"),
     ],

@@ -2,7 +2,13 @@ import pytest
 
 from models import Loaded, checks, run_check
 
-PATTERNS = ["sample_*.pl", "right_positive_draws.pl"]
+PATTERNS = [
+    "sample_*.pl",
+    "right_positive_*.pl",
+    "right_chain_*.pl",
+    "right_rare_*.pl",
+    "right_weighting_*.pl",
+]
 
 
 @pytest.mark.parametrize(("text", "check"), [c for p in PATTERNS for c in checks(p)])

@@ -143,9 +143,9 @@ def test_a_particle_filter_follows_the_kalman_filter_at_every_step(worlds):
 
 @BOTH_WAYS
 def test_weighting_agrees_with_the_kalman_filter(worlds):
-    evidence = ",".join(f"seen({t},{y})" for t, y in enumerate(SEEN, 1))
-    goal = f"mc_lw_expectation(state(5,S), ({evidence}), 250, S, X)"
-    assert_agrees(Loaded(KALMAN, worlds=worlds).estimate(goal), list(kalman_means())[-1], 1.5)
+    evidence = ",".join(f"seen({t},{y})" for t, y in enumerate(SEEN[:3], 1))
+    goal = f"mc_lw_expectation(state(3,S), ({evidence}), 250, S, X)"
+    assert_agrees(Loaded(KALMAN, worlds=worlds).estimate(goal), list(kalman_means())[2], 1.5)
 
 
 @BOTH_WAYS

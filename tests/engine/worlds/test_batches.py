@@ -3,9 +3,13 @@
 import numpy as np
 import pytest
 from batches import answers_by_world, batch_of, term
+from scipy.stats import norm
 
-from hornbook.inference.single import SingleWorlds
+from hornbook.inference.populations.one_by_one import SingleWorlds
 from hornbook.terms.walk import resolve
+from hornbook.worlds.steering.addresses import Addresses
+from hornbook.worlds.steering.laws import Steering, no_pull
+from hornbook.worlds.steering.traces import Offer
 from models import Loaded
 
 NAMED = """
@@ -29,7 +33,6 @@ def test_what_evidence_draws_is_kept_and_what_a_query_draws_is_not():
     batch, before = remembered()
     assert states(batch) == before
     assert answers_by_world(batch, "v(9,X)") != answers_by_world(batch, "v(9,X)")
-    assert set(batch.choice_counts()) == {3}
 
 
 def test_copies_of_a_world_share_its_past_and_not_its_future():
@@ -39,27 +42,26 @@ def test_copies_of_a_world_share_its_past_and_not_its_future():
     assert len(set(answers_by_world(copies, "v(9,X)"))) == 4
 
 
-def test_a_step_of_a_chain_redraws_only_the_variables_asked_for():
-    batch, before = remembered()
-    rows = np.arange(300)
-    proposed = batch.redraw(rows[None] % 3, rows >= 270, np.ones(300, bool))
-    proposed.observe(term("state(_,_,_)"))
-    after = states(proposed)
-    kept, redrawn = proposed.shared_counts()
-    for row, (old, new) in enumerate(zip(before, after, strict=True)):
-        same = sum(a == b for a, b in zip(old[1:], new[1:], strict=True))
-        if row >= 270:
-            assert (same, kept[row]) == (0, 0)
-        elif old[0] != new[0]:  # and so v(K,_) is another variable
-            assert (same, kept[row], redrawn[row]) == (1, 1, 1)
-        else:
-            assert same >= 1
-            assert (kept[row], redrawn[row]) == (2, 1)
-    merged = batch.accept(proposed, rows % 2 == 0)
-    assert states(merged) == [(before if row % 2 else after)[row] for row in rows]
+def test_a_replayed_world_keeps_what_it_is_offered_and_a_child_outlives_its_parents_move():
+    text, goal = "m(M):gaussian(M,0,1). c(C):gaussian(C,M,4) :- m(M).", term("c(_)")
+
+    def run(offer):
+        batch = batch_of(text, 50)
+        batch.observe(goal, Steering(no_pull), offer)
+        pairs = answers_by_world(batch, "m(M), c(C)", "p(M,C)")
+        return batch, np.array([found[0][1:] for found in pairs]).T
+
+    first, (parent, child) = run(Offer.nothing(Addresses(), 50))
+    shifts, carries = np.zeros((3, 50)), np.arange(50) < 20
+    shifts[1] = 0.5
+    second, after = run(Offer.whole(first.trace)._replace(shifts=shifts, carries=carries))
+    assert after == pytest.approx(np.array([parent + 0.5, child + 0.5 * carries]))
+    joint = [norm.logpdf(m) + norm.logpdf(c, m, 2) for m, c in (after, (parent, child))]
+    assert second.weights.ratios == pytest.approx(joint[0] - joint[1])
 
 
-@pytest.mark.parametrize("pull", [0.9, 0.3, -0.6])
+@pytest.mark.parametrize(("spread", "power"), [(0, 1), (0.3, 1), (0, 0.4)])
+@pytest.mark.parametrize("pull", [0.9, 0.0, -0.6])
 @pytest.mark.parametrize(
     "evidence, mass",
     [
@@ -72,7 +74,9 @@ def test_a_step_of_a_chain_redraws_only_the_variables_asked_for():
         ("m([1,1])", 0.48),
     ],
 )
-def test_weights_average_to_the_chance_of_the_evidence_whatever_the_pull(evidence, mass, pull):
+def test_weights_average_to_the_chance_of_the_evidence_whatever_the_steering(
+    evidence, mass, pull, spread, power
+):
     text = """
         c(0):0.1 ; c(1):0.2.
         u(P):uniform_dens(P,0,1).
@@ -82,15 +86,16 @@ def test_weights_average_to_the_chance_of_the_evidence_whatever_the_pull(evidenc
         m(X):multinomial(X,2,[0.4,0.6]).
     """
     batch = batch_of(text, 8000)
-    met = batch.observe(term(evidence), lambda *_: pull)
-    weights = np.exp(batch.log_weights) * met
+    spreads = dict.fromkeys(range(6), spread) if spread else {}
+    met = batch.observe(term(evidence), Steering(lambda *_: pull, spreads, power))
+    weights = np.where(met, np.exp(batch.log_weights + batch.weights.chills), 0)
     assert weights.mean() == pytest.approx(mass, abs=5 * weights.std() / 8000**0.5)
 
 
 def test_a_density_through_a_constraint_is_divided_by_each_worlds_own_slope():
     text = "k(X):uniform(X,[2,4]).\ns(X):uniform_dens(X,0,1).\ny(Y) :- k(K), {Y =:= K*S}, s(S)."
     batch = batch_of(text, 8000)
-    met = batch.observe(term("y(1.5)"), lambda *_: 0.9)
+    met = batch.observe(term("y(1.5)"), Steering(lambda *_: 0.9))
     assert set(batch.orders[met]) == {1}
     weights = np.exp(batch.log_weights) * met
     assert weights.mean() == pytest.approx(3 / 8, abs=5 * weights.std() / 8000**0.5)

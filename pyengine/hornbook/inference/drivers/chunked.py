@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...model.actions import intervened
+from ...prolog.watchdog import Interruption
+from ...terms.errors import PrologError
 from ...terms.term import Term, conjunction, deref, list_items, new_var
 from ...terms.walk import copy
 from ...worlds.sets import Unbatchable
 from ..estimates.diagnostics import wilson_interval
 from ..estimates.summaries import Summary
-from ..parallel.chunks import Chunk, Sampler
+from ..parallel.chunks import Chunk, Plan, Sampler
 from ..parallel.dispatch import Dispatcher
 from ..parallel.workers import Workers
 from ..question import Question, Take
 from .planning import has_side_effects, without_needless_retries
 from .run import Run
+from .tempering import Unreached
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine
@@ -31,19 +35,58 @@ def answer(
     if until_narrow:
         question = replace(question, count=machine.model.settings["max_samples"])
     run = Run(machine, question)
+    with prepared(run, question) as question:
+        sample(run, sampler, question, until_narrow)
+    run.report(run.finished)
+    return run.asked, run.finished
+
+
+@contextmanager
+def prepared(run: Run, question: Question) -> Iterator[Question]:
+    """The question as its worlds are to run it, with its actions applied for the time being."""
+    machine = run.machine
     with intervened(machine, question.evidence) as observed, run.sampling():
         query, argument = _detached(machine, question.query, question.argument)
         if question.take is Take.TRUTH or question.take is Take.FIRST:
             query = without_needless_retries(machine, query)
         evidence = without_needless_retries(machine, _detached(machine, observed, "true")[0])
-        question = replace(question, query=query, argument=argument, evidence=evidence)
+        yield replace(question, query=query, argument=argument, evidence=evidence)
+
+
+def sample(run: Run, sampler: Sampler, question: Question, until_narrow: bool = False) -> Plan:
+    """Leave the summary in `run.finished`, and return the plan that gave it."""
+    try:
+        return _sample(run, sampler, question, until_narrow, may_batch=True)
+    except Unbatchable:
+        # Starting the whole run again, and not just one chunk, keeps rare worlds their due.
+        return _sample(run, sampler, question, until_narrow, may_batch=False)
+
+
+def _sample(
+    run: Run, sampler: Sampler, question: Question, until_narrow: bool, may_batch: bool
+) -> Plan:
+    plan = sampler.plan(run.machine, question, run.seed, may_batch)
+    if until_narrow:
+        plan = replace(plan, check_every=run.machine.model.settings["k"])
+    try:
+        run_chunks(run, sampler, question, plan)
+    except Unreached:
+        plan = replace(plan, is_tempered=False, observing=None, note="")
+        run_chunks(run, sampler, question, plan)
+    except PrologError as error:
+        if isinstance(error, Interruption) or not (plan.proposal and plan.proposal.spreads):
+            raise
+        # It may come from a tail that only a spread reaches.
+        plan = replace(plan, proposal=replace(plan.proposal, spreads={}))
+        run_chunks(run, sampler, question, plan)
+    first = run.finished
+    if not run.is_nested and (second := sampler.second_plan(question, plan, first)):
         try:
-            _run_chunks(run, sampler, question, until_narrow, may_batch=True)
-        except Unbatchable:
-            # Starting the whole run again, and not just one chunk, keeps rare worlds their due.
-            _run_chunks(run, sampler, question, until_narrow, may_batch=False)
-    run.report(run.finished)
-    return run.asked, run.finished
+            run_chunks(run, sampler, question, second)
+            return second
+        except Unreached:
+            run.finished, run.running, run.notes = first, Summary(), []
+    return plan
 
 
 def _detached(machine: InferenceMachine, goal: Term, argument: Term) -> tuple[Term, Term]:
@@ -56,14 +99,9 @@ def _detached(machine: InferenceMachine, goal: Term, argument: Term) -> tuple[Te
     return goal, argument
 
 
-def _run_chunks(
-    run: Run, sampler: Sampler, question: Question, until_narrow: bool, may_batch: bool
-) -> None:
+def run_chunks(run: Run, sampler: Sampler, question: Question, plan: Plan) -> None:
     machine = run.machine
-    run.finished, run.running = Summary(), Summary()
-    plan = sampler.plan(machine, question, run.seed, may_batch)
-    if until_narrow:
-        plan = replace(plan, check_every=machine.model.settings["k"])
+    run.finished, run.running, run.notes = Summary(), Summary(), [plan.note]
     workers = machine.workers
     if run.is_nested:
         workers = Workers()
@@ -83,7 +121,7 @@ def _run_chunks(
                 run.workers = dispatcher.workers_used
                 if is_complete:
                     run.finished.merge(summary)
-                    if until_narrow and _is_narrow(machine, run.finished):
+                    if plan.check_every and _is_narrow(machine, run.finished):
                         return True
                 run.show_progress(run.finished.samples + run.running.samples, question.count)
         return False

@@ -13,14 +13,15 @@ from ...model.actions import intervened
 from ...terms.errors import explained
 from ...terms.term import CONS, NIL, Term, conjunction, deref, is_compound, list_items
 from ...worlds.sets import Unbatchable
+from ..estimates.diagnostics import Scatter
 from ..estimates.samples import Array, Samples, relative_weights, resample
 from ..estimates.summaries import Summary
 from ..parallel.chunks import Plan, seed_stream, source_of
 from ..populations.population import SMALLEST_BATCH, Source, never_met_error
 from ..question import Keep, Question
-from .independent import LIKELY
 from .planning import Planner, without_needless_retries
 from .run import Run
+from .weighing import LIKELY
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine
@@ -69,8 +70,8 @@ def _run_particles(
         questions[-1], query=conjunction([q.query for q in questions]), evidence=whole
     )
     planner = Planner(machine, everything, run.seed, may_batch)
-    planner.weigh(LIKELY, judge=False)  # the weights of a whole series would say nothing
-    count, pull = everything.count, planner.plan.pull
+    planner.weigh(LIKELY)
+    count, pull = everything.count, planner.plan.steering
     planner.batch_only_if(lambda: count / planner.plan.share_met >= SMALLEST_BATCH)
     planner.batch_only_if(lambda: planner.batches.stay_together(everything, pull, count))
     plan = planner.finished()
@@ -101,7 +102,7 @@ def _filter(
 ) -> Iterator[Summary | None]:
     """Yield once for each step of the evidence. The last steps each answer one of the questions."""
     size = questions[0].count
-    pull = plan.pull
+    pull = plan.steering
     worlds = source.population(size)
     ancestors = np.arange(size)
     for step, evidence in enumerate(steps):
@@ -114,7 +115,7 @@ def _filter(
         rows = np.flatnonzero(worlds.live)
         if not len(rows):
             raise never_met_error(questions[0], evidence, tries)
-        log_weights, orders = worlds.log_weights[rows], worlds.orders[rows]
+        log_weights, orders = worlds.weights.logs[rows], worlds.weights.orders[rows]
         chosen = resample(relative_weights(log_weights, orders)[0], size, generator)
         summary = None
         if (position := step - len(steps) + len(questions)) >= 0:
@@ -142,8 +143,7 @@ def _summarise(question: Question, samples: Samples, ancestors: Array) -> Summar
         weights /= weights.sum()
         families = ancestors[counted]
         shares = np.bincount(families, weights)
-        concentration = float((shares * shares).sum())
         distances = (numbers - summary.mean.value).T
-        error = np.array([(np.bincount(families, weights * d) ** 2).sum() for d in distances])
-        summary.lineage = error, 1 / concentration
+        deviations = np.array([np.bincount(families, weights * d) for d in distances])
+        summary.lineage = Scatter.of(shares, deviations.T)
     return summary

@@ -1,8 +1,4 @@
-"""Forward sampling, rejection sampling and likelihood weighting.
-
-They are one method: draw worlds until enough have met the evidence. Forward sampling has no
-evidence, and rejection sampling no proposal.
-"""
+"""Drawing independent worlds until enough have met the evidence, if there is any."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,12 +9,11 @@ from ..estimates.summaries import Summary
 from ..machine import InferenceMachine
 from ..parallel.chunks import Chunk, Plan
 from ..populations.population import LARGEST_BATCH, SMALLEST_BATCH, Source, never_met_error
-from ..question import Question
+from ..question import Keep, Question, Take
 from .planning import Planner
 
-# Evidence that the prior meets this often needs no proposal: equal weights are worth more.
-LIKELY = 0.3
 _LONGEST_RUN_OF_SINGLES = 1024
+_WORLDS_TO_MEET_EVERY_CHOICE = 200
 _FIRST_BATCH = 8000
 _FEWEST_SAMPLES_FOR_A_TRIAL = 4000
 
@@ -31,8 +26,11 @@ class Independent:
         self.propose(planner)
         planner.batch_only_if(lambda: self.is_large(question, planner.plan))
         if question.count >= _FEWEST_SAMPLES_FOR_A_TRIAL:
-            planner.batch_only_if(lambda: not planner.batches.scatter(question, planner.plan.pull))
-        return planner.finished()
+            planner.batch_only_if(
+                lambda: not planner.batches.scatter(question, planner.plan.steering)
+            )
+        is_mean = question.keep is Keep.MEAN and question.take is not Take.TRUTH
+        return replace(planner.finished(), keeps_census=is_mean)
 
     def propose(self, planner: Planner) -> None:
         """Worlds come from the prior, unless this gives the plan a proposal."""
@@ -43,7 +41,12 @@ class Independent:
 
     def revised(self, plan: Plan, first: Summary) -> Plan:
         batched = plan.batched and first.handed_over <= 0.8 * first.tries
-        return replace(plan, batched=batched, share_met=first.samples / first.tries)
+        keeps_census = bool(first.census and first.census.missing)
+        share = first.samples / first.tries
+        return replace(plan, batched=batched, share_met=share, keeps_census=keeps_census)
+
+    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
+        return None
 
     def chunk_size(self, question: Question, plan: Plan, first: bool) -> int:
         count = question.count
@@ -59,7 +62,7 @@ class Independent:
         self, source: Source, chunk: Chunk, summary: Summary, generator: np.random.Generator
     ) -> Iterator[None]:
         question, plan = chunk.question, chunk.plan
-        pull = plan.pull
+        steering = plan.steering
         while (needed := chunk.count - summary.samples) > 0:
             if plan.batched:
                 size = _batch_size(
@@ -75,9 +78,11 @@ class Independent:
                 if summary.tries >= plan.max_tries:
                     raise never_met_error(question, question.evidence, summary.tries)
                 size = min(size, plan.max_tries - summary.tries)
-            samples, tries = source.sample(question, pull, size, needed)
+            samples, tries = source.sample(question, steering, size, needed)
             summary.tries += tries
-            summary.handed_over = source.handed_over
+            summary.handed_over, summary.work = source.handed_over, source.work
+            if source.census and summary.tries > _WORLDS_TO_MEET_EVERY_CHOICE:
+                source.census = source.census if source.census.missing else None
             if len(samples):
                 summary.add(question, samples)
             yield
@@ -91,11 +96,6 @@ class Rejecting(Independent):
         if first and plan.batched:  # it finds how often the evidence holds
             return max(question.count // 64, 256)
         return super().chunk_size(question, plan, first)
-
-
-class Weighing(Independent):
-    def propose(self, planner: Planner) -> None:
-        planner.weigh(LIKELY)
 
 
 def _batch_size(needed: int, summary: Summary, expected_share: float | None) -> int:

@@ -4,25 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ...model.analysis import analysis_of
 from ...prolog.bodies import has_cut
 from ...terms.term import Term, conjunction, operands
 from ...terms.walk import is_ground
-from ...worlds.single.world import Pull
-from ..estimates.samples import effective_size, relative_weights
+from ...worlds.steering.laws import Steering
 from ..parallel.chunks import PLANNING, Plan, seed_stream
 from ..populations.batched import BatchedWorlds
-from ..populations.one_by_one import SingleWorlds, Survivors
+from ..populations.one_by_one import SingleWorlds
 from ..proposals.pilot import choose_proposal, untuned_proposal
 from ..proposals.proposal import Proposal
+from ..proposals.survey import Scattered, Survey, surveyed
 from ..question import Question
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _COST_OF_A_SINGLE_TRY = 10
+_WORK_FOR_A_GUESS, _WORK_FOR_REJECTION = 30_000, 150_000
+_NOT_RARE = 0.02
 _NEVER = 1e-3  # the share assumed of evidence that a trial did not meet
 
 
@@ -59,14 +61,46 @@ class Planner:
         if self.needs_batches:
             self.plan = replace(self.plan, share_met=0.5)
 
-    def weigh(self, likely: float, for_chains: bool = False, judge: bool = True) -> None:
+    def weigh(self, likely: float, for_chains: bool = False) -> Survey | None:
         """Add a proposal, unless the prior meets the evidence with this chance or does better."""
+        question = self.question
         if self.needs_batches:
             proposal = untuned_proposal(self.machine)
             self.plan = replace(self.plan, proposal=proposal if proposal.densities else None)
-        elif self.question.has_evidence:
-            proposal, share = _weigh(self.machine, self.question, likely, for_chains, judge)
-            self.plan = replace(self.plan, proposal=proposal, share_met=share)
+        if self.needs_batches or not question.has_evidence:
+            return None
+        worlds = SingleWorlds(self.machine)
+        share = _share_met(worlds, question.evidence, 300 if for_chains else 30)
+        if share >= likely and not question.raw_weights:
+            self.plan = replace(self.plan, share_met=share)
+            return None
+        proposal = choose_proposal(worlds, question.evidence, question.count, not for_chains)
+        survey = self._survey(worlds, proposal)
+        if _prior_is_better(survey, question, for_chains):
+            self.plan = replace(self.plan, share_met=survey.chance)
+        else:
+            share = (survey.effective if for_chains else survey.met) or _NEVER
+            self.plan = replace(self.plan, proposal=survey.proposal, share_met=share)
+        if not analysis_of(self.machine).of_goal(question.evidence).impure:
+            # Otherwise a world cannot be run again from its trace.
+            self.plan = replace(self.plan, observing=proposal.only_observing())
+        return survey
+
+    def _survey(self, worlds: SingleWorlds, proposal: Proposal) -> Survey:
+        evidence, rules = self.question.evidence, len(self.machine.model.rules)
+        if self.plan.batched:
+            try:
+                survey = surveyed(self.batches, evidence, proposal, rules)
+            except Scattered:
+                pass
+            else:
+                self.plan = replace(self.plan, tempers_in_batches=True)
+                if not proposal.depends_on_keys or _keys_are_known(
+                    self.batches, evidence, proposal
+                ):
+                    return survey
+                self.plan = replace(self.plan, batched=False)
+        return surveyed(worlds, evidence, proposal, rules)
 
     def batch_only_if(self, pays: Callable[[], bool]) -> None:
         """Go world by world unless batches pay, or the user or the program insists on them."""
@@ -74,16 +108,13 @@ class Planner:
         if is_open and not self.needs_batches and not pays():
             self.plan = replace(self.plan, batched=False)
 
-    def finished(self, may_batch: bool = True) -> Plan:
-        plan, batched = self.plan, self.plan.batched
-        if batched and plan.proposal and plan.proposal.depends_on_keys:
-            batched = _keys_are_known(self.batches, self.question, plan.proposal)
-        batched = batched and may_batch
-        tries = self.settings["max_tries"] // (1 if batched else _COST_OF_A_SINGLE_TRY)
-        return replace(plan, batched=batched, max_tries=max(tries, 1))
+    def finished(self) -> Plan:
+        plan = self.plan
+        tries = self.settings["max_tries"] // (1 if plan.batched else _COST_OF_A_SINGLE_TRY)
+        return replace(plan, max_tries=max(tries, 1))
 
 
-def _keys_are_known(source: BatchedWorlds, question: Question, proposal: Proposal) -> bool:
+def _keys_are_known(source: BatchedWorlds, evidence: Term, proposal: Proposal) -> bool:
     """Whether a batch can tell apart the calls that the proposal treats differently."""
     unknown = []
 
@@ -93,48 +124,29 @@ def _keys_are_known(source: BatchedWorlds, question: Question, proposal: Proposa
             unknown.append(site)
         return proposal.pull(rule, wanted, key)
 
-    source.population(64).observe(question.evidence, pull)
+    source.population(64).observe(evidence, Steering(pull))
     return not unknown
 
 
-def _weigh(
-    machine: InferenceMachine, question: Question, likely: float, for_chains: bool, judge: bool
-) -> tuple[Proposal | None, float]:
-    worlds, evidence = SingleWorlds(machine), question.evidence
-    prior = _try_out(worlds, evidence, None, 300 if for_chains else 30)
-    if prior.met >= likely and not question.raw_weights:
-        return None, prior.met
-    # A chain redraws every pulled variable at each step, so it leaves the hidden ones free.
-    proposal = choose_proposal(worlds, evidence, question.count, hidden_too=not for_chains)
-    if not judge:
-        return proposal, 1.0
-    pulled = _try_out(worlds, evidence, proposal.pull, 300 if for_chains else 30)
-    if not pulled.has_densities and pulled.effective < 2 * likely:
-        if not for_chains and pulled.effective < likely / 2:
-            prior = _try_out(worlds, evidence, None, 150)
-        is_idle = not any(proposal.pulls.values()) and not proposal.densities
-        if is_idle or (prior.met > _NEVER and pulled.effective < 2 * prior.met):
-            return None, prior.met
-    return proposal, pulled.effective if for_chains else pulled.met
+def _share_met(worlds: SingleWorlds, evidence: Term, most: int) -> float:
+    """Under the prior, from at most so many tries."""
+    prepared, met, tries, end = worlds.prepare(evidence), 0, 0, worlds.work + _WORK_FOR_A_GUESS
+    while tries < most and met < 12 and (tries < 30 or worlds.work < end):
+        met += worlds.meets(prepared, {}, None)
+        tries += 1
+    return met / tries if met > 2 else 0.0
 
 
-class _Trial(NamedTuple):
-    """Shares of the worlds tried."""
+def _prior_is_better(survey: Survey, question: Question, for_chains: bool) -> bool:
+    """Rejection has no bad weights, so it is chosen unless it would be slow or gains nothing."""
+    if not survey.chance or question.raw_weights:
+        return False
+    if survey.effective < 2 * survey.chance:
+        return True
+    is_uneven = survey.effective < 0.5 * survey.met
+    return is_uneven and not for_chains and can_reject(survey.chance, survey.work, question.count)
 
-    met: float
-    effective: float
-    has_densities: bool
 
-
-def _try_out(worlds: SingleWorlds, evidence: Term, pull: Pull | None, most: int) -> _Trial:
-    survivors: Survivors = []
-    tries, effective = 0, 0.0
-    while tries < most and effective < 12 and len(survivors) < 100:
-        survivors += worlds.survivors(evidence, pull, 30, 30)
-        tries += 30
-        if survivors:
-            found = worlds.gathered(survivors)
-            effective = effective_size(relative_weights(found.log_weights, found.orders)[0])
-    if not survivors:
-        return _Trial(_NEVER, _NEVER, False)
-    return _Trial(len(survivors) / tries, effective / tries, bool(found.orders.any()))
+def can_reject(chance: float, work: float, count: int) -> bool:
+    """Whether rejection is affordable, given the evidence's chance and the work of one try."""
+    return chance >= _NOT_RARE or count * work <= _WORK_FOR_REJECTION * chance

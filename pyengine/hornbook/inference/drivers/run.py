@@ -21,7 +21,8 @@ _SECONDS_BETWEEN_REPORTS = 0.2
 class Run:
     """The samples so far, and what is said about them. Only an outermost query says anything."""
 
-    def __init__(self, machine: InferenceMachine, question: Question) -> None:
+    def __init__(self, machine: InferenceMachine, question: Question, reports: bool = True) -> None:
+        self.reports = reports  # False if the caller presents the result itself
         self.machine = machine
         self.asked = question
         self.seed = machine.randomness.generator.getrandbits(64)
@@ -38,7 +39,7 @@ class Run:
         random = self.machine.randomness.generator
         state = random.getstate()
         try:
-            with own_worlds(self.machine, self.asked.evidence):
+            with own_worlds(self.machine, self.asked.evidence, self.asked.goal):
                 yield
         except KeyboardInterrupt:
             if (so_far := self.finished.figures_with(self.running)).samples:
@@ -48,9 +49,9 @@ class Run:
             random.setstate(state)
 
     def report(self, summary: Summary, partial: bool = False) -> None:
-        if not self.is_nested:
+        if self.reports and not self.is_nested:
             report = estimate_report(self.machine, self.asked, summary)
-            report["notes"] += self.notes
+            report["notes"] += [note for note in self.notes if note]
             self.machine.report({**report, "workers": self.workers, "partial": partial})
 
     def show_progress(self, done: int, total: int, unit: str = "samples") -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import inf, sqrt
+from math import cbrt, inf, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +11,8 @@ from .samples import Array
 
 Z = 1.959963984540054  # the normal quantile of a 95% interval
 _STUDENT = (12.7062, 4.3027, 3.1824, 2.7764)  # for 1 to 4 degrees of freedom
-_STRETCHES = 4
-_BLOCKS = 32  # in a stretch
+_MOST_GROUPS = 64  # in a chunk
+_COMPARED = 4  # groups of groups, for R-hat
 
 
 def student_quantile(freedom: float) -> float:
@@ -30,107 +30,97 @@ def wilson_interval(share: float, samples: float, quantile: float = Z) -> tuple[
     return (centre - reach if share > 0 else 0.0), (centre + reach if share < 1 else 1.0)
 
 
-class Trace:
-    """The history of one chunk's chains in constant space: sums over blocks of steps.
+def mean_interval(value: float, error: float, skew: float, freedom: float) -> tuple[float, float]:
+    """Student's interval, stretched to the side of a long tail by Hall's transformation.
 
-    The chains are laid end to end and cut into four stretches, which the diagnostics compare. With
-    four chains a stretch is a chain; with thousands of short ones, it is a quarter of them.
+    `skew` is that of the estimate itself: the skewness of the values over the root of their count.
+    """
+    quantile = student_quantile(freedom)
+
+    def untransformed(point: float) -> float:
+        return 3 / skew * (cbrt(1 + skew * (point - skew / 6)) - 1) if abs(skew) > 1e-6 else point
+
+    below, above = max(untransformed(quantile), quantile), min(untransformed(-quantile), -quantile)
+    return value - error * below, value - error * above
+
+
+class Groups:
+    """One chunk's chains in constant space: sums by group, for each half of the run.
+
+    A group is whole families of chains. Since families are independent, so are groups, however
+    little a chain moves; copies of one starting draw are one family, and never count as agreeing.
     """
 
-    def __init__(self, chains: int, steps: int, starts_exactly: bool) -> None:
-        length = chains * steps
-        self.starts_exactly = starts_exactly
-        self.length = length
-        self.cells = _STRETCHES * min(_BLOCKS, length // (2 * _STRETCHES) * 2)
-        self.reach = -(-self.cells // chains)  # blocks further apart share no chain
-        self.counts = np.zeros(self.cells)
+    def __init__(self, families: Array, worth: float) -> None:
+        self.size = min(int(families[-1]) + 1, _MOST_GROUPS)
+        self._of_chain = families * self.size // (families[-1] + 1)
+        self.worth = worth  # independent draws of the state, at the least
+        self.counts = np.zeros(2 * self.size)
         # The sums are of distances from a first value, so that their squares keep their digits.
         self.pivot: Array = None
         self.sums: Array = None
         self.squares: Array = None
 
-    def add(self, positions: Array, numbers: Array) -> None:
-        if not len(numbers) or not self.cells:
+    def add(self, chains: Array, is_late: Array, numbers: Array) -> None:
+        if not len(numbers):
             return
+        size = len(self.counts)
         if self.pivot is None or len(self.pivot) < numbers.shape[1]:
             # Anything before the first list of numbers was a failure, which counts as zeros.
             self.pivot = numbers[0] * (self.pivot is None)
-            self.sums, self.squares = np.zeros((2, self.cells, numbers.shape[1]))
-        cells = (positions.astype(np.int64) * self.cells // self.length).astype(np.intp)
-        self.counts += np.bincount(cells, minlength=self.cells)
+            self.sums, self.squares = np.zeros((2, size, numbers.shape[1]))
+        cells = (2 * self._of_chain[chains] + is_late).astype(np.intp)
+        self.counts += np.bincount(cells, minlength=size)
         for column, distances in enumerate((numbers - self.pivot).T):
-            self.sums[:, column] += np.bincount(cells, distances, self.cells)
-            self.squares[:, column] += np.bincount(cells, distances * distances, self.cells)
+            self.sums[:, column] += np.bincount(cells, distances, size)
+            self.squares[:, column] += np.bincount(cells, distances * distances, size)
 
 
-class Mixing(NamedTuple):
-    squared_error: Array  # of the mean of each column
-    freedom: float
-    r_hat: float | None
+class Scatter(NamedTuple):
+    """The error of each column's mean, judged by independent parts of the samples."""
+
+    squared_error: Array
+    skew: Array
+    parts: float  # their effective number
+
+    @classmethod
+    def of(cls, shares: Array, deviations: Array) -> Scatter:
+        """From each part's share of the weight, and what it adds to the mean's deviation."""
+        parts, squared = 1 / float((shares * shares).sum()), (deviations**2).sum(0)
+        skew = (deviations**3).sum(0) / np.maximum(squared**1.5, 1e-300)
+        return cls(squared * parts / max(parts - 1, 1e-9), skew, parts)
 
 
-def mixing(traces: list[Trace], mean: Array) -> Mixing | None:
-    """Judge chains by their blocks. None if they are too short to tell anything."""
-    traces = [t for t in traces if t.pivot is not None and t.cells == traces[0].cells]
-    if not traces:
+def mixing(chunks: list[Groups], mean: Array) -> tuple[Scatter, float | None] | None:
+    """The scatter of groups of chains, and R-hat. None if nothing has been counted."""
+    chunks = [groups for groups in chunks if groups.pivot is not None]
+    if not chunks:
         return None
-    counts = np.array([t.counts[:, None] for t in traces])
-    shifts = np.array([t.pivot - mean for t in traces])[:, None]
-    raw = np.array([t.sums + 0 * mean for t in traces])
+    counts = np.concatenate([groups.counts for groups in chunks])[:, None]
+    shifts = np.concatenate([np.tile(g.pivot - mean, (len(g.counts), 1)) for g in chunks])
+    raw = np.concatenate([groups.sums + 0 * mean for groups in chunks])
     sums = raw + counts * shifts
-    squares = np.array([t.squares + 0 * mean for t in traces]) + shifts * (raw + sums)
-    stretches = _STRETCHES * len(traces)
-    counts, sums, squares = (x.reshape(stretches, -1, x.shape[2]) for x in (counts, sums, squares))
-    reach = max(trace.reach for trace in traces)
-    columns = sums.transpose(2, 0, 1)
-    variances, lags = zip(*(_long_run_variance(s, reach) for s in columns), strict=True)
-    error = np.array(variances) * counts.size / counts.sum() ** 2
-    freedom = max(counts.size / (2 * max(lags) + 1), stretches) - 1
-    if traces[0].starts_exactly:
-        # Each chain is then right however little it moves, so there is no call for short ones to
-        # agree: compare them in four large groups.
-        counts, sums, squares = (
-            x.reshape(len(traces), _STRETCHES, *x.shape[1:]).sum(0) for x in (counts, sums, squares)
-        )
-    return Mixing(error, freedom, _split_r_hat(counts, sums, squares))
+    squares = np.concatenate([g.squares + 0 * mean for g in chunks]) + shifts * (raw + sums)
+    counts, sums, squares = (x.reshape(-1, 2, x.shape[1]) for x in (counts, sums, squares))
+    scatter = Scatter.of(counts.sum(1) / counts.sum(), sums.sum(1) / counts.sum())
+    # Each chain starts from the posterior, so there is no call for short ones to agree.
+    starts = np.unique(np.arange(_COMPARED) * len(counts) // _COMPARED)
+    halves = [np.add.reduceat(x, starts).reshape(-1, x.shape[2]) for x in (counts, sums, squares)]
+    return scatter, _r_hat(*halves) if len(starts) > 1 else None
 
 
-def _long_run_variance(series: Array, reach: int) -> tuple[float, int]:
-    """Geyer's initial positive sequence over (stretch, block), and the last lag that it took.
-
-    The series are distances from the mean of all chains, so chains that disagree stay correlated
-    at every lag.
-    """
-    blocks: int = series.shape[1]
-    size: int = series.size
-
-    def covariance(lag: int) -> float:
-        return float((series[:, lag:] * series[:, : blocks - lag]).sum()) / size
-
-    total = covariance(0) + 2 * max(covariance(1), 0)
-    last = 1
-    while (
-        last < reach
-        and last + 2 < blocks
-        and (pair := covariance(last + 1) + covariance(last + 2)) > 0
-    ):
-        total += 2 * pair
-        last += 2
-    # Taking the mean from the same series shrinks each covariance; put that back.
-    return total / max(1 - min(2 * last + 1, blocks) / size, 0.25), last
-
-
-def _split_r_hat(counts: Array, sums: Array, squares: Array) -> float | None:
-    halves = [x.reshape(2 * len(x), -1, x.shape[2]).sum(1) for x in (counts, sums, squares)]
-    long_enough = halves[0][:, 0] >= 2
+def _r_hat(counts: Array, sums: Array, squares: Array) -> float | None:
+    """None also if nothing varied, since standing still is no sign of agreement."""
+    long_enough = counts[:, 0] >= 2
     if long_enough.sum() < 2:
         return None
-    count, total, square = (x[long_enough] for x in halves)
+    count, total, square = (x[long_enough] for x in (counts, sums, squares))
     within = ((square - total * total / count) / (count - 1)).mean(0).clip(0)
     between = (total / count).var(0, ddof=1)
     length = float(count.mean())
     ratios = [
-        (length - 1) / length + b / w if w > 0 else inf if b > 0 else 1.0
+        (length - 1) / length + b / w if w > 0 else inf
         for w, b in zip(within.tolist(), between.tolist(), strict=True)
+        if w > 0 or b > 0
     ]
-    return sqrt(max(ratios))
+    return sqrt(max(ratios)) if ratios else None

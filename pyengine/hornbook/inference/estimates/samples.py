@@ -62,6 +62,19 @@ class Samples:
             self.codes[chosen], self.table, self.log_weights[chosen], self.orders[chosen]
         )
 
+    def replaced(self, rows: Array, new: Samples) -> Samples:
+        """These unweighted rows with some of them new, and no entry that none of them uses."""
+        both = Samples.joined([self, new])
+        codes = both.codes[: len(self)].copy()
+        codes[rows] = both.codes[len(self) :]
+        used = np.zeros(len(both.table) + 1, bool)
+        used[codes] = True
+        kept = np.flatnonzero(used[:-1])
+        table = (
+            [both.table[i] for i in kept.tolist()] if type(both.table) is list else both.table[kept]
+        )
+        return Samples(np.where(codes == FAILED, FAILED, used.cumsum()[codes] - 1), table)
+
     def weighted(self, log_weights: Array, orders: Array) -> Samples:
         return Samples(self.codes, self.table, np.asarray(log_weights, float), np.asarray(orders))
 

@@ -8,109 +8,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from math import exp
 
 import numpy as np
 
 from ...terms.order import sort_key
 from ...terms.term import Term
 from ...terms.walk import from_variant_key, variant_key
+from ...worlds.steering.census import Census
 from ..question import Keep, Question, Take
-from .diagnostics import Trace
-from .samples import FAILED, Array, Samples, relative_weights, uneven_lists_error
+from .diagnostics import Groups, Scatter
+from .means import Mean
+from .samples import FAILED, Array, Samples
 
 # Ties between counts are put in the standard order of terms, where that is cheap.
 _MOST_VALUES_SORTED = 2000
-
-
-@dataclass(frozen=True)
-class Mean:
-    """A weighted mean of each column, with the sums that its standard error needs."""
-
-    order: int
-    log_scale: float  # every weight w below is relative to this
-    weight: float  # sum of w
-    squared_weight: float  # sum of w^2
-    value: Array
-    spread: Array  # sum of w d^2, where d is the distance from the mean
-    tilt: Array  # sum of w^2 d
-    error: Array  # sum of w^2 d^2
-    largest: Array  # about the largest term of `error`
-
-    @classmethod
-    def of(cls, numbers: Array, samples: Samples) -> Mean:
-        if samples.log_weights is None:
-            weights, order, log_scale = np.ones(len(numbers)), 0, 0.0
-        else:
-            weights, order, log_scale = relative_weights(samples.log_weights, samples.orders)
-        w = weights[:, None]
-        total = float(weights.sum())
-        value = (w * numbers).sum(0) / total
-        # Rounding must not move the mean of a constant, nor a probability past 1.
-        counted = numbers if samples.log_weights is None else numbers[weights > 0]
-        value = value.clip(counted.min(0), counted.max(0))
-        distance = numbers - value
-        pull = w * distance
-        squared = pull * pull
-        return cls(
-            order,
-            log_scale,
-            total,
-            float((weights * weights).sum()),
-            value,
-            (pull * distance).sum(0),
-            (pull * w).sum(0),
-            squared.sum(0),
-            squared.max(0),
-        )
-
-    def merged(self, other: Mean) -> Mean:
-        if self.order != other.order:
-            return self if self.order < other.order else other
-        if len(self.value) != len(other.value):
-            raise uneven_lists_error()
-        if self.log_scale < other.log_scale:
-            return other.merged(self)
-        factor = exp(other.log_scale - self.log_scale)
-        share = factor * other.weight / (self.weight + factor * other.weight)
-        value = self.value + share * (other.value - self.value)
-        a, b = self._about(value, 1.0), other._about(value, factor)
-        return replace(
-            a,
-            weight=a.weight + b.weight,
-            squared_weight=a.squared_weight + b.squared_weight,
-            spread=a.spread + b.spread,
-            tilt=a.tilt + b.tilt,
-            error=a.error + b.error,
-            largest=np.maximum(a.largest, b.largest),
-        )
-
-    def _about(self, value: Array, factor: float) -> Mean:
-        """The same sums, taken about another value and with the weights scaled."""
-        shift, squared = self.value - value, factor * factor
-        return replace(
-            self,
-            weight=factor * self.weight,
-            squared_weight=squared * self.squared_weight,
-            value=value,
-            spread=factor * (self.spread + shift * shift * self.weight),
-            tilt=squared * (self.tilt + shift * self.squared_weight),
-            error=squared * (self.error + shift * (2 * self.tilt + shift * self.squared_weight)),
-            largest=squared * self.largest,
-        )
-
-    @property
-    def effective_samples(self) -> float:
-        return self.weight * self.weight / self.squared_weight
-
-    @property
-    def variance(self) -> Array:
-        return self.spread / self.weight
-
-    @property
-    def squared_error(self) -> Array:
-        """Of the mean, if the samples are independent."""
-        return np.maximum(self.error, 0) / (self.weight * self.weight)
 
 
 class Counts:
@@ -186,18 +97,22 @@ class Summary:
     failed: int = 0
     tries: int = 0
     handed_over: int = 0  # worlds that began in a batch and were finished one by one
+    work: float = 0.0
     mean: Mean | None = None
+    weights: Mean | None = None  # of all the samples, if they are weighted
+    census: Census | None = None
     is_list: bool = False  # the mean is of lists, item by item
     is_numeric: bool = True  # the mean is of the values themselves, and not of stand-ins
     counts: Counts = field(default_factory=Counts)
     record: Record = field(default_factory=Record)
     strays: Counter[tuple[int, str]] = field(default_factory=Counter)
     # Chains
-    traces: list[Trace] = field(default_factory=list)
+    groups: list[Groups] = field(default_factory=list)
+    families: list[Array] = field(default_factory=list)  # of each sample, if each is kept
     proposed: int = 0
     accepted: int = 0
-    # Particles: the mean's squared error, and the effective number of ancestors behind it
-    lineage: tuple[Array, float] | None = None
+    log_evidences: Array = None  # of each island, if the worlds were tempered
+    lineage: Scatter | None = None  # of particles, by their ancestors
 
     def add(self, question: Question, samples: Samples) -> tuple[Array, Array]:
         """Take in more samples. Returns those that count toward the mean, and their numbers."""
@@ -216,18 +131,26 @@ class Summary:
         numbers = np.concatenate([table, np.zeros((1, table.shape[1]))])[rows.codes]
         if len(rows):
             with np.errstate(all="ignore"):
-                self._take_mean(Mean.of(numbers, rows), all_failed=not found.any())
+                mean = Mean.of(numbers, rows)
+                self._take_mean(mean, all_failed=not found.any())
+        if samples.log_weights is not None:
+            whole = mean if rows is samples else Mean.of(np.zeros((len(samples), 0)), samples)
+            self._take_weights(whole.of_weights())
         self.samples += len(samples)
         self.failed += len(samples) - int(found.sum())
         return counted, numbers
+
+    def _take_weights(self, weights: Mean | None) -> None:
+        if weights:
+            self.weights = self.weights.merged(weights) if self.weights else weights
 
     def _take_mean(self, mean: Mean, all_failed: bool) -> None:
         if self.mean is None:
             self.mean = mean
         elif all_failed:  # zeros, of a width that could not be known
-            self.mean = self.mean.merged(_widened(mean, self.mean))
+            self.mean = self.mean.merged(mean.as_zeros(self.mean))
         elif self.failed == self.samples:
-            self.mean = _widened(self.mean, mean).merged(mean)
+            self.mean = self.mean.as_zeros(mean).merged(mean)
         else:
             self.mean = self.mean.merged(mean)
 
@@ -244,7 +167,15 @@ class Summary:
         self.counts.counts.update(other.counts.counts)
         self.record.parts += other.record.parts
         self.strays.update(other.strays)
-        self.traces += other.traces
+        self.groups += other.groups
+        self.families += other.families
+        self.work += other.work
+        if other.log_evidences is not None:
+            self.log_evidences = other.log_evidences
+        if other.census:
+            self.census = self.census or Census()
+            self.census.merge(other.census)
+        self._take_weights(other.weights)
         self.proposed += other.proposed
         self.accepted += other.accepted
 
@@ -254,8 +185,3 @@ class Summary:
         for part in (self, other):
             figures.merge(replace(part, counts=Counts(), record=Record()))
         return figures
-
-
-def _widened(zeros: Mean, like: Mean) -> Mean:
-    zero = np.zeros_like(like.value)
-    return replace(zeros, value=zero, spread=zero, tilt=zero, error=zero, largest=zero)

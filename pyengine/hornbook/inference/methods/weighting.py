@@ -23,7 +23,7 @@ class Weighting(Method):
         yield Signature("mc_lw_sample_arg_log", LOG_WEIGHTED, VALUES_GIVEN)
 
     def sampler(self) -> Sampler:
-        from ..drivers.independent import Weighing
+        from ..drivers.weighing import Weighing
 
         return Weighing()
 

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from ...worlds.single.world import Pull
+from ...worlds.steering.census import Census
+from ...worlds.steering.laws import Steering
 from ..estimates.summaries import Summary
 from ..populations.batched import BatchedWorlds
 from ..populations.one_by_one import SingleWorlds
@@ -35,10 +36,15 @@ class Plan:
     proposal: Proposal | None = None
     share_met: float = 1.0  # of worlds that meet the evidence; for chains, counted by weight
     check_every: int = 0  # if the run may stop early, it does so at a multiple of this
+    keeps_census: bool = False
+    observing: Proposal | None = None  # if its worlds can be tempered, the proposal for that
+    tempers_in_batches: bool = False
+    is_tempered: bool = False
+    note: str = ""  # why, if it is not what the method would usually do
 
     @property
-    def pull(self) -> Pull | None:
-        return self.proposal.pull if self.proposal else None
+    def steering(self) -> Steering | None:
+        return self.proposal.steering if self.proposal else None
 
 
 class Sampler(Protocol):
@@ -50,6 +56,9 @@ class Sampler(Protocol):
 
     def revised(self, plan: Plan, first: Summary) -> Plan:
         """The plan for the rest of the run, after its first chunk."""
+
+    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
+        """A plan to start again with, if a finished run turned out to be worth little."""
 
     def chunk_size(self, question: Question, plan: Plan, first: bool) -> int: ...
 
@@ -74,6 +83,7 @@ def seed_stream(machine: InferenceMachine, seed: int, index: int) -> np.random.G
     machine.randomness.generator.seed(stream)
     world = machine.world
     world.strays = Counter()
+    world.watch(None, None)
     generator = world.generator = np.random.default_rng(stream)
     return generator
 
@@ -86,5 +96,7 @@ def run_chunk(machine: InferenceMachine, chunk: Chunk, summary: Summary) -> Iter
     """Fill an empty summary, pausing now and then so that it can be looked at."""
     generator = seed_stream(machine, chunk.plan.seed, chunk.index)
     source = source_of(machine, chunk.plan.batched, generator)
+    if chunk.plan.keeps_census:
+        source.census = summary.census = Census()
     summary.strays = machine.world.strays
     return chunk.sampler.sample(source, chunk, summary, generator)

@@ -134,7 +134,7 @@ def run_task(program: bytes, task: bytes) -> list[Summary]:
         question = replace(chunks[0].question, query=query, argument=argument, evidence=evidence)
         summaries = [Summary() for _ in chunks]
         try:
-            with machine.running(), own_worlds(machine, evidence):
+            with machine.running(), own_worlds(machine, evidence, question.goal):
                 for chunk, summary in zip(chunks, summaries, strict=True):
                     for _ in run_chunk(machine, replace(chunk, question=question), summary):
                         pass

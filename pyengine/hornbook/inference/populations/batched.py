@@ -9,7 +9,9 @@ import numpy as np
 from ...terms.term import CONS, NIL, Term
 from ...worlds.batch import Answer, Batch
 from ...worlds.sets import Crowded
-from ...worlds.single.world import Pull
+from ...worlds.steering.census import Census
+from ...worlds.steering.laws import Steering
+from ...worlds.steering.traces import Offer, Trace, Weights
 from ..estimates.samples import FAILED, Array, Samples
 from ..question import Question, Take
 from .one_by_one import SingleWorlds
@@ -22,74 +24,84 @@ _SHARE_THAT_SCATTERS = 0.4
 _TRIAL_SIZE = 256
 # A step of the solver costs about as much as this many steps of a single world.
 _COST_OF_A_STEP = 12
+_WORK_OF_A_RUN, _WORK_OF_A_STEP, _WORK_FOR_EACH_WORLD, _WORK_OF_A_CELL = 300, 12, 0.006, 0.03
 
 
 class BatchedWorlds:
+    batched = True
+
     def __init__(self, machine: InferenceMachine, generator: np.random.Generator) -> None:
         self.machine = machine
         self.generator = generator
         self.handed_over = 0
+        self.census: Census | None = None
+        self.work = 0.0
         self.largest = LARGEST_BATCH  # less, once a batch has drawn too much to hold
 
-    def population(self, size: int) -> BatchedPopulation:
-        return BatchedPopulation(Batch(self.machine, size, self.generator))
+    def population(self, size: int, hand_over: bool = False) -> BatchedPopulation:
+        batch = Batch(self.machine, size, self.generator, hand_over)
+        batch.keep_census(self.census)
+        return BatchedPopulation(self, batch)
 
     def sample(
-        self, question: Question, pull: Pull | None, tries: int, needed: int
+        self, question: Question, steering: Steering | None, tries: int, needed: int
     ) -> tuple[Samples, int]:
         while True:
             tries = min(tries, self.largest)
-            worlds = BatchedPopulation(Batch(self.machine, tries, self.generator, hand_over=True))
+            worlds = self.population(tries, hand_over=True)
             try:
                 if question.has_evidence:
-                    worlds.observe(question.evidence, pull)
+                    worlds.observe(question.evidence, steering)
                 samples = worlds.ask(question)
                 break
             except Crowded:
                 self.largest = tries // 4
         rows = np.flatnonzero(worlds.live)
-        log_weights, orders = worlds.log_weights, worlds.orders
+        log_weights, orders = worlds.weights.logs, worlds.weights.orders
         if worlds.batch.handed:
-            more, more_rows = self._finish_singly(worlds.batch, question, pull)
+            more, more_rows = self._finish_singly(worlds.batch, question, steering)
             rows = np.concatenate([rows, more_rows])
             # In the order drawn, or cutting the surplus would fall on the unusual worlds.
             order = rows.argsort()
             samples, rows = Samples.joined([samples, more]).rows(order), rows[order]
-        if pull:
+        if steering:
             samples = samples.weighted(log_weights[rows], orders[rows])
         if len(rows) >= needed:
             return samples.rows(slice(needed)), int(rows[needed - 1]) + 1
         return samples, tries
 
     def _finish_singly(
-        self, batch: Batch, question: Question, pull: Pull | None
+        self, batch: Batch, question: Question, steering: Steering | None
     ) -> tuple[Samples, Array]:
         """The answers and rows of the handed worlds that meet the evidence."""
         singles = SingleWorlds(self.machine)
+        singles.census, guide = self.census, singles.guide(steering)
         evidence, answer = singles.prepare(question.evidence), singles.answerer(question)
         answers, rows = [], []
         for row, values, log_weight, order in batch.handed:
-            if singles.meets(evidence, values, pull):
-                batch.log_weights[row] = log_weight + singles.world.log_weight
-                batch.orders[row] = order + singles.world.order
+            if singles.meets(evidence, values, guide):
+                if guide:
+                    batch.log_weights[row] = log_weight + guide.log_weight
+                    batch.orders[row] = order + guide.order
                 rows.append(row)
                 answers.append(answer())
         self.handed_over += len(batch.handed)
+        self.work += singles.work
         return Samples.of(answers), np.array(rows, np.intp)
 
-    def _trial(self, question: Question, pull: Pull | None) -> Batch:
-        worlds = BatchedPopulation(Batch(self.machine, _TRIAL_SIZE, self.generator, hand_over=True))
-        worlds.observe(question.evidence, pull)
+    def _trial(self, question: Question, steering: Steering | None) -> Batch:
+        worlds = self.population(_TRIAL_SIZE, hand_over=True)
+        worlds.observe(question.evidence, steering)
         worlds.ask(question)
         return worlds.batch
 
-    def scatter(self, question: Question, pull: Pull | None) -> bool:
+    def scatter(self, question: Question, steering: Steering | None) -> bool:
         """Whether, in a trial, most worlds part ways and have to be finished one by one."""
-        return len(self._trial(question, pull).handed) > _TRIAL_SIZE * _SHARE_THAT_SCATTERS
+        return len(self._trial(question, steering).handed) > _TRIAL_SIZE * _SHARE_THAT_SCATTERS
 
-    def stay_together(self, question: Question, pull: Pull | None, width: int) -> bool:
+    def stay_together(self, question: Question, steering: Steering | None, width: int) -> bool:
         """Whether, in a trial, worlds share enough of their steps for so many to pay."""
-        batch = self._trial(question, pull)
+        batch = self._trial(question, steering)
         sharing = (
             batch.world_steps
             / max(batch.steps, 1)
@@ -101,24 +113,33 @@ class BatchedWorlds:
 
 
 class BatchedPopulation:
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, source: BatchedWorlds, batch: Batch) -> None:
+        self.source = source
         self.batch = batch
+        self._counted = 0, 0
 
     @property
     def live(self) -> Array:
         return self.batch.live
 
     @property
-    def log_weights(self) -> Array:
-        return self.batch.log_weights
+    def weights(self) -> Weights:
+        return self.batch.weights
 
     @property
-    def orders(self) -> Array:
-        return self.batch.orders
+    def trace(self) -> Trace | None:
+        return self.batch.trace
 
-    def observe(self, evidence: Term, pull: Pull | None) -> None:
-        self.batch.observe(evidence, pull)
-        self._count_strays()
+    def narrow(self, mask: Array) -> None:
+        self.batch.narrow(mask)
+
+    def observe(
+        self, evidence: Term, steering: Steering | None, offer: Offer | None = None
+    ) -> None:
+        self.batch.observe(evidence, steering, offer)
+        if self.trace:
+            self.source.work += _WORK_OF_A_CELL * self.trace.cells.size
+        self._account()
 
     def ask(self, question: Question) -> Samples:
         batch, take = self.batch, question.take
@@ -131,27 +152,19 @@ class BatchedPopulation:
             samples = _one_at_random(batch.all(question.query, question.argument), size, batch)
         else:
             samples = _lists(batch.all(question.query, question.argument), size)
-        self._count_strays()
+        self._account()
         return samples.rows(batch.live)
 
-    def _count_strays(self) -> None:
+    def _account(self) -> None:
+        batch, (steps, world_steps) = self.batch, self._counted
+        self._counted = batch.steps, batch.world_steps
+        self.source.work += _WORK_OF_A_RUN + _WORK_OF_A_STEP * (batch.steps - steps)
+        self.source.work += _WORK_FOR_EACH_WORLD * (batch.world_steps - world_steps)
         self.batch.machine.world.strays.update(self.batch.strays)
         self.batch.strays.clear()
 
     def select(self, rows: Array) -> Self:
-        return type(self)(self.batch.select(rows))
-
-    def choice_counts(self) -> Array:
-        return self.batch.choice_counts()
-
-    def redraw(self, ranks: Array, restart: Array, rows: Array) -> Self:
-        return type(self)(self.batch.redraw(ranks, restart, rows))
-
-    def shared_counts(self) -> tuple[Array, Array]:
-        return self.batch.shared_counts()
-
-    def accept(self, proposed: Self, accepted: Array) -> Self:
-        return type(self)(self.batch.accept(proposed.batch, accepted))
+        return type(self)(self.source, self.batch.select(rows))
 
 
 def _as_samples(answer: Answer) -> Samples:

@@ -4,45 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from ...model.analysis import analysis_of
 from ...terms.term import Term, Var, list_items, new_var
 from ...terms.unify import mark, undo
 from ...terms.walk import copy
+from ...worlds.single.drawing import numpy_generator
+from ...worlds.single.guide import Guide
+from ...worlds.single.isolation import isolated
 from ...worlds.single.names import Name
-from ...worlds.single.world import Pull, Values, World
+from ...worlds.single.replay import Replay
+from ...worlds.single.world import Values, World
+from ...worlds.steering.census import Census
+from ...worlds.steering.laws import Steering
+from ...worlds.steering.traces import Offer, Trace, Weights
 from ..estimates.samples import Array, Samples
 from ..question import Question, Take
 
 if TYPE_CHECKING:
-    from ...prolog.clauses import Predicate
     from ..machine import InferenceMachine
 
 Prepared = Callable[[], bool]
 
-
-def _tabled_by_world(machine: InferenceMachine) -> list[Predicate]:
-    """The tabled predicates whose answers hold in one world only."""
-    tabled = [predicate for predicate in machine.predicates.values() if predicate.tabled]
-    return [
-        predicate for predicate in tabled if analysis_of(machine).of_predicate(predicate).random
-    ]
+_WORK_OF_A_WORLD, _WORK_OF_A_VARIABLE = 15, 20
 
 
 @contextmanager
-def own_worlds(machine: InferenceMachine, evidence: Term) -> Iterator[None]:
+def own_worlds(machine: InferenceMachine, evidence: Term, query: Term = "true") -> Iterator[None]:
     """Put the current world aside while a query samples its own."""
     world, fresh = machine.world, World()
     saved = [getattr(world, field) for field in World.__slots__]
     fresh.depth, start = world.depth + 1, mark()
     try:
         machine.slopes.observe(evidence)
-        for field in World.__slots__:
-            setattr(world, field, getattr(fresh, field))
-        with machine.tables.set_aside(_tabled_by_world(machine)):
+        with isolated(machine, (",", evidence, query)) as fresh.reset:
+            for field in World.__slots__:
+                setattr(world, field, getattr(fresh, field))
             yield
         undo(start)
     finally:
@@ -51,34 +50,48 @@ def own_worlds(machine: InferenceMachine, evidence: Term) -> Iterator[None]:
 
 
 class SingleWorlds:
+    batched = False
+
     def __init__(self, machine: InferenceMachine) -> None:
         self.machine = machine
         self.world = machine.world
-        self.tabled = _tabled_by_world(machine)
         self.handed_over = 0
+        self.census: Census | None = None
+        self.work = 0.0
+        self.parts_by_name: dict[Name, list[Any]] = {}
         self._answerer: tuple[Question, Callable[[], Term | None]] | None = None
         self._prepared: tuple[Term, Prepared] | None = None
 
     def enter(self, values: Values) -> None:
         self.world.values = values
-        if self.tabled:
-            self.machine.tables.abolish(self.tabled)
+        self.world.reset()
 
     def prepare(self, evidence: Term) -> Prepared:
         if self._prepared is None or self._prepared[0] is not evidence:
             self._prepared = evidence, self.machine.prepare(evidence)
         return self._prepared[1]
 
-    def meets(self, evidence: Prepared, values: Values, pull: Pull | None) -> bool:
-        """Enter a world and run evidence there. Its weight is left in `self.world`."""
-        world = self.world
+    def guide(self, steering: Steering | None) -> Guide | None:
+        machine = self.machine
+        if steering is None:
+            return None
+        generator = self.world.generator or numpy_generator(machine)
+        return Guide(steering, machine.randomness.generator.random, generator, machine.slopes)
+
+    def meets(self, evidence: Prepared, values: Values, guide: Guide | None) -> bool:
+        """Enter a world and run evidence there. Its weight is left in the guide."""
+        world, start = self.world, mark()
         self.enter(values)
-        world.pull, world.pulled, world.log_weight, world.order = pull, [], 0.0, 0
-        start = mark()
-        met = evidence()
-        undo(start)
-        world.pull = None
-        return met and world.log_weight > -np.inf
+        if guide:
+            guide.start()
+        world.watch(guide, self.census)
+        try:
+            met = evidence()
+        finally:
+            undo(start)
+            world.watch(None, self.census)
+        self.work += _WORK_OF_A_WORLD + _WORK_OF_A_VARIABLE * len(values)
+        return met and (guide is None or guide.log_weight > -np.inf)
 
     def answerer(self, question: Question) -> Callable[[], Term | None]:
         """A function that gives the current world's contribution, or None if the query fails."""
@@ -87,50 +100,35 @@ class SingleWorlds:
         return self._answerer[1]
 
     def sample(
-        self, question: Question, pull: Pull | None, tries: int, needed: int
+        self, question: Question, steering: Steering | None, tries: int, needed: int
     ) -> tuple[Samples, int]:
         answer, world = self.answerer(question), self.world
         answers: list[Term | None] = []
         if not question.has_evidence:
+            world.watch(None, self.census)
+            reset, variables = world.reset, 0
             for _ in range(min(tries, needed)):
-                self.enter({})
+                world.values = values = {}
+                reset()
                 answers.append(answer())
+                variables += len(values)
+            self.work += _WORK_OF_A_WORLD * len(answers) + _WORK_OF_A_VARIABLE * variables
             return Samples.of(answers), len(answers)
-        evidence = self.prepare(question.evidence)
+        evidence, guide = self.prepare(question.evidence), self.guide(steering)
         log_weights, orders = [], []
         tried = 0
         while tried < tries and len(answers) < needed:
             tried += 1
-            if self.meets(evidence, {}, pull):
-                log_weights.append(world.log_weight)
-                orders.append(world.order)
+            if self.meets(evidence, {}, guide):
+                if guide:
+                    log_weights.append(guide.log_weight)
+                    orders.append(guide.order)
                 answers.append(answer())
         samples = Samples.of(answers)
-        return samples.weighted(log_weights, orders) if pull else samples, tried
+        return samples.weighted(log_weights, orders) if guide else samples, tried
 
     def population(self, size: int) -> SinglePopulation:
         return SinglePopulation(self, [{} for _ in range(size)])
-
-    def survivors(self, evidence: Term, pull: Pull | None, tries: int, needed: int) -> Survivors:
-        """New worlds that meet the evidence, until either count is reached."""
-        prepared, world = self.prepare(evidence), self.world
-        found = []
-        for _ in range(tries):
-            if self.meets(prepared, {}, pull):
-                found.append((world.values, world.pulled, world.log_weight, world.order))
-                if len(found) == needed:
-                    break
-        return found
-
-    def gathered(self, survivors: Survivors) -> SinglePopulation:
-        values, pulled, log_weights, orders = zip(*survivors, strict=True)
-        population = SinglePopulation(self, list(values))
-        population.pulled = list(pulled)
-        population.log_weights, population.orders = np.array(log_weights), np.array(orders)
-        return population
-
-
-Survivors = list[tuple[Values, list[Name], float, int]]
 
 
 def _answerer(machine: InferenceMachine, question: Question) -> Callable[[], Term | None]:
@@ -168,26 +166,33 @@ class SinglePopulation:
     def __init__(self, worlds: SingleWorlds, values: list[Values]) -> None:
         self.worlds = worlds
         self.values = values
-        # A pulled variable is drawn anew in every step of a chain, and enters by its weight.
-        self.pulled: list[list[Name]] = [[]] * len(values)
         self.live = np.ones(len(values), bool)
-        self.log_weights = np.zeros(len(values))
-        self.orders = np.zeros(len(values), int)
-        self.inherited: list[Values | None] = [None] * len(values)
-        self.forgotten: list[list[Name]] = [[]] * len(values)
+        self.weights = Weights(len(values))
+        self.trace: Trace | None = None
 
-    def observe(self, evidence: Term, pull: Pull | None) -> None:
-        worlds, world = self.worlds, self.worlds.world
-        prepared = worlds.prepare(evidence)
+    def narrow(self, mask: Array) -> None:
+        self.live = self.live & mask
+
+    def observe(
+        self, evidence: Term, steering: Steering | None, offer: Offer | None = None
+    ) -> None:
+        worlds, weights = self.worlds, self.weights
+        prepared, guide = worlds.prepare(evidence), worlds.guide(steering)
+        replay = Replay(offer, worlds.parts_by_name) if offer else None
+        if guide:
+            guide.replay = replay
         for row in np.flatnonzero(self.live).tolist():
-            world.inherited = self.inherited[row]
-            if not worlds.meets(prepared, self.values[row], pull):
+            if replay:
+                replay.enter(row)
+            if not worlds.meets(prepared, self.values[row], guide):
                 self.live[row] = False
-            elif pull:
-                self.pulled[row] = world.pulled
-                self.log_weights[row] += world.log_weight
-                self.orders[row] += world.order
-        world.inherited = None
+            elif guide:
+                weights.logs[row] += guide.log_weight
+                weights.orders[row] += guide.order
+                weights.chills[row], weights.ratios[row] = guide.chill, guide.ratio
+                for rule, log_weight in guide.by_spreads.items() if guide.steering.surveys else ():
+                    weights.add_spread(rule, row, log_weight)
+        self.trace = replay.trace() if replay else None
 
     def ask(self, question: Question) -> Samples:
         answer = self.worlds.answerer(question)
@@ -198,44 +203,4 @@ class SinglePopulation:
         return Samples.of(answers)
 
     def select(self, rows: Array) -> Self:
-        selected = type(self)(self.worlds, [self.values[row].copy() for row in rows.tolist()])
-        selected.pulled = [self.pulled[row] for row in rows.tolist()]
-        return selected
-
-    def _free(self, row: int) -> Values:
-        free = self.values[row].copy()
-        for name in self.pulled[row]:
-            free.pop(name, None)
-        return free
-
-    def choice_counts(self) -> Array:
-        rows = enumerate(self.values)
-        return np.array([len(self._free(row) if self.pulled[row] else v) for row, v in rows])
-
-    def redraw(self, ranks: Array, restart: Array, rows: Array) -> Self:
-        proposed = type(self)(self.worlds, [{} for _ in self.values])
-        proposed.live = rows.copy()
-        chosen = ranks.T.tolist()
-        for row in np.flatnonzero(rows & ~restart).tolist():
-            kept = proposed.inherited[row] = self._free(row)
-            names = list(kept)
-            proposed.forgotten[row] = [names[rank] for rank in chosen[row] if rank >= 0]
-            for name in proposed.forgotten[row]:
-                del kept[name]
-        return proposed
-
-    def shared_counts(self) -> tuple[Array, Array]:
-        kept, redrawn = [0] * len(self.values), [0] * len(self.values)
-        for row in np.flatnonzero(self.live).tolist():
-            if (inherited := self.inherited[row]) is not None:
-                asked = self._free(row).keys() if self.pulled[row] else self.values[row].keys()
-                kept[row] = len(asked & inherited.keys())
-                redrawn[row] = len(asked & self.forgotten[row])
-        return np.array(kept), np.array(redrawn)
-
-    def accept(self, proposed: Self, accepted: Array) -> Self:
-        merged = type(self)(self.worlds, self.values.copy())
-        merged.pulled = self.pulled.copy()
-        for row in np.flatnonzero(accepted).tolist():
-            merged.values[row], merged.pulled[row] = proposed.values[row], proposed.pulled[row]
-        return merged
+        return type(self)(self.worlds, [self.values[row].copy() for row in rows.tolist()])

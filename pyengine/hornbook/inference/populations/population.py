@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import Protocol, Self
 
 from ...terms.errors import PrologError, explained
 from ...terms.term import Term, conjunction, is_compound, operands
 from ...terms.writer import format_term
+from ...worlds.steering.census import Census
+from ...worlds.steering.laws import Steering
+from ...worlds.steering.traces import Offer, Trace, Weights
 from ..estimates.samples import Array, Samples
+from ..machine import InferenceMachine
 from ..question import Question
-
-if TYPE_CHECKING:
-    from ...worlds.single.world import Pull
 
 LARGEST_BATCH = 16_384
 SMALLEST_BATCH = 100  # below this, single worlds are faster
@@ -23,12 +24,20 @@ class Population(Protocol):
     @property
     def live(self) -> Array: ...
     @property
-    def log_weights(self) -> Array: ...
+    def weights(self) -> Weights: ...
     @property
-    def orders(self) -> Array: ...
+    def trace(self) -> Trace | None: ...
 
-    def observe(self, evidence: Term, pull: Pull | None) -> None:
-        """Run evidence in the live worlds. Those where it fails stop being live."""
+    def narrow(self, mask: Array) -> None:
+        """Leave only these worlds live."""
+
+    def observe(
+        self, evidence: Term, steering: Steering | None, offer: Offer | None = None
+    ) -> None:
+        """Run evidence in the live worlds. Those where it fails stop being live.
+
+        With an offer, they keep what it keeps, and leave a trace.
+        """
 
     def ask(self, question: Question) -> Samples:
         """The unweighted answer in each live world. What the query draws is not remembered."""
@@ -36,29 +45,18 @@ class Population(Protocol):
     def select(self, rows: Array) -> Self:
         """Copies of these worlds, all live and of weight 1."""
 
-    def choice_counts(self) -> Array:
-        """How many variables each world has that a chain may redraw."""
-
-    def redraw(self, ranks: Array, restart: Array, rows: Array) -> Self:
-        """Empty worlds that inherit a variable when they ask for it, live only in `rows`.
-
-        World i does not pass on its variables number `ranks[:, i]`, nor any if `restart[i]`.
-        """
-
-    def shared_counts(self) -> tuple[Array, Array]:
-        """Of the old variables that a redrawn world asked for: those inherited, those redrawn."""
-
-    def accept(self, proposed: Self, accepted: Array) -> Self:
-        """The proposed worlds where accepted, and these elsewhere."""
-
 
 class Source(Protocol):
     """Where new worlds come from."""
 
+    machine: InferenceMachine
+    batched: bool
     handed_over: int
+    census: Census | None
+    work: float  # so far, in about microseconds; but it is counted, so a seed fixes it
 
     def sample(
-        self, question: Question, pull: Pull | None, tries: int, needed: int
+        self, question: Question, steering: Steering | None, tries: int, needed: int
     ) -> tuple[Samples, int]:
         """Answer in new worlds that meet the evidence, until either count is reached.
 

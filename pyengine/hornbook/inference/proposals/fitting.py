@@ -55,7 +55,7 @@ def fit_contested(scout: Scout, worlds: int, hidden_too: bool) -> None:
 
 
 def _weighted_worlds(scout: Scout, sites: list[Site], tries: int) -> Trial:
-    world, columns = scout.worlds.world, {site: i for i, site in enumerate(sites)}
+    guide, columns = scout.guide, {site: i for i, site in enumerate(sites)}
     counts, log_weights, orders = [], [], []
     work = 300 * tries
     while tries and work > 0:
@@ -66,8 +66,8 @@ def _weighted_worlds(scout: Scout, sites: list[Site], tries: int) -> Trial:
                     row = rows[columns[site]]
                     row[:] = row[0] + 1, row[1] + hit, row[2] + prior
             counts.append(rows)
-            log_weights.append(world.log_weight)
-            orders.append(world.order)
+            log_weights.append(guide.log_weight)
+            orders.append(guide.order)
         tries -= 1
         work -= scout.values.reads
     visits, hits, priors = np.array(counts).reshape(-1, len(sites), 3).transpose(2, 0, 1)

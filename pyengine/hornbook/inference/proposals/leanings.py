@@ -32,7 +32,7 @@ class Leanings:
     def find(self, tests: int, work: int) -> None:
         """Test a site about `tests` times, and read about `work` variables in all."""
         scout, quiet, limit = self.scout, 0, -_OVERDRAFT * work
-        while scout.runs < _MOST_WORLDS and work > limit:
+        while scout.runs < _MOST_WORLDS and work > limit and scout.work < -limit:
             due = self._due(tests, only_needed=work < 0)
             if not due and self.has_met and (quiet >= _QUIET_WORLDS or work < 0):
                 return

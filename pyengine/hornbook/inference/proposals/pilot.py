@@ -41,6 +41,7 @@ def choose_proposal(worlds: SingleWorlds, evidence: Term, count: int, hidden_too
     leanings.find(tests=min(4 + count // 5000, 16), work=min(15_000 + count, 300_000))
     _set_pulls(sites.all(), leanings.has_met)
     fit_contested(scout, min(100 + count // 40, 400), hidden_too)
+    sites.proposal.variables = dict(scout.variables)
     return sites.as_proposal()
 
 

@@ -1,19 +1,17 @@
-"""The proposal of likelihood weighting: how hard each call is pulled toward what it asks for.
+"""The proposal of likelihood weighting: how hard each call is pulled, and which rules spread.
 
-While evidence runs, a call may ask a variable that has no value yet for a particular one. With a
-pull `a` from 0 to 1 it gets that value with probability `a`, and otherwise a draw from the prior;
-a negative pull makes the value rarer instead. The world's weight gains prior over proposal. No
-pull reaches 1, so every outcome stays possible, and the estimate is right whatever the pulls are.
-They decide only how good it is. `pilot.py` chooses them.
+`worlds/steering/laws.py` says what those mean. The estimate is right whatever they are; they decide
+only how good it is. `pilot.py` chooses the pulls, and `survey.py` the spreads.
 """
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from ...terms.term import Term
 from ...terms.walk import variant_key
 from ...worlds.sets import Varying
+from ...worlds.steering.laws import Steering
 
 SiteName: TypeAlias = tuple[Hashable, ...]
 
@@ -26,6 +24,18 @@ class Proposal:
     densities: frozenset[int]  # the rules that draw real numbers
     pulls: dict[SiteName, float] = field(default_factory=dict)
     refined: set[SiteName] = field(default_factory=set)  # sites that have narrower ones within
+    needed: set[SiteName] = field(default_factory=set)  # sites that are plainly observed
+    spreads: dict[int, float] = field(default_factory=dict)
+    variables: dict[int, int] = field(default_factory=dict)  # by rule, the most in a pilot's world
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(self.pull, self.spreads, usual_size=sum(self.variables.values()))
+
+    def only_observing(self) -> "Proposal":
+        """Without the pulls and spreads that guess at hidden variables."""
+        pulls = {name: pull for name, pull in self.pulls.items() if name in self.needed}
+        return replace(self, pulls=pulls, spreads={})
 
     def site(self, rule: int, wanted: Term) -> SiteName:
         plain = rule not in self.densities and (type(wanted) is int or type(wanted) is str)

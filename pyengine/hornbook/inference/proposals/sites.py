@@ -74,6 +74,11 @@ class Site:
         return 0.5 * ((self.prior < _RARE) - (self.prior > 1 - _RARE)) * self.is_fitted
 
     @property
+    def is_needed(self) -> bool:
+        """Every call seems to need the same outcome, as an observation does."""
+        return bool(self.lean and self.visits) and not (self.doubtful or self.needs_dividing)
+
+    @property
     def needs_dividing(self) -> bool:
         """Its calls seem to want different things, so their keys should tell them apart."""
         return self.torn or (self.visits > 1 and (self.continuous or self.contested))
@@ -121,6 +126,11 @@ class Sites:
         return site
 
     def as_proposal(self) -> Proposal:
+        self.proposal.needed = {
+            name
+            for name, site in self.named.items()
+            if site.continuous or (len(name) == 2 and site.is_needed)
+        }
         self.proposal.pulls = {
             name: site.pull for name, site in self.named.items() if site.pull or not site.continuous
         }

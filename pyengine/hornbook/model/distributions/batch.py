@@ -47,6 +47,7 @@ ARRAYS = _Arrays()
 class Drawn(NamedTuple):
     # One row a world: float64 or int64 numbers, or for a finite support positions in its list.
     values: Numbers
+    parameters: list[Any]  # with a straying probability brought into range
     # Masks of the worlds where a probability strayed, or None. Above 1 there is no value.
     below: Numbers = None
     above: Numbers = None
@@ -94,8 +95,8 @@ def draw(
     parameters, below, above = _clamped(distribution, parameters)
     values = distribution.draw(generator, size, *parameters)
     if below is None:
-        return Drawn(values)
-    return Drawn(values, np.broadcast_to(below, size), np.broadcast_to(above, size))
+        return Drawn(values, parameters)
+    return Drawn(values, parameters, np.broadcast_to(below, size), np.broadcast_to(above, size))
 
 
 def log_density(distribution: Distribution, parameters: list[Any], values: Numbers) -> Numbers:

@@ -1,6 +1,7 @@
 """Distributions over the integers."""
 
 from math import inf
+from typing import Any
 
 from .declaration import (
     COUNT,
@@ -31,6 +32,18 @@ def whole(count: Numbers) -> Numbers:
     return int(count) if isinstance(count, int | float) else count.astype("int64", copy=False)
 
 
+def _raised(mean: Numbers, power: float) -> Numbers:
+    """A mean far below 1 is the chance of a rare event, and goes to that power."""
+    mean = mean + 1e-300
+    return mean * (mean / (1 + mean)) ** (power - 1)
+
+
+def _widened_binomial(power: float, n: Numbers, p: Numbers) -> tuple[Any, ...]:
+    hits, misses = _raised(n * p, power), _raised(n * (1 - p), power)
+    weight = (n + 1) * power / (1 - power) / (hits + misses)
+    return BETA_BINOMIAL, n, weight * hits, weight * misses
+
+
 def _up_to(trials: Numbers, *_: Numbers) -> range | None:
     return range(whole(trials) + 1) if trials < MOST_LISTED else None
 
@@ -45,6 +58,11 @@ declare(
         bounds=lambda rate: (0, inf),
         log_cdf=lambda f, k, rate: f.log_gamma_above(k + 1, rate),
         log_survival=lambda f, k, rate: f.log_gamma_below(k + 1, rate),
+        widened=lambda power, rate: (
+            NEGATIVE_BINOMIAL,
+            _raised(rate, power) * power / (1 - power),
+            power,
+        ),
     )
 )
 
@@ -60,6 +78,7 @@ declare(
         bounds=lambda n, p: (0, n),
         log_cdf=lambda f, k, n, p: f.log_beta_above(k + 1, n - k, p),
         log_survival=lambda f, k, n, p: f.log_beta_below(k + 1, n - k, p),
+        widened=_widened_binomial,
         straying=1,
         listed=_up_to,
     )
@@ -75,11 +94,12 @@ declare(
         bounds=lambda p: (0, 1),
         log_cdf=lambda f, k, p: f.times_log1p(1 - k, -p),
         log_survival=lambda f, k, p: f.log((1 - k) * p),
+        widened=lambda power, p: (None, p**power / (p**power + (1 - p) ** power)),
         listed=lambda p: range(2),
     )
 )
 
-declare(
+BETA_BINOMIAL = declare(
     Distribution(
         "beta_binomial",
         (
@@ -93,6 +113,7 @@ declare(
             f.log_choose(n, k) + f.log_beta(k + a, n - k + b) - f.log_beta(a, b)
         ),
         bounds=lambda n, a, b: (0, n),
+        widened=lambda power, n, a, b: (None, n, a * power, b * power),
         listed=_up_to,
     )
 )
@@ -107,10 +128,11 @@ declare(
         bounds=lambda p: (1, inf),
         log_cdf=lambda f, k, p: f.log(-f.expm1(k * f.log1p(-p))),
         log_survival=lambda f, k, p: k * f.log1p(-p),
+        widened=lambda power, p: (None, p * power),
     )
 )
 
-declare(
+NEGATIVE_BINOMIAL = declare(
     Distribution(
         "negative_binomial",
         (Parameter("number of successes", POSITIVE), Parameter("probability", _CHANCE)),
@@ -124,6 +146,7 @@ declare(
         bounds=lambda r, p: (0, inf),
         log_cdf=lambda f, k, r, p: f.log_beta_below(r, k + 1, p),
         log_survival=lambda f, k, r, p: f.log_beta_above(r, k + 1, p),
+        widened=lambda power, r, p: (None, r * power, p * power / (1 - p + p * power)),
         conditions=(
             Condition(
                 "the count must stay below 10^18",

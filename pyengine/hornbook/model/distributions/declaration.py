@@ -82,6 +82,12 @@ class Distribution:
     location: int | None = None
     scale: int | None = None
     variance: int | None = None
+    # (functions, *parameters): a location and scale that are not parameters themselves; those of
+    # the logarithm, for a positive value
+    frame: Callable[..., tuple[Numbers, Numbers]] | None = None
+    # (power from 0 to 1, *parameters): a law whose tails are about that power of this one's, for
+    # seeking rare worlds. It gives a distribution, or None for this one, and then its parameters.
+    widened: Callable[..., tuple[Any, ...]] | None = None
     conditions: tuple[Condition, ...] = ()
     # The position of a probability that may stray: below 0 it counts as 0, and above 1 the
     # variable has no value.

@@ -79,21 +79,26 @@ class Functions:
     def total(self, numbers: list[Numbers]) -> Numbers:
         return sum(numbers[1:], numbers[0]) if numbers else 0.0
 
+    def _dot(self, these: list[Numbers], those: list[Numbers]) -> Numbers:
+        return self.total([a * b for a, b in zip(these, those, strict=False)])
+
+    def cholesky(self, covariance: list[list[Numbers]]) -> list[list[Numbers]]:
+        """The rows of the lower factor, each up to its diagonal."""
+        factor: list[list[Numbers]] = []
+        for given in covariance:
+            row: list[Numbers] = []
+            for cell, above in zip(given, factor, strict=False):
+                row.append((cell - self._dot(row, above)) / above[-1])
+            row.append(self.sqrt(given[len(row)] - self._dot(row, row)))
+            factor.append(row)
+        return factor
+
     def whitened(
         self, covariance: list[list[Numbers]], residuals: list[Numbers]
     ) -> tuple[Numbers, Numbers]:
         """The squared Mahalanobis length of the residuals, and half the log determinant."""
-        factor: list[list[Numbers]] = []  # Cholesky's, row by row
+        factor = self.cholesky(covariance)
         noise: list[Numbers] = []
-
-        def dot(these: list[Numbers], those: list[Numbers]) -> Numbers:
-            return self.total([a * b for a, b in zip(these, those, strict=False)])
-
-        for given, residual in zip(covariance, residuals, strict=True):
-            row: list[Numbers] = []
-            for cell, above in zip(given, factor, strict=False):
-                row.append((cell - dot(row, above)) / above[-1])
-            row.append(self.sqrt(given[len(row)] - dot(row, row)))
-            noise.append((residual - dot(row, noise)) / row[-1])
-            factor.append(row)
-        return dot(noise, noise), self.total([self.log(row[-1]) for row in factor])
+        for row, residual in zip(factor, residuals, strict=True):
+            noise.append((residual - self._dot(row, noise)) / row[-1])
+        return self._dot(noise, noise), self.total([self.log(row[-1]) for row in factor])

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...terms.errors import explained
 from ...terms.term import Term, make_list
+from .continuous import wider_shape
 from .counts import ROUNDING, whole
 from .declaration import (
     COUNT,
@@ -104,6 +105,7 @@ MULTIVARIATE_GAUSSIAN = Distribution(
     draw=_draw_gaussian,
     log_density=_gaussian_log_density,
     admits=lambda x, mean, rows: len(x) == len(mean),
+    widened=lambda power, mean, rows: (None, mean, [[x / power for x in row] for row in rows]),
     conditions=(
         Condition("the covariance needs a row and a column for each mean", _is_square),
         Condition("the covariance must be symmetric and positive semi-definite", _is_covariance),
@@ -135,6 +137,7 @@ declare(
         log_density=_dirichlet_log_density,
         bounds=lambda alphas: (0, 1),
         simplex=True,
+        widened=lambda power, alphas: (None, [wider_shape(alpha, power) for alpha in alphas]),
         admits=lambda x, alphas: len(x) == len(alphas) and abs(sum(x) - 1) <= ROUNDING,
         conditions=(Condition("there must be at least one alpha", lambda alphas: bool(alphas)),),
     )

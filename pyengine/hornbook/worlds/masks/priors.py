@@ -1,29 +1,24 @@
-"""Drawing a random variable in many worlds, from its prior or pulled toward a wanted value."""
+"""Drawing a random variable in many worlds, and reading what its call asks for."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model.distributions import Distribution, Support, batch
-from ...model.rules import Rule
+from ...model.distributions import Distribution, batch
+from ...model.rules import Rule, remainder
 from ...terms.term import CONS, NIL, Term, is_compound, split_list
 from ...terms.unify import mark, undo
-from ..proposal import proposed_chance
 from ..sets import LARGEST_VARYING
+from ..steering.laws import proposed_chance
 from ..terms import unify_in
 from .column import Column
 from .space import Array, Members, Space
 
 NO_VALUE = -1  # of a count whose probability strayed above 1
 _FEW_HEADS = 8
-
-
-class Pulled(NamedTuple):
-    values: Array
-    log_weights: Array
-    densities: Any = 0  # how many of them each weight has as factors
 
 
 def checked_shares(rule: Rule, shares: list[Any]) -> list[Any]:
@@ -40,9 +35,27 @@ def checked_shares(rule: Rule, shares: list[Any]) -> list[Any]:
     return list(table.clip(0) / np.maximum(total, 1))
 
 
-def pick(shares: list[Any], points: Array) -> Array:
+def with_remainder(shares: list[Any]) -> list[Any]:
+    """A clause's shares, and the one that selects no head."""
+    if not any(type(share) is np.ndarray for share in shares):
+        return [*shares, remainder(shares)]
+    left = 1 - sum(shares)
+    return [*shares, left * (left > 1e-15 * len(shares))]
+
+
+def at_positions(outcomes: Sequence[Any], positions: Array) -> Array:
+    """Each world's own of some numbers or arrays."""
+    if not any(type(outcome) is np.ndarray for outcome in outcomes):
+        return np.array(outcomes).take(positions)
+    chosen = outcomes[0]
+    for position, outcome in enumerate(outcomes[1:], 1):
+        chosen = np.where(positions == position, outcome, chosen)
+    return chosen  # type: ignore[no-any-return]
+
+
+def pick(shares: Sequence[Any], points: Array) -> Array:
     """The share into which each point falls, or their number for a point beyond them all."""
-    if len(shares) > _FEW_HEADS and not any(type(share) is np.ndarray for share in shares):
+    if not 0 < len(shares) <= _FEW_HEADS and not any(type(share) is np.ndarray for share in shares):
         return np.cumsum(shares).searchsorted(points, side="right")
     edge = shares[0]
     picked = (points >= edge).view(np.int8) if len(shares) < 128 else (points >= edge) + 0
@@ -52,13 +65,14 @@ def pick(shares: list[Any], points: Array) -> Array:
     return picked  # type: ignore[no-any-return]
 
 
-def pulled_head(shares: list[Any], wanted: int, pull: float, points: Array) -> Pulled:
+def pulled_head(shares: list[Any], wanted: int, pull: float, points: Array) -> tuple[Array, Array]:
+    """Heads under a pull, and their log weights."""
     prior = shares[wanted]
     chance = np.where((prior > 0) & (prior < 1), proposed_chance(prior, pull), prior)
     hit = points < chance
     gain = np.divide(1 - prior, 1 - chance)
     others = pick([*shares[:wanted], 0.0, *shares[wanted + 1 :]], (points - chance) * gain)
-    return Pulled(np.where(hit, wanted, others), np.log(np.where(hit, prior / chance, gain)))
+    return np.where(hit, wanted, others), np.log(np.where(hit, prior / chance, gain))
 
 
 class Observation(NamedTuple):
@@ -66,22 +80,13 @@ class Observation(NamedTuple):
 
     values: Any  # as they are stored
     log_prior: Any  # their mass or density; minus infinity where they cannot be drawn
-    matches: list[Any] | None = None  # for a list of terms: where each one would do
 
 
 def observation(
-    space: Space,
-    members: Members,
-    distribution: Distribution,
-    parameters: list[Any],
-    wanted: Term,
-    generator: np.random.Generator,
+    members: Members, distribution: Distribution, parameters: list[Any], wanted: Term
 ) -> Observation | None:
     """None if the distribution draws nothing of that kind."""
-    support = distribution.support
-    if support is Support.FINITE:
-        return _among_terms(space, members, parameters, wanted, generator)
-    is_vector = support in (Support.REAL_VECTOR, Support.INTEGER_VECTOR)
+    is_vector = distribution.is_vector
     if is_vector != is_compound(wanted, CONS, 2):
         return None
     parts, tail = split_list(wanted) if is_vector else ([wanted], NIL)
@@ -99,48 +104,13 @@ def _is_number(term: Term, kinds: tuple[type, ...]) -> bool:
     return (term.kind if type(term) is Column else type(term)) in kinds
 
 
-def _among_terms(
-    space: Space, members: Members, parameters: list[Any], wanted: Term, rng: np.random.Generator
-) -> Observation | None:
-    terms, shares = parameters
-    matches: list[Any] = []
+def matches(space: Space, members: Members, terms: list[Term], wanted: Term) -> list[Any]:
+    """Whether each term of a list would give the call what it asks for, or in which worlds."""
+    found: list[Any] = []
     for term in terms:
         start = mark()
         part = unify_in(term, wanted, members.worlds)
         undo(start)
         is_uniform = part in (0, members.worlds)
-        matches.append(part != 0 if is_uniform else space.mask(part).take(members.rows))
-    positions = np.array([i for i, match in enumerate(matches) if match is not False])
-    if not len(positions):
-        return None
-    fitting = [matches[position] * np.maximum(shares[position], 0) for position in positions]
-    mass: Any = sum(fitting)
-    values = positions[0]
-    if len(positions) > 1:
-        values = positions[pick(fitting[:-1], rng.random(len(members.rows)) * mass)]
-    return Observation(values, np.log(mass / sum(shares)), matches)
-
-
-def pulled_value(
-    distribution: Distribution, drawn: Array, asked: Observation, pull: float, points: Array
-) -> Pulled:
-    """Force some worlds of a draw from the prior."""
-    possible = asked.log_prior > -np.inf
-    if not np.any(possible):
-        return Pulled(drawn, np.zeros(len(points)))
-    hit = forced = (points < pull) & possible
-    values = np.where(forced if drawn.ndim == 1 else forced[:, None], asked.values, drawn)
-    chance = pull
-    if not distribution.continuous:
-        chance = proposed_chance(np.exp(asked.log_prior), pull)
-        if asked.matches is None:
-            hit = (values == asked.values).reshape(len(points), -1).all(axis=1) & possible
-        else:
-            for position, match in enumerate(asked.matches):
-                if match is not False:
-                    hit = hit | ((drawn == position) & match & possible)
-    log_weights = np.where(hit, asked.log_prior - np.log(chance), -np.log1p(-pull) * possible)
-    if not distribution.continuous:
-        return Pulled(values, log_weights)
-    dimensions = 1 if drawn.ndim == 1 else drawn.shape[1] - (distribution.name == "dirichlet")
-    return Pulled(values, log_weights, hit * dimensions)
+        found.append(part != 0 if is_uniform else space.mask(part).take(members.rows))
+    return found

@@ -12,24 +12,25 @@ import numpy as np
 
 from ...model.distributions import Distribution, Support, batch, read
 from ...model.distributions.counts import ABOVE, BELOW
-from ...model.rules import FRESH, variable_key
+from ...model.rules import variable_key
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
 from ..sets import LARGEST_VARYING, Outcomes, Unbatchable, Worlds
+from ..steering.census import Census
 from ..terms import first_varying, unify_in
 from . import arithmetic, constraints, priors
 from .algebra import MaskAlgebra
-from .choices import Choices, Name
+from .choices import Choices
 from .column import Column
-from .space import Array, Members, Space, Tally
+from .guide import Guide
+from .space import Array, Members, Space
 from .variables import Found, Variable, column_of
 
 if TYPE_CHECKING:
     from ..machine import WorldsMachine
 
-Pull: TypeAlias = Callable[[int, Term, Term], float]
-_Sampler: TypeAlias = Callable[[Members, float], Array]  # draws for some worlds, under a pull
+_Sampler: TypeAlias = Callable[[Members], Array]  # draws for some worlds
 
 _FEW_TERMS = 6
 _WORLDS_DRAWN_IN_ONE_STEP = 4096  # in about the time that a step itself takes
@@ -42,20 +43,16 @@ class Masks(MaskAlgebra):
         super().__init__(machine, space)
         self.generator = generator
         self.rules = machine.model.rules
-        self.log_weights = np.zeros(space.size)
-        self.orders = np.zeros(space.size, np.int64)
         self.strays: Counter[tuple[int, str]] = Counter()
         self.distributions: dict[int, Distribution] = {}  # by rule, as last drawn
         self.whole_observations: set[tuple[int, int]] = set()  # integers, stored as floats
-        # Where values are looked for, and where new ones go.
-        self.sources: list[Choices] = []
-        self.free = Choices(space)
-        self.pulled = Choices(space)
-        self.pull: Pull | None = None
-        self.inheritance: Inheritance | None = None
+        self.home = Choices(space)  # where new values go
+        self.sources: list[Choices] = []  # where they are looked for
+        self.guide: Guide | None = None
+        self.census: Census | None = None
 
     def is_observed(self, term: Term) -> bool:
-        if self.pull is None or not self.machine.linker.coroutining:
+        if self.guide is None or not self.machine.linker.coroutining:
             return False
         return constraints.has_slope(self.machine.slopes, variant_key(term))
 
@@ -64,19 +61,26 @@ class Masks(MaskAlgebra):
     ) -> Outcomes:
         declared = self.rules[rule]
 
-        def sample(members: Members, pull: float) -> Array:
+        pull = self._pull(rule, key, index)
+        guide = self._guide_for(rule, pull)
+
+        def sample(members: Members) -> Array:
             shares: Any = declared.probabilities
             if shares is None:
                 given = [self._numbers(share, members) for share in list_items(probabilities)]
                 shares = priors.checked_shares(declared, given)
-            points = self.generator.random(len(members.rows))
-            if pull:
-                return self._weigh(members, priors.pulled_head(shares, index, pull, points))
-            return priors.pick(shares, points)
+            if guide is None:
+                heads = priors.pick(shares, self.generator.random(len(members.rows)))
+                if self.census:
+                    self._count(self.census, rule, priors.with_remainder(shares), None, heads)
+                return heads
+            if guide.only_pulls(rule):
+                return guide.pulled_head(members, shares, index, pull)
+            matches = [head == index for head in range(len(shares) + 1)]
+            return guide.position(rule, key, members, priors.with_remainder(shares), pull, matches)
 
-        pull = self._pull(rule, key, index)
         chosen = 0
-        for column, part in self._values(rule, key, probabilities, worlds, pull, sample):
+        for column, part in self._values(rule, key, probabilities, worlds, guide, sample):
             chosen |= part & column.where(index)
         return [(index, chosen)]
 
@@ -86,20 +90,22 @@ class Masks(MaskAlgebra):
         if is_compound(distribution, "user", 1):
             raise Unbatchable("a distribution is defined in Prolog, with user/1")
 
-        def sample(members: Members, pull: float) -> Array:
+        is_wanted = self.guide is not None and type(value) is not Var and is_ground(value)
+        pull = max(self._pull(rule, key, value), 0.0) if is_wanted else 0.0
+        guide = self._guide_for(rule, pull)
+
+        def sample(members: Members) -> Array:
             try:
-                return self._draw(rule, distribution, value, members, pull)
+                return self._draw(rule, key, distribution, value, members, guide, pull)
             except PrologError as error:
                 error.place = error.place or self.rules[rule].place
                 raise
 
-        is_wanted = self.pull is not None and type(value) is not Var and is_ground(value)
-        pull = max(self._pull(rule, key, value), 0.0) if is_wanted else 0.0
-        column = self.gather(self._values(rule, key, distribution, worlds, pull, sample))
+        column = self.gather(self._values(rule, key, distribution, worlds, guide, sample))
         declared, parameters = read(distribution, lambda _: 0.0)
         if declared.support is Support.FINITE:
             return self._terms_at(column, parameters[0], value, worlds)
-        if declared.support in (Support.REAL_VECTOR, Support.INTEGER_VECTOR):
+        if declared.is_vector:
             members = self.space.members(worlds)
             parts = [column_of(self.space, members, part.copy()) for part in column.at(members).T]
             drawn = make_list(parts)
@@ -148,70 +154,96 @@ class Masks(MaskAlgebra):
         return arithmetic.numbers(self.space, expression, members.worlds)
 
     def _pull(self, rule: int, key: Term, wanted: Term) -> float:
-        if self.pull is None:
+        if self.guide is None:
             return 0.0
-        return self.pull(rule, None if first_varying(wanted) else wanted, key)
+        return self.guide.steering.pull(rule, None if first_varying(wanted) else wanted, key)
 
-    def _weigh(self, members: Members, pulled: priors.Pulled) -> Array:
-        where = slice(None) if members is self.space.whole else members.rows
-        self.log_weights[where] += pulled.log_weights
-        if type(pulled.densities) is not int:
-            self.orders[where] += pulled.densities
-        return pulled.values
+    def _guide_for(self, rule: int, pull: float) -> Guide | None:
+        return self.guide if self.guide and self.guide.steers(rule, pull) else None
 
-    def _draw(self, rule: int, term: Term, wanted: Term, members: Members, pull: float) -> Array:
-        count = len(members.rows)
+    @staticmethod
+    def _count(
+        census: Census, rule: int, shares: list[Any], terms: list[Term] | None, positions: Array
+    ) -> None:
+        if terms is None or not any(map(first_varying, terms)):
+            means = [p.mean().item() if type(p) is np.ndarray else p for p in shares]
+            census.offer(rule, means, terms)
+        if census.missing:
+            census.note(rule, np.bincount(positions).nonzero()[0].tolist())
+
+    def _draw(
+        self,
+        rule: int,
+        key: Term,
+        term: Term,
+        wanted: Term,
+        members: Members,
+        guide: Guide | None,
+        pull: float,
+    ) -> Array:
         distribution, parameters = read(term, lambda part: self._numbers(part, members))
         self.distributions[rule] = distribution
-        values, below, above = batch.draw(distribution, parameters, self.generator, count)
-        if below is not None:
-            for side, strayed in ((BELOW, below), (ABOVE, above)):
+        is_listed = distribution.support is Support.FINITE
+        if guide and is_listed:
+            batch.check(distribution, parameters)
+            terms, shares = parameters
+            total = sum(shares)
+            matches = priors.matches(self.space, members, terms, wanted) if pull else ()
+            shares = [share * (share > 0) / total for share in shares]
+            return guide.position(rule, key, members, shares, pull, matches).astype(np.int64)
+        drawn = batch.draw(distribution, parameters, self.generator, len(members.rows))
+        values = np.asarray(drawn.values, np.float64 if distribution.continuous else np.int64)
+        if guide:
+            law = distribution, drawn.parameters
+            if pull and (asked := self._asked(members, distribution, parameters, wanted)):
+                values = guide.observed(rule, key, members, law, values, asked, pull)
+            else:
+                values = guide.free(rule, key, members, law, values)
+        elif is_listed and self.census:
+            self._count(self.census, rule, parameters[1], parameters[0], values)
+        if drawn.below is not None:
+            for side, strayed in ((BELOW, drawn.below), (ABOVE, drawn.above)):
                 if strays := int(np.count_nonzero(strayed)):
                     self.strays[rule, side] += strays
-            values = np.where(above, priors.NO_VALUE, values)
-        values = np.asarray(values, np.float64 if distribution.continuous else np.int64)
-        if not pull:
-            return values
-        rng = self.generator
-        asked = priors.observation(self.space, members, distribution, parameters, wanted, rng)
-        if asked is None:
-            return values
-        if distribution.continuous and self.machine.linker.coroutining:
+            values = np.where(drawn.above, priors.NO_VALUE, values)
+        return values
+
+    def _asked(
+        self, members: Members, distribution: Distribution, parameters: list[Any], wanted: Term
+    ) -> priors.Observation | None:
+        asked = priors.observation(members, distribution, parameters, wanted)
+        if asked and distribution.continuous and self.machine.linker.coroutining:
             slopes = constraints.ArraySlopes(self.machine.slopes, self.space, members.worlds)
             for part in list_items(wanted) if is_compound(wanted, CONS, 2) else [wanted]:
                 asked = asked._replace(log_prior=asked.log_prior - np.log(abs(slopes.of(part))))
-        pulled = priors.pulled_value(distribution, values, asked, pull, rng.random(count))
-        return self._weigh(members, pulled)
+        return asked
 
     def _values(
-        self, rule: int, key: Term, given: Term, worlds: Worlds, pull: float, sample: _Sampler
+        self,
+        rule: int,
+        key: Term,
+        given: Term,
+        worlds: Worlds,
+        guide: Guide | None,
+        sample: _Sampler,
     ) -> Found:
-        """A variable's values: those that worlds have, those they inherit, and new ones."""
+        """A variable's values: those that worlds have, and new ones."""
         space = self.space
-        if type(key) is str and key == FRESH:
-            members = space.members(worlds)
-            return [(column_of(space, members, sample(members, pull)), worlds)]
         name = variable_key(self.machine, rule, key)
-        home = self.pulled if pull else self.free
-        store, parts = home.locate(name)
+        store, parts = self.home.locate(name)
         found, worlds = store.find(parts, worlds)
         for source in self.sources:
-            if worlds and source is not home:
+            if worlds and source is not self.home:
                 pieces, worlds = source.find(name, worlds)
                 found += pieces
-        if worlds and self.inheritance and not pull:
-            pieces, worlds = self.inheritance.claim(name, worlds)
-            found += pieces
-            for column, part in pieces:
-                store.add(parts, column, part)
         if not worlds:
             return found
-        if type(store) is Variable and not pull and self._draws_ahead(rule, store, given, worlds):
-            column = store.spare or column_of(space, space.whole, sample(space.whole, 0.0))
+        if type(store) is Variable and not guide and self._draws_ahead(rule, store, given, worlds):
+            column = store.spare or column_of(space, space.whole, sample(space.whole))
             store.spare = column
         else:
             members = space.members(worlds)
-            column = column_of(space, members, sample(members, pull))
+            column = column_of(space, members, sample(members))
         store.add(parts, column, worlds)
         return [*found, (column, worlds)]
 
@@ -230,27 +262,3 @@ class Masks(MaskAlgebra):
         elif rule not in self.distributions or self.distributions[rule].straying is not None:
             return False
         return variable.draws > 1 + size // _WORLDS_DRAWN_IN_ONE_STEP and not first_varying(given)
-
-
-class Inheritance:
-    """What the worlds of a chain keep from its last step, and counts of what they came back for."""
-
-    def __init__(self, before: Choices, kept: Choices) -> None:
-        self.before = before
-        self.kept = kept
-        self.inherited: list[Worlds] = []
-        self.unclaimed: list[tuple[Name, Worlds]] = []
-
-    def claim(self, name: Name, worlds: Worlds) -> tuple[Found, Worlds]:
-        found, missing = self.kept.find(name, worlds)
-        if found:
-            self.inherited.append(worlds ^ missing)
-        if missing:
-            self.unclaimed.append((name, missing))
-        return found, missing
-
-    def counts(self) -> tuple[Array, Array]:
-        """How many of its old variables each world inherited, and how many it drew again."""
-        space = self.kept.space
-        redrawn = [worlds ^ self.before.find(name, worlds)[1] for name, worlds in self.unclaimed]
-        return Tally(space, self.inherited).array(), Tally(space, redrawn).array()

@@ -4,53 +4,45 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ...model.distributions import Distribution
-from ...model.rules import Rule
 from ...terms.term import Term
+from ..steering.census import Census
 from .names import Name
+
+if TYPE_CHECKING:
+    from .guide import Guide
 
 Values: TypeAlias = dict[Name, Term]
 Meaning: TypeAlias = tuple[Distribution, list[Any], Any]  # with its parameters, and any that strays
-Pull: TypeAlias = Callable[[int, Term, Term], float]
 
 
 class World:
     """The world in which a machine runs."""
 
     __slots__ = (
-        *(
-            "constants",
-            "depth",
-            "generator",
-            "inherited",
-            "listed",
-            "listener",
-            "log_weight",
-            "order",
-        ),
-        *("pull", "pulled", "rules", "strays", "uniform", "values"),
+        *("census", "constants", "depth", "generator", "guide"),
+        *("is_plain", "listed", "reset", "strays", "values"),
     )
 
     def __init__(self) -> None:
         self.values: Values = {}  # a head's index, a drawn term, or None for no value
-        self.inherited: Values | None = None  # what a chain keeps from its last world
         self.depth = 0  # how many sampling queries are running
-        self.generator: Any = None  # NumPy's, while one is
+        # While one is: NumPy's generator, and what undoes the side effects of a world
+        self.generator: Any = None
+        self.reset: Callable[[], object] = tuple
         self.strays: Counter[tuple[int, str]] = Counter()
-        # The model's rules and the machine's random numbers, looked up on first use
-        self.rules: list[Rule] | None = None
-        self.uniform: Callable[[], float] = float
-        # While evidence is weighted: see proposal.py
-        self.pull: Pull | None = None
-        self.pulled: list[Name] = []
-        self.log_weight = 0.0
-        self.order = 0
-        self.listener: Callable[[bool, float], None] | None = None  # told of (hit, prior mass)
+        self.guide: Guide | None = None
+        self.census: Census | None = None
+        self.is_plain = True  # it has neither of those
         # By rule: the last distribution term, and what it meant if it is a constant
         self.constants: dict[int, tuple[Term, Meaning | None]] = {}
         self.listed: dict[int, tuple[object, Meaning]] = {}
+
+    def watch(self, guide: Guide | None, census: Census | None) -> None:
+        self.guide, self.census = guide, census
+        self.is_plain = guide is None and census is None
 
     def copy(self) -> World:
         twin = World()

@@ -1,0 +1,70 @@
+"""The chance of a rare event: temper worlds toward it, as if it were evidence."""
+
+from dataclasses import replace
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.analysis import analysis_of
+from ...terms.term import Term, conjunction
+from ...worlds.sets import Unbatchable
+from ...worlds.steering.laws import Steering, no_pull
+from ..estimates.samples import effective_size
+from ..estimates.summaries import Summary
+from ..parallel.chunks import Plan, seed_stream, source_of
+from ..question import Question
+from .pieces import pieces_of
+from .planning import Planner, without_needless_retries
+from .run import Run
+from .tempering import BUDGET, Unreached, relative_error, temper
+
+_SIZE = 4096
+_WANTED_ERROR = 0.05
+_MOST_ROUNDS = 6
+
+
+class RareChance(NamedTuple):
+    log_chance: float
+    relative_error: float
+    islands: float  # their effective number
+
+
+def rare_chance(run: Run, question: Question, plan: Plan, order: int) -> RareChance:
+    """Of the evidence and the query together. `order` is that of the evidence's weights."""
+    machine, goals = run.machine, [question.evidence, question.query]
+    both = without_needless_retries(machine, conjunction(goals[not question.has_evidence :]))
+    if analysis_of(machine).of_goal(both).impure:
+        raise Unreached  # a world could not be run again from its trace
+    steering = plan.observing.steering if plan.observing else Steering(no_pull)
+    planner = Planner(machine, question, run.seed, may_batch=True)
+    run.finished = run.running = Summary()
+    try:
+        trial = replace(question, query="true", evidence=both)
+        planner.batch_only_if(lambda: not planner.batches.scatter(trial, steering))
+        return _rounds(run, both, steering, planner.plan.batched, order)
+    except Unbatchable:
+        return _rounds(run, both, steering, False, order)
+
+
+def _rounds(run: Run, goal: Term, steering: Steering, batched: bool, order: int) -> RareChance:
+    """Add islands until the error is small, or another round would pass the budget."""
+    generator = seed_stream(run.machine, run.seed, 1 << 32)
+    source, pieces = source_of(run.machine, batched, generator), pieces_of(run.machine, goal)
+    estimates = np.zeros(0)
+    for done in range(1, _MOST_ROUNDS + 1):
+        tempering = temper(source, goal, pieces, steering, _SIZE, generator)
+        try:
+            while True:
+                next(tempering)
+                run.show_progress(min(int(100 * source.work / BUDGET), 99), 100, "% of the budget")
+        except StopIteration as end:
+            tempered = end.value
+        if tempered.chains.orders.min() > order:
+            raise Unreached  # the query asks for one real number, whose probability is 0
+        estimates = np.concatenate([estimates, tempered.log_evidences])
+        error = relative_error(estimates)
+        if error < _WANTED_ERROR or source.work * (done + 1) / done > BUDGET:
+            break
+    islands = effective_size(np.exp(estimates - estimates.max()))
+    return RareChance(float(np.logaddexp.reduce(estimates)) - log(len(estimates)), error, islands)

@@ -1,0 +1,120 @@
+"""Where chains start: at draws from the posterior, so that they need no warming up."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...worlds.steering.addresses import Addresses
+from ...worlds.steering.traces import Offer
+from ..estimates.samples import Array, Samples, effective_size, relative_weights, resample
+from ..kernels.moves import Chains, Kernel
+from ..kernels.tuning import Tuning
+from ..parallel.chunks import Chunk, source_of
+from ..populations.population import LARGEST_BATCH, Source, never_met_error
+from .pieces import pieces_of
+from .tempering import BUDGET, Unreached, temper
+
+STEPS_OF_A_BATCHED_CHAIN = 8  # at least
+_SINGLE_CHAINS = 32
+_FEWEST_DRAWS = 24  # independent ones, or else the worlds are tempered
+_FEWEST_WEIGHTED_DRAWS = 100  # resampling few has a bias that no chain would show
+_MOST_CELLS = 2_000_000
+_WORK_ALLOWED = 150_000  # at least; or as many tries as the chains have steps
+_FEWEST_TEMPERED, _MOST_TEMPERED = 1024, 4096
+
+
+@dataclass
+class Start:
+    kernel: Kernel
+    tuning: Tuning
+    chains: Chains
+    answers: Samples
+    families: Array  # in order; chains of different families are independent
+    worth: float  # in independent draws
+    log_evidences: Array = None  # of the islands, if they were tempered
+
+
+def drawn_start(
+    kernel: Kernel, chunk: Chunk, generator: np.random.Generator
+) -> Generator[None, None, Start]:
+    """By rejection, or by resampling weighted worlds; and by tempering where those find few."""
+    question, plan, source = chunk.question, chunk.plan, kernel.source
+    is_weighted = plan.proposal is not None
+    width = max(chunk.count // STEPS_OF_A_BATCHED_CHAIN, 1) if source.batched else _SINGLE_CHAINS
+    width = min(width, chunk.count)
+    fewest = _FEWEST_WEIGHTED_DRAWS if is_weighted else min(_FEWEST_DRAWS, width)
+    addresses, found, answers = Addresses(), None, []
+    tries, worth, end = 0, 0.0, source.work + _WORK_ALLOWED
+    while worth < (enough := max(width * (2 if is_weighted else 1), fewest)):
+        is_spent = source.work > end and tries >= chunk.count
+        if is_spent and worth >= fewest:
+            break
+        is_hopeless = is_weighted and tries >= 2000 and worth < tries / 1000
+        if (is_spent or is_hopeless or tries >= plan.max_tries) and plan.observing:
+            try:
+                return (yield from tempered_start(kernel, chunk, generator))
+            except Unreached:
+                plan = replace(plan, observing=None)
+        if (found and is_spent) or (tries >= plan.max_tries and not chunk.index):
+            break
+        size = int(1.1 * (enough - worth) / max(worth / tries if worth else plan.share_met, 1e-4))
+        roomy = max(_MOST_CELLS // (4 * len(addresses.kinds)), 64) if tries else 2048
+        size = min(size + 8, roomy, LARGEST_BATCH if source.batched else 128)
+        size = min(size, plan.max_tries - tries) if tries < plan.max_tries else size
+        worlds = kernel.run(Offer.nothing(addresses, size))
+        tries, width = tries + size, min(width, roomy) if tries else width
+        if len(live := np.flatnonzero(worlds.live)):
+            chains = Chains.of(worlds).select(live)
+            found = found.joined(chains) if found else chains
+            answers.append(worlds.ask(question))
+            worth = effective_size(relative_weights(found.log_weights, found.orders)[0])
+        if found and not source.batched:
+            found.trace.release_unused()
+        yield
+    if found is None:
+        raise never_met_error(question, question.evidence, tries)
+    rows = np.arange(min(found.trace.size, width))
+    if is_weighted:
+        weights = relative_weights(found.log_weights, found.orders)[0]
+        rows = resample(weights, min(max(int(worth / 2), 4), width), generator)
+    chains, families = found.select(rows), np.unique(rows, return_inverse=True)[1]
+    chains.trace = chains.trace.grown()
+    worth = min(effective_size(np.bincount(families).astype(float)), worth)
+    tuning = Tuning(chains.trace, generator)
+    return Start(kernel, tuning, chains, Samples.joined(answers).rows(rows), families, worth)
+
+
+def tempered_start(
+    kernel: Kernel, chunk: Chunk, generator: np.random.Generator
+) -> Generator[None, None, Start]:
+    question, plan = chunk.question, chunk.plan
+    assert plan.observing is not None
+    machine = kernel.source.machine
+    source: Source = source_of(machine, plan.tempers_in_batches, generator)
+    size = min(max(chunk.count // 4, _FEWEST_TEMPERED), _MOST_TEMPERED)
+    pieces = pieces_of(machine, question.evidence)
+    budget = BUDGET * max(chunk.count / 100_000, 1) ** 0.5
+    tempered = yield from temper(
+        source, question.evidence, pieces, plan.observing.steering, size, generator, budget
+    )
+    machine.world.strays.clear()  # they were counted under another prior
+    width = min(tempered.chains.trace.size, chunk.count)
+    rows = resample(tempered.island_weights[tempered.islands], width, generator)
+    chains = tempered.chains.select(rows)
+    kernel = replace(tempered.kernel, block=kernel.block, attempts=kernel.attempts)
+    worlds = kernel.run(Offer.whole(chains.trace))
+    if not worlds.live.all():
+        raise Unreached
+    worth = min(tempered.worth(), width)
+    return Start(
+        kernel,
+        tempered.tuning,
+        chains,
+        worlds.ask(question),
+        np.unique(tempered.islands[rows], return_inverse=True)[1],
+        worth,
+        tempered.log_evidences,
+    )

@@ -1,0 +1,71 @@
+"""Likelihood weighting, and what takes its place where the weights come out too uneven."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import exp, log
+
+import numpy as np
+
+from ...worlds.steering.laws import Steering, no_pull
+from ..estimates.summaries import Summary
+from ..kernels.moves import Kernel
+from ..parallel.chunks import Chunk, Plan
+from ..populations.population import Source
+from ..question import Question
+from .chains import run_chains
+from .independent import Independent
+from .planning import Planner, can_reject
+from .starts import tempered_start
+from .tempering import BUDGET
+
+# Evidence that the prior meets this often needs no proposal: equal weights are worth more.
+LIKELY = 0.3
+_SELDOM = 0.005  # of worlds that meet the evidence
+_ENOUGH = 200  # effective samples, for weights to be believed
+_TEMPERED = "so worlds were brought to it in stages, by tempering."
+
+
+def too_few(effective: float, count: int) -> bool:
+    return effective < min(_ENOUGH, count / 5)
+
+
+def tempered(plan: Plan, reason: str) -> Plan:
+    return replace(plan, is_tempered=True, note=f"{reason}, {_TEMPERED}")
+
+
+class Weighing(Independent):
+    def propose(self, planner: Planner) -> None:
+        survey, plan = planner.weigh(LIKELY), planner.plan
+        if survey and plan.observing and plan.share_met < _SELDOM:
+            is_slow = planner.question.count * survey.work > BUDGET / 2 * plan.share_met
+            if is_slow or not survey.met:
+                planner.plan = tempered(plan, "The evidence is too unlikely to wait for")
+
+    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
+        weights, count = summary.weights, question.count
+        if plan.is_tempered or weights is None or weights.effective_samples > count / 4:
+            return None
+        if not weights.order and not question.raw_weights:
+            chance = exp(min(weights.log_total - log(summary.tries), 0))
+            if can_reject(chance, summary.work / summary.tries, count):
+                return replace(plan, proposal=None, share_met=chance)
+        if plan.observing and self.is_too_few(weights.effective_samples, count):
+            return tempered(plan, "A few worlds took all the weight of the evidence")
+        return None
+
+    def is_too_few(self, effective: float, count: int) -> bool:
+        return too_few(effective, count)
+
+    def chunk_size(self, question: Question, plan: Plan, first: bool) -> int:
+        return question.count if plan.is_tempered else super().chunk_size(question, plan, first)
+
+    def sample(
+        self, source: Source, chunk: Chunk, summary: Summary, generator: np.random.Generator
+    ) -> Iterator[None]:
+        if not chunk.plan.is_tempered:
+            yield from super().sample(source, chunk, summary, generator)
+            return
+        kernel = Kernel(source, chunk.question.evidence, Steering(no_pull))
+        start = yield from tempered_start(kernel, chunk, generator)
+        log_evidence = np.logaddexp.reduce(start.log_evidences) - log(len(start.log_evidences))
+        yield from run_chains(start, chunk, summary, float(log_evidence))

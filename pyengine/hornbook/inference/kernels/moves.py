@@ -1,0 +1,205 @@
+"""One step of many chains: Metropolis-Hastings, and Gibbs sampling as its patient form.
+
+A chain's state is the trace of the variables that its evidence asks for. A step forgets or moves
+some of them (`tuning.Move`) and runs the evidence again, in which the others keep their values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...prolog.watchdog import Interruption
+from ...terms.errors import PrologError
+from ...terms.term import Term
+from ...worlds.steering.addresses import Kind
+from ...worlds.steering.laws import Steering
+from ...worlds.steering.traces import Offer, Trace
+from ..estimates.samples import Array
+from ..populations.population import Population, Source
+from .tuning import Move, Tuning
+
+
+@dataclass
+class Chains:
+    trace: Trace
+    # Of each world, under the kernel's steering
+    log_weights: Array
+    orders: Array
+    chills: Array
+
+    @classmethod
+    def of(cls, worlds: Population) -> Chains:
+        assert worlds.trace is not None
+        return cls(worlds.trace, worlds.weights.logs, worlds.weights.orders, worlds.weights.chills)
+
+    def _arrays(self) -> tuple[Array, Array, Array]:
+        return self.log_weights, self.orders, self.chills
+
+    def select(self, rows: Array) -> Chains:
+        return Chains(self.trace.select(rows), *(array[rows] for array in self._arrays()))
+
+    def joined(self, other: Chains) -> Chains:
+        pairs = zip(self._arrays(), other._arrays(), strict=True)
+        return Chains(self.trace.joined(other.trace), *map(np.concatenate, pairs))
+
+    def accept(self, proposed: Chains, accepted: Array) -> None:
+        self.trace = self.trace.accept(proposed.trace, accepted)
+        for ours, theirs in zip(self._arrays(), proposed._arrays(), strict=True):
+            np.copyto(ours, theirs, where=accepted)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """It leaves unchanged the steering's law times the weights to the power `strength`."""
+
+    source: Source
+    evidence: Term
+    steering: Steering
+    strength: float = 1.0
+    block: int = 1
+    # Gibbs sampling draws the block again until the evidence holds, up to this many times in all.
+    attempts: int = 1
+
+    def run(self, offer: Offer, only: Array = None) -> Population:
+        """The worlds that an offer leads to."""
+        worlds = self.source.population(offer.trace.size)
+        if only is not None:
+            worlds.narrow(only)
+        worlds.observe(self.evidence, self.steering, offer)
+        return worlds
+
+    def energies(self, chains: Chains) -> Array:
+        """The log weights that would take these worlds all the way to the posterior."""
+        return (1 - self.strength) * chains.log_weights + chains.chills
+
+    def step(
+        self, chains: Chains, tuning: Tuning, arrived: Callable[[Population], None] | None = None
+    ) -> tuple[Array, Array]:
+        """Move the chains. `arrived` is shown the new worlds, live where they were accepted.
+
+        Returns each chain's move, and whether it was accepted.
+        """
+        generator, trace = tuning.generator, chains.trace
+        energies = self.energies(chains)
+        moves, movable = tuning.moves(trace.size), trace.movable()
+        local = np.flatnonzero((moves == Move.REDRAW) | (moves == Move.NUDGE))
+        picked = np.zeros_like(movable)
+        picked[:, local] = _block_of(movable[:, local], self.block, generator)
+        offer = _offer(trace, moves, picked, tuning)
+        log_turns = np.zeros(trace.size)
+        if len(tuning.common) and len(turned := np.flatnonzero(moves >= Move.TURN)):
+            steps, log_turns[turned] = tuning.turns(trace, turned, moves[turned])
+            offer.shifts[np.ix_(tuning.common, turned)] = steps
+        waiting, moved = np.ones(trace.size, bool), np.zeros(trace.size, bool)
+        for attempt in range(self.attempts):
+            worlds = self._proposed(offer, waiting)
+            met, proposed = worlds.live.copy(), Chains.of(worlds)
+            with np.errstate(all="ignore"):
+                log_ratios = worlds.weights.ratios + self._gain(chains, proposed) + log_turns
+                if log_turns.any():  # only a world with all the common numbers could turn back
+                    has_lost = np.isnan(proposed.trace.values[tuning.common]).any(0)
+                    log_ratios[has_lost & (moves >= Move.TURN)] = -np.inf
+                log_ratios[local] += self._log_way_back(
+                    movable[:, local], picked[:, local], proposed.trace.movable()[:, local], attempt
+                )
+                accepted = met & (np.log(generator.random(trace.size)) < log_ratios)
+            if accepted.any():
+                chains.accept(proposed, accepted)
+                moved |= accepted
+                if arrived:
+                    worlds.narrow(accepted)
+                    arrived(worlds)
+            waiting = waiting & ~met & (moves == Move.REDRAW)
+            if not waiting.any():
+                break
+        if tuning.rate:
+            tuning.learn(moves, offer, moved, self.energies(chains) - energies)
+        chains.trace.release_unused()
+        return moves, moved
+
+    def _proposed(self, offer: Offer, waiting: Array) -> Population:
+        try:
+            return self.run(offer, waiting)
+        except PrologError as error:
+            if offer.shifts is None or isinstance(error, Interruption):
+                raise
+        # A number was moved to where the prior hardly goes, and the program cannot: refuse that.
+        return self.run(offer._replace(shifts=None), waiting & ~offer.shifts.any(0))
+
+    def _gain(self, chains: Chains, proposed: Chains) -> Array:
+        if not self.strength:
+            return 0.0
+        gain = self.strength * (proposed.log_weights - chains.log_weights)
+        # A world with fewer densities outweighs any other.
+        return np.where(
+            proposed.orders == chains.orders, gain, (chains.orders - proposed.orders) * np.inf
+        )
+
+    def _log_way_back(self, before: Array, picked: Array, after: Array, attempt: int) -> Array:
+        """How likely the way back is to pick the same block, over how likely this step was."""
+        both = before & after[: len(before)]
+        counts, new_counts, shared = before.sum(0), after.sum(0), both.sum(0)
+        if attempt:
+            # The way back is as likely to need another attempt only if it has the same variables.
+            return np.where((shared == counts) & (shared == new_counts), 0.0, -np.inf)
+        if (counts == new_counts).all():
+            return 0.0
+        chosen = (both & picked).sum(0)
+        back = _log_chance_of_block(new_counts, shared, chosen, self.block)
+        return back - _log_chance_of_block(counts, shared, chosen, self.block)
+
+
+def _offer(trace: Trace, moves: Array, picked: Array, tuning: Tuning) -> Offer:
+    generator, numeric = tuning.generator, tuning.numeric
+    forgotten = picked | (moves == Move.RESTART)
+    if len(refreshed := np.flatnonzero(moves == Move.REFRESH)):
+        points = generator.random((len(picked), len(refreshed)), np.float32)
+        forgotten[:, refreshed] = points < tuning.refresh_chances(len(picked))[:, None]
+    shifts = None
+    if len(numeric):
+        shifts = np.zeros(picked.shape)
+        nudged, shifted = (np.flatnonzero(moves == move) for move in (Move.NUDGE, Move.SHIFT))
+        is_picked = picked[np.ix_(trace.leaders()[numeric], nudged)]
+        shifts[np.ix_(numeric, nudged)] = tuning.nudges(len(nudged)) * is_picked
+        shifts[np.ix_(numeric, shifted)] = tuning.shifts(len(shifted))
+        forgotten[np.ix_(numeric, nudged)] = False
+    carries = generator.random(trace.size) < 0.4 if (trace.kinds() >= Kind.REAL).any() else None
+    return Offer(trace, ~(forgotten | np.isnan(trace.values)), shifts, carries)
+
+
+def _block_of(movable: Array, block: int, generator: np.random.Generator) -> Array:
+    """For each world, a uniform choice of so many of its variables."""
+    seen = movable.cumsum(0, dtype=np.int32)
+    picked = np.zeros_like(movable)
+    for ranks in _distinct_ranks(seen[-1], block, generator):
+        picked |= seen == ranks + 1
+    return picked & movable
+
+
+def _distinct_ranks(counts: Array, block: int, generator: np.random.Generator) -> Array:
+    """For each chain a uniform choice of `block` of its variables (Floyd's method); -1 for none."""
+    ranks = np.full((max(min(block, int(counts.max(initial=0))), 1), len(counts)), -1)
+    for row in range(len(ranks)):
+        top = counts - len(ranks) + row
+        pick = (generator.random(len(counts)) * (top + 1)).astype(ranks.dtype)
+        if row:
+            pick = np.where((ranks[:row] == pick).any(0), top, pick)
+        ranks[row] = np.where(top >= 0, pick, -1)
+    return ranks
+
+
+def _log_chance_of_block(counts: Array, shared: Array, redrawn: Array, block: int) -> Array:
+    """Of picking, among the shared variables, exactly the redrawn ones (hypergeometric)."""
+    picked = np.minimum(counts, block)
+    log_factorials = np.concatenate(
+        [[0.0], np.log(np.arange(1, counts.max(initial=0) + 1)).cumsum()]
+    )
+
+    def log_ways(n: Array, k: Array) -> Array:
+        ways = log_factorials[n.clip(0)] - log_factorials[k.clip(0)]
+        return np.where((k >= 0) & (k <= n), ways - log_factorials[(n - k).clip(0, n)], -np.inf)
+
+    return log_ways(counts - shared, picked - redrawn) - log_ways(counts, picked)

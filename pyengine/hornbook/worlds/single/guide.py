@@ -1,0 +1,272 @@
+"""Steering a variable in a single world: drawing it from its law, or keeping it from a trace."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import exp, inf, isfinite, log, log1p
+from typing import Any
+
+from ...model.distributions import Support, single
+from ...model.distributions.single import FLOATS
+from ...model.distributions.user import UserDistribution
+from ...prolog.linear.slopes import Slopes
+from ...terms.term import CONS, Term, Var, is_compound, list_items, make_list
+from ...terms.unify import unifiable
+from ...terms.walk import copy, is_ground
+from ..steering import laws
+from ..steering.addresses import FORCED, Frame, Kind, frame_of, kind_of, moved, moved_vector
+from ..steering.laws import Law, Steering
+from .names import Name
+from .replay import Replay
+
+
+class Guide:
+    """It holds the running world's share of `traces.Weights`."""
+
+    def __init__(
+        self, steering: Steering, uniform: Callable[[], float], generator: Any, slopes: Slopes
+    ) -> None:
+        self.steering = steering
+        self.uniform = uniform
+        self.generator = generator
+        self.slopes = slopes
+        self.replay: Replay | None = None
+        self.listener: Callable[[bool, float], None] | None = None  # told of (hit, prior mass)
+        self.start()
+
+    def start(self) -> None:
+        self.log_weight = self.chill = self.ratio = 0.0
+        self.order = self._size = 0
+        self.by_spreads: dict[int, float] = {}
+
+    def _spread(self, rule: int) -> float:
+        self._size += 1
+        if self._size > 200 and self.steering.is_runaway(self._size):
+            return 0.0
+        return self.steering.spreads.get(rule, 0.0)
+
+    def head(self, name: Name, key: Term, shares: Sequence[float], wanted: int) -> int:
+        rule: Any = name[0]
+        pull = self.steering.pull(rule, wanted, key)
+        matches = [index == wanted for index in range(len(shares))] if pull else ()
+        position = self._position(name, key, shares, pull, matches)
+        if self.listener and 0 < shares[wanted] < 1:
+            self.listener(position == wanted, shares[wanted])
+        return position
+
+    def _position(
+        self, name: Name, key: Term, shares: Sequence[float], pull: float, matches: Sequence[bool]
+    ) -> int:
+        rule: Any = name[0]
+        steering, replay = self.steering, self.replay
+        spread = self._spread(rule)
+        prior = shares if pull or steering.power == 1 else laws.flattened(shares, steering.power)
+        law = laws.steered_shares(prior, spread, pull, matches) if spread or pull else prior
+        if replay is None:
+            position = pick(law, self.uniform())
+        else:
+            kind = Kind.OBSERVED if abs(pull) > laws.FIRM else Kind.LABEL
+            row = replay.row((rule, kind, len(shares)), name, key, kind)
+            old = replay.read(row) if replay.keeps(row) else None
+            position = int(old[0]) if old else pick(law, self.uniform())
+            if not law[position]:
+                self.log_weight = -inf
+                return pick(law, self.uniform())
+            self._record(row, position, log(law[position]), old)
+        if law is not prior:
+            self.log_weight += log(prior[position] / law[position])
+        if prior is not shares:
+            self.chill += log(shares[position] / prior[position])
+        if spread and steering.surveys:
+            plain = laws.steered_shares(prior, 0.0, pull, matches)
+            self._add_spread(rule, log(plain[position] / law[position]))
+        return position
+
+    def pull(self, name: Name, key: Term, wanted: Term) -> float | None:
+        """None if the call asks for nothing."""
+        if type(wanted) is Var or (type(wanted) is tuple and not is_ground(wanted)):
+            return None
+        rule: Any = name[0]
+        return max(self.steering.pull(rule, wanted, key), 0.0)
+
+    def value(self, name: Name, key: Term, law: Law, wanted: Term) -> Term:
+        distribution, pull = law[0], self.pull(name, key, wanted)
+        if distribution.support is Support.FINITE:
+            return self._listed(name, key, *law[1], wanted, pull)
+        drawn = single.draw(*law, self.generator)
+        if pull is None or not (pull or self.listener):
+            return self._free(name, key, law, drawn)
+        width = len(list_items(drawn)) if distribution.is_vector else 1
+        dimensions = distribution.dimensions(width) if distribution.continuous else 0
+        return self._observed(
+            name, key, drawn, wanted, pull, dimensions, lambda x: single.log_density(*law, x)
+        )
+
+    def user_value(self, name: Name, key: Term, user: UserDistribution, wanted: Term) -> Term:
+        drawn, pull = user.draw(), self.pull(name, key, wanted)
+        weighs = pull is not None and (pull > 0 or self.listener is not None)
+        if weighs and (user.continuous or user.has_density):
+            dimensions = len(_items(wanted)) * user.continuous
+            return self._observed(name, key, drawn, wanted, pull or 0, dimensions, user.log_density)
+        if replay := self.replay:  # under its full name, so that its law cannot have changed
+            row = replay.addresses.row(name, Kind.LABEL)
+            position = int(replay.read(row)[0]) if replay.keeps(row) else self._store(drawn)
+            replay.write(row, position, 0.0)
+            return copy(replay.addresses.terms[position])
+        return drawn
+
+    def _listed(
+        self,
+        name: Name,
+        key: Term,
+        terms: list[Term],
+        shares: list[float],
+        wanted: Term,
+        pull: float | None,
+    ) -> Term:
+        total = sum(shares)
+        if total != 1 or min(shares) < 0:
+            shares = [max(share, 0.0) / total for share in shares]
+        is_asked = pull is not None and (pull or self.listener)
+        matches = [unifiable(term, wanted) for term in terms] if is_asked else []
+        position = self._position(name, key, shares, pull or 0.0, matches)
+        if self.listener and any(matches):
+            mass = sum(share for share, match in zip(shares, matches, strict=True) if match)
+            self.listener(matches[position], min(mass, 1.0))
+        return copy(terms[position])
+
+    def _free(self, name: Name, key: Term, law: Law, drawn: Term) -> Term:
+        rule: Any = name[0]
+        steering, replay, value = self.steering, self.replay, drawn
+        spread = self._spread(rule) if law[0].widened else 0.0
+        prior = laws.widened(law, steering.power)
+        if prior is not law:
+            value = single.draw(*prior, self.generator)
+        elif not (spread or replay):
+            return drawn
+        if spread:
+            wide = laws.widened(law, laws.WIDE)
+            if self.uniform() < spread:
+                value = single.draw(*wide, self.generator)
+        if replay:
+            kind, width = kind_of(*law), len(_items(drawn))
+            row = replay.row((rule, kind, law[0].name, width), name, key, kind, width)
+            frame = frame_of(FLOATS, law, kind) if kind >= Kind.REAL else None
+            if old := replay.read(row) if replay.keeps(row) else None:
+                value = self._kept(replay, row, old, law, kind, width, frame)
+        log_true = log_prior = log_law = single.log_density(*law, value)
+        if not isfinite(log_true):  # the world is lost, but must run on without an error
+            self.log_weight = -inf
+            return drawn
+        if prior is not law:
+            log_prior = log_law = single.log_density(*prior, value)
+            self.chill += log_true - log_prior
+        if spread:
+            gain = single.log_density(*wide, value) + log(spread) - log_prior - log1p(-spread)
+            log_law = log_prior + log1p(-spread) + FLOATS.softplus(max(gain, -1e3))
+            self.log_weight += log_prior - log_law
+            self._add_spread(rule, log_prior - log_law)
+        if replay:
+            first, *others = _items(value)
+            self._record(row, first, log_law, old, frame)
+            for item, other in enumerate(others, 1):
+                replay.write(row + item, other, 0.0)
+        return value
+
+    def _kept(
+        self,
+        replay: Replay,
+        row: int,
+        old: list[float],
+        law: Law,
+        kind: Kind,
+        width: int,
+        frame: Frame | None,
+    ) -> Term:
+        if law[0].is_vector:
+            rows = range(row, row + width)
+            items, shifts = [replay.read(r)[0] for r in rows], [replay.shift(r) for r in rows]
+            items, log_jacobian = moved_vector(FLOATS, kind, items, shifts)
+            self.ratio += log_jacobian
+            return make_list(items if frame else [int(item) for item in items])
+        shift = replay.shift(row)
+        if frame is None:
+            return int(old[0] + shift)
+        carried = replay.carries and not shift
+        value, log_jacobian = moved(FLOATS, kind, old[0], shift, carried, Frame(*old[2:]), frame)
+        self.ratio += log_jacobian
+        return float(value)
+
+    def _observed(
+        self,
+        name: Name,
+        key: Term,
+        drawn: Term,
+        wanted: Term,
+        pull: float,
+        dimensions: int,
+        log_density: Callable[[Term], float],
+    ) -> Term:
+        """A value that is mostly forced to the one asked for. A mass has no dimensions."""
+        log_prior, replay, value = log_density(wanted), self.replay, drawn
+        possible = log_prior > -inf
+        hit = possible and self.uniform() < pull
+        if replay:
+            row = replay.row((name[0], Kind.OBSERVED), name, key, Kind.OBSERVED)
+            if old := replay.read(row) if replay.keeps(row) else None:
+                hit = old[0] == FORCED
+                value = drawn if hit else copy(replay.addresses.terms[int(old[0])])
+        hit = hit or (possible and not dimensions and unifiable(value, wanted))
+        prior = 0.0 if dimensions else exp(log_prior)
+        log_miss = log1p(-pull) * possible
+        if not hit:
+            log_law = log_miss + log_density(value) if replay else 0.0
+            self.log_weight -= log_miss if log_law > -inf else inf
+        else:
+            log_law = FLOATS.log(laws.proposed_chance(prior, pull))
+            self.log_weight += log_prior - log_law if possible else -inf
+            if dimensions:
+                self.log_weight -= sum(log(abs(self.slopes.of(x))) for x in _items(wanted))
+                self.order += dimensions
+        if self.log_weight == -inf:
+            return drawn
+        if replay:
+            stored = FORCED if hit else old[0] if old else self._store(value)
+            self._record(row, stored, log_law, old)
+        if self.listener and possible:
+            self.listener(hit, prior)
+        return copy(wanted) if hit else value
+
+    def _store(self, term: Term) -> int:
+        assert self.replay is not None
+        self.replay.addresses.terms.append(copy(term))
+        return len(self.replay.addresses.terms) - 1
+
+    def _record(
+        self,
+        row: int,
+        value: float,
+        log_law: float,
+        old: list[float] | None,
+        frame: Frame | None = None,
+    ) -> None:
+        assert self.replay is not None
+        if old:
+            self.ratio += log_law - old[1]
+        self.replay.write(row, value, log_law, frame)
+
+    def _add_spread(self, rule: int, log_weight: float) -> None:
+        self.by_spreads[rule] = self.by_spreads.get(rule, 0.0) + log_weight
+
+
+def pick(shares: Sequence[float], point: float) -> int:
+    """The share in which a point from 0 to 1 falls. They add up to 1, but for rounding."""
+    for position, share in enumerate(shares):
+        point -= share
+        if point < 0:
+            return position
+    return shares.index(max(shares))
+
+
+def _items(value: Term) -> list[Term]:
+    return list_items(value) if is_compound(value, CONS, 2) else [value]

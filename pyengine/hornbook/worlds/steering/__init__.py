@@ -1,0 +1,1 @@
+"""How sampled worlds may depart from the prior: what single worlds and batches have in common."""
