@@ -12,6 +12,7 @@ from ...terms.walk import from_variant_key, variables
 from ...terms.writer import format_term
 from ..question import Keep, Question, Take
 from .diagnostics import wilson_interval
+from .digits import with_interval
 from .doubts import at, doubts
 from .errors import Error, error_of, share_of
 from .means import Mean
@@ -100,7 +101,7 @@ def _add_error(
 def _with_interval(value: float, interval: tuple[float, float] | None) -> str:
     if interval is None:
         return f"{value:.4g}"
-    return f"{value:.4g} (95% interval {interval[0]:.4g} to {interval[1]:.4g})"
+    return "{} (95% interval {} to {})".format(*with_interval(value, *interval))
 
 
 def _commonest(summary: Summary, error: Error) -> str:
