@@ -1,10 +1,10 @@
 """The machine behind a notebook's scope."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..learning.machine import LearningMachine
 from .display.pictures import Rendering
-from .form import Form
 
 
 class NotebookMachine(LearningMachine):
@@ -14,4 +14,4 @@ class NotebookMachine(LearningMachine):
         super().__init__()
         self.rendering = Rendering()
         self.folder = Path()  # of the file whose directive is running
-        self.form = Form({}, {})
+        self.typed_parameters: Mapping[str, str] = {}  # into the query's form, by variable name

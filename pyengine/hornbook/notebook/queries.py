@@ -13,7 +13,6 @@ from .cells import Cell, HornbookError
 from .display.actions import actions_for, at_question, stored_state
 from .display.reports import prepared
 from .display.stream import Display, Item, diagnostic_item
-from .form import Form
 from .programs import Indicator, Program
 from .projection import projected
 from .reading import definitions
@@ -67,7 +66,7 @@ class OpenQuery:
         self.variables: dict[str, Var] = {
             name: var for name, var in shown.items() if name not in (inputs or ())
         }
-        machine.form = Form(variables, {} if parameters is None else parameters)
+        machine.query_variables, machine.typed_parameters = dict(variables), parameters or {}
         self._drawn_before = len(machine.world.values)
         self._loaded_state = stored_state(machine)
         program.busy = True

@@ -74,6 +74,7 @@ class Terminal:
                 self._print(explanation_text(item))
             case "table":
                 self._table(item)
+                self._wrote = True
             case "probability" | "parameters":
                 pass  # the bindings show these
             case _ if "summary" in item:

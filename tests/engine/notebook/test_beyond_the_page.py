@@ -69,6 +69,12 @@ def test_a_jupyter_cell_replaces_itself_and_shares_its_program_with_python(jupyt
     assert "<td>heads</td><td>0.25</td>" in run("query(heads).")
 
 
+def test_the_manuals_jupyter_cell_runs(jupyter):
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    html = jupyter[0](re.search(r"```jupyter\n%%hornbook\n(.*?)```", manual, re.DOTALL)[1])
+    assert "P = 0.3" in html and "<svg" in html
+
+
 def test_answers_become_a_frame_with_their_intervals():
     pytest.importorskip("pandas")
     prolog = Prolog("heads(P):P.", seed=1)

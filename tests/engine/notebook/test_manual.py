@@ -4,9 +4,12 @@ In a `prolog` fence, a query starts with `?- `, and the lines after it, up to a 
 `hornbook run --seed 1` prints. There, `...` matches anything, and `Error: words` expects an error
 with those words. The rest of the fence is the program; a fence with none uses the page's last.
 The `python` fences of a page share their variables. A fence marked `ignore` is left out.
+A fence whose language is followed by a file's name is that file, for the `$ hornbook run` commands
+of the page's `console` fences, each of which is followed by what it prints.
 """
 
 import re
+import shlex
 
 import pytest
 from fronts import ROOT, hornbook
@@ -41,13 +44,17 @@ def squeezed(text):
     return re.sub(r",\s+", ",", text.strip())
 
 
+def pattern_for(expected):
+    return ".*".join(map(re.escape, squeezed(expected).split("...")))
+
+
 @pytest.mark.parametrize(("program", "goal", "expected"), list(prolog_examples()))
 def test_a_prolog_example_prints_what_the_manual_says(tmp_path, program, goal, expected):
     path = tmp_path / "example.pl"
     path.write_text(program, encoding="utf-8")
     result = hornbook(path, f"--goal={goal}", "--seed", 1)
     expected = expected.removesuffix("\ntrue\n")  # after written output, -g leaves this out
-    pattern = ".*".join(map(re.escape, squeezed(expected).removeprefix("Error: ").split("...")))
+    pattern = pattern_for(expected.removeprefix("Error: "))
     if expected.startswith("Error: "):
         assert result.status == 2
         assert re.search(pattern.replace("\\\n", r"\s"), squeezed(result.err), re.DOTALL), (
@@ -64,6 +71,35 @@ def test_the_python_examples_run_and_their_assertions_hold(page, monkeypatch):
     namespace = {"prolog": Prolog()}  # as in a Python cell
     for fence in fences(page, "python"):
         exec(compile(fence, page.name, "exec"), namespace)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if fences(p, "console")], ids=lambda p: p.name)
+def test_the_commands_print_what_the_manual_says(page, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    for name, content in re.findall(
+        r"^```\w+ (\S+\.\w+)\n(.*?)^```$", text, re.DOTALL | re.MULTILINE
+    ):
+        (tmp_path / name).write_text(content, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    session = "".join(fences(page, "console"))
+    for command, expected in re.findall(
+        r"^\$ hornbook run (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE
+    ):
+        words = [ROOT / w if w.startswith("examples/") else w for w in shlex.split(command)]
+        result = hornbook(*words, "--seed", 1)
+        assert result.status == 0, result.err
+        assert re.fullmatch(pattern_for(expected), squeezed(result.out), re.DOTALL), result.out
+
+
+def test_no_program_in_the_manual_is_in_a_fence_that_no_test_runs():
+    for page in PAGES:
+        for language, text in re.findall(
+            r"^```(.*?)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+        ):
+            if language in ("", "text", "pl", "py"):
+                assert not re.search(
+                    r"^(\?- |\$ hornbook run|from hornbook)", text, re.MULTILINE
+                ), page
 
 
 def test_the_reference_page_is_current():

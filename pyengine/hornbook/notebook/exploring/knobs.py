@@ -40,7 +40,7 @@ def refusal(message: str) -> PrologError:
 
 
 def read_knobs(machine: NotebookMachine, ranges: Term) -> list[Knob]:
-    names = {var: name for name, var in machine.form.variables.items()}
+    names = {var: name for name, var in machine.query_variables.items()}
     knobs: list[Knob] = []
     for entry in proper_list(ranges) or [ranges]:
         if not is_compound(entry, "=", 2):

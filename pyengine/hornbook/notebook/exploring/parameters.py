@@ -141,7 +141,7 @@ def parameters(machine: NotebookMachine, specifications: list[Term]) -> bool:
     Each field has a type (`between(Low, High)` gives a slider; `oneof(List)`, `probability`,
     `integer`, `float`, `boolean`, `atom`, `string`, `term`), and may have `default(Value)`,
     `label(Text)` and `step(Size)`. The command line uses the defaults."""
-    names = {var: name for name, var in machine.form.variables.items()}
+    names = {var: name for name, var in machine.query_variables.items()}
     fields: list[_Field] = []
     for specification in specifications:
         if not is_compound(specification, ":", 2):
@@ -150,7 +150,7 @@ def parameters(machine: NotebookMachine, specifications: list[Term]) -> bool:
             fields.append(_Field(names.get(variable, f"Parameter{len(fields) + 1}"), variable))
             for option in operands(specification[2], "+"):
                 fields[-1].read_option(option)
-    texts = [machine.form.values.get(each.name, each.default_text()) for each in fields]
+    texts = [machine.typed_parameters.get(each.name, each.default_text()) for each in fields]
     items = [each.item(text) for each, text in zip(fields, texts, strict=True)]
     machine.report({"type": "parameters", "fields": items})
     values = [each.value(text, machine) for each, text in zip(fields, texts, strict=True)]

@@ -30,7 +30,7 @@ class _Experiment:
     def __init__(self, machine: NotebookMachine, goal: Term, ranges: Term) -> None:
         self.machine = machine
         self.knobs = read_knobs(machine, ranges)
-        names = {var: name for name, var in machine.form.variables.items()}
+        names = {var: name for name, var in machine.query_variables.items()}
         inputs, used = {knob.variable for knob in self.knobs}, variables(goal)
         if idle := [k.name for k in self.knobs if k.variable and k.variable not in used]:
             raise refusal(f"The goal does not use {idle[0]}.")
