@@ -78,10 +78,6 @@ class Traits(NamedTuple):
     def impure(self) -> bool:
         return self.effects or self.chance
 
-    @property
-    def fresh(self) -> bool:
-        return False
-
 
 class _Call(NamedTuple):
     callee: Predicate
@@ -134,8 +130,12 @@ class Analysis:
     def reach_of(self, predicates: list[Predicate]) -> list[Predicate]:
         return [member for found in components(predicates, self._callees) for member in found]
 
-    def cycles_to_table(self, predicates: list[Predicate]) -> list[list[Predicate]]:
-        """Those of the cycles through these predicates in which a call may meet itself again."""
+    def cycles_to_table(self, predicates: list[Predicate], every: bool) -> list[list[Predicate]]:
+        """Those of the cycles through these predicates in which a call may meet itself again.
+
+        With `every`, also those in which it may only be repeated. The solver remembers those of
+        them that are random anyway.
+        """
         chosen: list[list[Predicate]] = []
         seen: set[Predicate] = set()
         for predicate in predicates:
@@ -143,9 +143,21 @@ class Analysis:
             cycle = self._cycles.get(predicate)
             if cycle and predicate not in seen and not traits.cuts and not traits.impure:
                 seen.update(cycle)
-                if not progress.always_progresses(self._steps(cycle)):
+                repeats = every and not traits.chooses and not self._is_plain_loop(cycle)
+                if repeats or not progress.always_progresses(self._steps(cycle)):
                     chosen.append(cycle)
         return chosen
+
+    def _is_plain_loop(self, cycle: list[Predicate]) -> bool:
+        """Whether it recurs in one place, after nothing that has several answers."""
+        calls = [c for member in cycle for c in self._scans[member].calls if c.callee in cycle]
+        if len(calls) > len(cycle):
+            return False
+        before = [
+            g for c in calls if c.clause for g in progress.goals_before(c.goal, c.clause.body)
+        ]
+        found = [self._machine.lookup(*indicator(g)) for g in before if type(g) in (str, tuple)]
+        return all(isinstance(callee, Builtin) and callee.style == "plain" for callee in found)
 
     def _steps(self, cycle: list[Predicate]) -> Iterator[progress.Step]:
         members, sizes = set(cycle), Sizes(self.reach_of(cycle))

@@ -24,9 +24,10 @@ def complete(machine: ModelMachine) -> None:
 def _plan_tables(machine: ModelMachine) -> None:
     """Guard the cycles in which a call may meet itself, and tell each table what it must keep."""
     analysis = analysis_of(machine)
+    every = getattr(machine.model, "is_all_tabled", False)
     cycles = {
         member: cycle[0].key
-        for cycle in analysis.cycles_to_table(_model_predicates(machine))
+        for cycle in analysis.cycles_to_table(_model_predicates(machine), every)
         for member in cycle
         if member.module is None and not member.is_declared_tabled
     }
@@ -44,14 +45,10 @@ def _model_predicates(machine: ModelMachine) -> list[Predicate]:
     """Those of the LPAD sections and the random ones; with no section, all that these call."""
     model, analysis = machine.model, analysis_of(machine)
     defined = list(machine.predicates.values())
-    if model.is_problog and (model.rules or _only_lists_queries(machine)):
+    if getattr(model, "is_all_tabled", False):
         return defined
     found = [p for p in defined if p.key in model.members or analysis.of_predicate(p).chooses]
     return found if model.members else [p for p in analysis.reach_of(found) if p.module is None]
-
-
-def _only_lists_queries(machine: ModelMachine) -> bool:
-    return all(type(clause.body) is str for clause in machine.predicates["query", 1].clauses)
 
 
 def _apply_negated_heads(machine: ModelMachine) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ...model.analysis import analysis_of
+from ...prolog.clauses import Predicate
 from ...prolog.proof_state import START
 from ...terms.term import Term
 from ...terms.unify import mark, undo
@@ -17,32 +18,29 @@ def isolated(machine: WorldsMachine, goals: Term) -> Iterator[Callable[[], None]
     It gives a function to call before each run of a goal. `goals` is all that will run, with any
     `findall` that is put around a query.
     """
-    analysis, tables, database = analysis_of(machine), machine.tables, machine.database
+    analysis, tables = analysis_of(machine), machine.tables
     traits = analysis.of_goal(goals)
     stores = traits.changes_state or traits.open
-    by_world = [
-        predicate
-        for predicate in machine.predicates.values()
-        if predicate.tabled and (stores or analysis.of_predicate(predicate).random)
-    ]
-    random = [p for p in by_world if (its := analysis.of_predicate(p)).random or its.impure]
+
+    def differs_by_world(predicate: Predicate) -> bool:
+        its = analysis.of_predicate(predicate)
+        if its.random or not stores:
+            return its.random
+        return its.impure or any(callee.dynamic for callee in analysis.reach_of([predicate]))
+
+    by_world = [p for p in machine.predicates.values() if p.tabled and differs_by_world(p)]
     saved = machine.savepoint() if stores else None
     switches, settings = machine.switches, machine.model.settings.copy()
-    declared, changes = switches.declared.copy(), database.changes
+    declared = switches.declared.copy()
 
     def reset() -> None:
-        nonlocal changes
         if saved is not None:
-            has_changed = database.changes != changes
             machine.restore(saved)
             machine.model.settings.update(settings)
             if len(switches.declared) != len(declared):
                 switches.declared, switches.known = declared.copy(), {}
-            if has_changed:
-                changes = database.changes
-                tables.abolish(by_world)
-        if random:
-            tables.abolish(random)
+        if by_world:
+            tables.abolish(by_world)
 
     start, counts = mark(), tables.guards.counts
     tables.proof_state.set(START)
