@@ -22,6 +22,7 @@ from ..terms.place import Place
 from ..terms.term import Term, Var, indicator
 from ..terms.unify import unifiable
 from ..terms.walk import variant_key
+from .conditional import ConditionalTable
 
 CHOOSE = "$choose"
 DRAW = "$draw"
@@ -36,6 +37,8 @@ DEFAULT_SETTINGS: dict[str, Term] = {
     "depth": 5,
     "prism_memoization": "false",
     "node_limit": 1_500_000,
+    "exact": "auto",
+    "or": "ind",
     "k": 1000,
     "min_error": 0.01,
     "max_samples": 100_000,
@@ -101,6 +104,7 @@ class Model:
     """What a machine knows of its probabilistic program: `machine.model`."""
 
     rules: list[Rule] = field(default_factory=list)
+    tables: dict[int, ConditionalTable] = field(default_factory=dict)  # of networks' rules
     settings: dict[str, Term] = field(default_factory=DEFAULT_SETTINGS.copy)
     members: set[tuple[str, int]] = field(default_factory=set)  # defined in an LPAD section
     libraries: set[str] = field(default_factory=set)  # cplint's, as the preamble names them
@@ -112,6 +116,7 @@ class Model:
         return replace(
             self,
             rules=self.rules.copy(),
+            tables=self.tables.copy(),
             settings=self.settings.copy(),
             members=self.members.copy(),
             libraries=self.libraries.copy(),

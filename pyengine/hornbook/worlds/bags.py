@@ -2,38 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ..terms.errors import PrologError, type_error
-from ..terms.term import CONS, NIL, Term, Var, split_list
+from ..terms.term import CONS, NIL, Term, Var, deref, indicator, split_list
 from ..terms.walk import is_ground, variant_key
 from .constructs import Goal
-from .nature import DUPLICATES, ORDER
+from .nature import DUPLICATES
 from .search import Branch, Frame, Point, Search, Step
 from .sets import Outcomes, Sets, Worlds
 from .templates import Template
 from .terms import first_varying
 
+WHOLE = "bag"  # the summary that needs the list itself
+_SUMMARIES: dict[tuple[str, int], Term] = {
+    ("length", 2): "count",
+    ("sum_list", 2): "sum",
+    ("sumlist", 2): "sum",
+    ("max_list", 2): "max",
+    ("min_list", 2): "min",
+    ("sort", 2): "set",
+}
+_FEW = 3  # answers, whose lists cost less than running totals
+
+
+def summary_taken(
+    findall: Term, later: list[Term], clause: Term, own: Container[tuple[str, int]]
+) -> Term:
+    """All that a clause takes of a findall/3's list, in the `later` goals of its conjunction."""
+    listed = deref(findall[3])
+    for goal in later if type(listed) is Var else ():
+        if type(goal) is tuple and len(goal) == 3 and deref(goal[1]) is listed:
+            is_only_use = variant_key(clause, {listed: 0}).count((None, 0)) == 2
+            if is_only_use and indicator(goal) not in own:
+                return _SUMMARIES.get(indicator(goal), WHOLE)
+    return WHOLE
+
 
 class FindAll(Goal):
-    """With `unites`, the strategy may list each answer only once."""
+    """Unless `kept` is DUPLICATES, the strategy may list each answer only once."""
 
-    def __init__(self, terms: Template, body: Step, following: Step, unites: bool) -> None:
+    def __init__(self, terms: Template, body: Step, following: Step, kept: int) -> None:
         super().__init__(following)
-        self.terms = terms  # of the template, the result and its tail
+        self.terms = terms  # of the template, the result, its tail and the summary taken of it
         self.body = body
-        self.unites = unites
+        self.kept = kept
 
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
-        _, template, result, tail = self.terms.build(frame.slots)
+        _, template, result, tail, summary = self.terms.build(frame.slots)
         end = split_list(result)[1]
         if tail is NIL and type(end) is not Var and (type(end) is not str or end != NIL):
             if first_varying(result):
                 return None
             raise type_error("list", result)
-        point = _Bag(solver, self, (template, result, tail), frame, worlds)
-        observed = ORDER if self.unites else DUPLICATES
-        return self.body, point.inner_frame(frame.slots, frame, observed), point.worlds
+        point = _Bag(solver, self, (template, result, tail, summary), frame, worlds)
+        return self.body, point.inner_frame(frame.slots, frame, self.kept), point.worlds
 
 
 class _Bag(Point):
@@ -45,10 +68,10 @@ class _Bag(Point):
         super().__init__(solver, solver.sets.scope(worlds))
         self.callers = worlds
         self.step = step
-        self.template, self.result, self.tail = terms
+        self.template, self.result, self.tail, self.summary = terms
         self.frame = frame
         self.errors: Outcomes = []
-        self.layers = solver.bag(step.unites)
+        self.layers = solver.bag(step.kept != DUPLICATES)
 
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         self.layers.add(self.template, worlds)
@@ -65,7 +88,10 @@ class _Bag(Point):
         worlds = self.worlds
         for _, part in self.errors:
             worlds = sets.without(worlds, part)
-        lists = self.errors + _lists(solver, self.layers.merged(), worlds, self.tail)
+        answers, totals = self.layers.merged(), None
+        if not self.errors and len(answers) > _FEW:
+            totals = sets.summarised(deref(self.summary), answers)
+        lists = totals or self.errors + _lists(solver, answers, worlds, self.tail)
         live = [(items, part) for items, of in lists if (part := sets.both(self.callers, of))]
         return self.step.unify_each(solver, self.frame, self.result, live)
 

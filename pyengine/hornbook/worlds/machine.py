@@ -11,3 +11,4 @@ class WorldsMachine(ModelMachine):
         super().__init__()
         self.world = World()
         self.programs: dict[object, Any] = {}  # the solver's prepared clauses, by strategy
+        self.kept_grounding: Any = None  # exact inference's latest, for the next query

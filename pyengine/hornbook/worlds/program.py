@@ -12,12 +12,12 @@ from ..prolog.bodies import has_cut
 from ..prolog.clauses import Clause, Predicate
 from ..prolog.core import CONTROL_CONSTRUCTS
 from ..prolog.registry import Builtin
-from ..terms.term import NIL, Term, conjunction, deref, indicator, is_compound, operands
-from .bags import FindAll
+from ..terms.term import NIL, Term, conjunction, deref, indicator, is_compound, new_var, operands
+from .bags import WHOLE, FindAll, summary_taken
 from .calls import MetaCall
 from .constructs import FAIL, Catch, Cut, Either, IfThenElse, Not
 from .machine import WorldsMachine
-from .nature import Nature, Site
+from .nature import DUPLICATES, ORDER, SET, Nature, Site
 from .primitives import PRIMITIVES
 from .procedures import PreparedClause, Procedure
 from .search import RETURN, Step
@@ -179,8 +179,18 @@ class _Body:
         self.source: tuple[Clause, tuple[str, int]] | None = None
 
     def chain(self, body: Term, following: Step) -> Step:
-        for goal in reversed(operands(body, ",")):
-            step = self._step(goal, following)
+        goals = operands(body, ",")
+        for position, goal in reversed(list(enumerate(goals))):
+            summary, own = WHOLE, self.program.machine.predicates
+            if self.source and is_compound(goal, "findall", 3):
+                clause = (":-", self.source[0].head, self.source[0].body)
+                summary = summary_taken(goal, goals[position + 1 :], clause, own)
+            if summary == WHOLE:
+                step = self._step(goal, following)
+            else:
+                step = self._findall(
+                    goal, following, SET if summary == "set" else DUPLICATES, summary
+                )
             if self.source and step is not following and step is not FAIL and step.site is None:
                 step.site = Site(goal, self.source[0].origin, self.source[1])
             following = step
@@ -213,6 +223,10 @@ class _Body:
         call = self.program.strategy.call(template(goal), callee, self.module, nature, following)
         call.recurs_plainly = self.is_plain and isinstance(target, Predicate) and not nature.ends
         return call
+
+    def _findall(self, goal: Term, following: Step, kept: int, summary: Term = WHOLE) -> Step:
+        terms = self.layout.template(("findall", goal[1], *(*goal[3:], NIL)[:2], summary))
+        return FindAll(terms, self.chain(goal[2], RETURN), following, kept)
 
     def _branches(self, goal: Term, following: Step) -> Step:
         tried = []
@@ -247,10 +261,15 @@ class _Body:
             case ("forall", 2):
                 return self.chain(("\\+", (",", goal[1], ("\\+", goal[2]))), following)
             case ("findall", 3 | 4) | ("$findall_united", 3):
-                terms = template(("findall", goal[1], *(*goal[3:], NIL)[:2]))
-                return FindAll(terms, self.chain(goal[2], RETURN), following, key[0] != "findall")
+                return self._findall(goal, following, DUPLICATES if key[0] == "findall" else ORDER)
             case ("running_summary", 3) if self.module == "aggregate":
-                return self.chain(("listed_summary", *goal[1:]), following)
+                _, summary, searched, result = goal
+                each, values = new_var(), new_var()
+                last = self.chain(("summary", summary, values, result), following)
+                gather = self._findall(
+                    ("findall", each, searched, values), last, DUPLICATES, summary
+                )
+                return self.chain(("template", summary, each), gather)
             case ("catch", 3):
                 body, recovery = self.chain(goal[1], RETURN), self.chain(goal[3], RETURN)
                 nature = self.program.nature_of_goal(goal[1], self.module)

@@ -138,6 +138,11 @@ class Sets(ABC):
         """Called now and then during a long step, which it may stop with an error."""
         self.review(0, self.everything)
 
+    def summarised(self, summary: Term, answers: Outcomes) -> Outcomes | None:
+        """Lists that can stand for those of findall/3, where only a summary such as `count` or
+        `sum(_)` is taken of them. None has them listed in full."""
+        return None
+
     def is_possible(self, worlds: Worlds) -> bool:
         """Whether a set really holds a world, whatever it costs to find out."""
         return worlds != 0

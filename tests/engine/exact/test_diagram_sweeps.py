@@ -72,7 +72,7 @@ def work_for(text, goal, monkeypatch):
             sweeps.append(self)
 
     monkeypatch.setattr(compiler, "Sweep", Recorded)
-    return Loaded(text).ask(goal), sum(one.work for one in sweeps)
+    return Loaded(text, exact="diagrams").ask(goal), sum(one.work for one in sweeps)
 
 
 STEP = """

@@ -59,7 +59,7 @@ def test_a_cycle_through_negation_that_every_world_breaks_is_no_error():
 def test_a_continuous_variable_offers_the_sampling_query():
     model = Loaded("a:0.5.\nh(X):gaussian(X, 0, 1).\ntall :- h(X), X > 1.")
     problem = model.error("prob(tall, a, _)")
-    assert "mc_lw_sample(tall, a, 10000, P)" in problem.message and problem.place.line == 2
+    assert "posterior_prob(tall, a, P)" in problem.message and problem.place.line == 2
 
 
 def test_a_diagram_past_its_limit_offers_the_sampling_query_and_shows_progress():

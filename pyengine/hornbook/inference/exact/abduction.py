@@ -1,30 +1,27 @@
 """Abduction: the assumptions that make a query likeliest without breaking a constraint."""
 
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from ...model.rules import VIOLATED, Kind
 from ...prolog.registry import generator
 from ...terms.errors import resource_error
 from ...terms.term import Term, make_list
 from ...terms.walk import copy
-from ...worlds.diagrams.choices import SymbolicSets
 from ...worlds.diagrams.diagram import FALSE
+from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Worlds
 from .grounding import grounding
 from .likeliest import Optimum
 from .probability import as_float
+from .routes import ExactSets
 from .weights import Weighing
 from .wording import instance
-
-if TYPE_CHECKING:
-    from ...prolog.machine import Machine
 
 _TIE = 1 - Decimal("1e-12")
 _MOST_EXPLANATIONS = 1_000
 
 
-def best_assumptions(machine: "Machine", query: Term) -> list[Optimum]:
+def best_assumptions(machine: WorldsMachine, query: Term) -> list[Optimum]:
     with grounding(machine, query, open_kind=Kind.ABDUCIBLE) as ground:
         answers = ground.instances(query)
         violated = ground.holds(VIOLATED) if (VIOLATED, 0) in machine.predicates else FALSE
@@ -33,7 +30,7 @@ def best_assumptions(machine: "Machine", query: Term) -> list[Optimum]:
     return [_maximise(sets, answer, sets.both(worlds, allowed)) for answer, worlds in answers]
 
 
-def _maximise(sets: SymbolicSets, answer: Term, worlds: Worlds) -> Optimum:
+def _maximise(sets: ExactSets, answer: Term, worlds: Worlds) -> Optimum:
     abducibles = {i for i, v in enumerate(sets.variables) if v.rule.kind is Kind.ABDUCIBLE}
     compiled = sets.compile([worlds], abducibles)
     weighing = Weighing(sets, compiled, decimal=True)
@@ -60,11 +57,11 @@ def _maximise(sets: SymbolicSets, answer: Term, worlds: Worlds) -> Optimum:
         for assumptions in (smallest.get(root, nothing) if root != FALSE else [])
     ]
     probability = as_float(sets.machine, best[root])
-    return Optimum(answer, probability, make_list(explanations), sets, compiled, abducibles)
+    return Optimum(answer, probability, make_list(explanations), sets, worlds, abducibles)
 
 
-@generator("abd_prob(?Query, -Probability, -Explanations)", pure=True)
-def abd_prob(machine: "Machine", query: Term) -> list[tuple[Term, float, Term]]:
+@generator("abd_prob(?Query:apart, -Probability, -Explanations)", pure=True)
+def abd_prob(machine: WorldsMachine, query: Term) -> list[tuple[Term, float, Term]]:
     """Explanations are the smallest lists of abducibles that give Query, with no constraint
     broken, its highest Probability."""
     return [optimum[:3] for optimum in best_assumptions(machine, query)]

@@ -1,6 +1,6 @@
 """Decision problems: the decisions with the highest expected utility."""
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ...model.rules import Kind
 from ...prolog.arithmetic import evaluate
@@ -9,12 +9,10 @@ from ...terms.errors import explained
 from ...terms.term import Term, make_list, new_var
 from ...terms.walk import copy
 from ...worlds.diagrams.choices import SymbolicSets
+from ...worlds.machine import WorldsMachine
 from .grounding import grounding
 from .weights import Weighing
 from .wording import instance
-
-if TYPE_CHECKING:
-    from ...prolog.machine import Machine
 
 # Utilities that still hang on a decision: each is a node of the diagram and what it is worth.
 Stakes: TypeAlias = tuple[tuple[int, float], ...]
@@ -26,7 +24,7 @@ class Strategy(NamedTuple):
 
 
 @builtin("dt_solve(-Strategy, -Value)", pure=True)
-def dt_solve(machine: "Machine") -> tuple[Term, float]:
+def dt_solve(machine: WorldsMachine) -> tuple[Term, float]:
     """Strategy lists the decisions, `? :: Atom`, to take for the highest expected Value of the
     `utility/2` facts. Each decision comes in a list of its own."""
     if ("utility", 2) not in machine.predicates:

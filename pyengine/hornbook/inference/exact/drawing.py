@@ -1,22 +1,20 @@
 """A query's decision diagram as Graphviz text."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from ...model.rules import NO_HEAD
 from ...prolog.registry import generator
 from ...terms.errors import resource_error
 from ...terms.term import NIL, String, Term, make_list
-from ...worlds.diagrams.choices import RandomVariable, SymbolicSets
+from ...worlds.diagrams.choices import SymbolicSets
 from ...worlds.diagrams.compiler import Compiled
 from ...worlds.diagrams.diagram import FALSE, TRUE, reachable
+from ...worlds.diagrams.variables import RandomVariable
+from ...worlds.machine import WorldsMachine
 from .abduction import best_assumptions
 from .grounding import grounding, show, show_line
 from .likeliest import Optimum, likeliest_outcomes
 from .wording import instance
-
-if TYPE_CHECKING:
-    from ...prolog.machine import Machine
 
 _MOST_NODES = 2_000
 
@@ -25,7 +23,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
-def _labels(machine: "Machine", variable: RandomVariable) -> list[str]:
+def _labels(machine: WorldsMachine, variable: RandomVariable) -> list[str]:
     """Each outcome's head, or nothing for the outcome that selects none."""
     heads, _, names = instance(variable)
     return ["" if type(h) is str and h == NO_HEAD else show(machine, h, names) for h in heads]
@@ -75,7 +73,8 @@ def _legend(sets: SymbolicSets, variables: Collection[int]) -> Term:
 
 
 def _drawn(optimum: Optimum) -> tuple[Term, ...]:
-    answer, probability, result, sets, compiled, searched = optimum
+    answer, probability, result, sets, worlds, searched = optimum
+    compiled = sets.compile([worlds], searched if len(searched) < len(sets.variables) else ())
     others = _legend(sets, set(compiled.variables.values()) - searched)
     return (
         answer,
@@ -87,8 +86,8 @@ def _drawn(optimum: Optimum) -> tuple[Term, ...]:
     )
 
 
-@generator("bdd_dot_string(?Query, -Drawing, -Variables)", pure=True)
-def bdd_dot_string(machine: "Machine", query: Term) -> list[tuple[Term, Term, Term]]:
+@generator("bdd_dot_string(?Query:apart, -Drawing, -Variables)", pure=True)
+def bdd_dot_string(machine: WorldsMachine, query: Term) -> list[tuple[Term, Term, Term]]:
     """Drawing is Query's decision diagram, as `dot(Text)`. Variables lists
     `[Number, RuleNumber, Values]` for each random variable in it."""
     with grounding(machine, query) as ground:
@@ -99,17 +98,19 @@ def bdd_dot_string(machine: "Machine", query: Term) -> list[tuple[Term, Term, Te
 
 
 @generator(
-    "map_bdd_dot_string(?Query, -Drawing, -Variables, -Queried, -Probability, -Choices)", pure=True
+    "map_bdd_dot_string(?Query:apart, -Drawing, -Variables, -Queried, -Probability, -Choices)",
+    pure=True,
 )
-def map_bdd_dot_string(machine: "Machine", query: Term) -> list[tuple[Term, ...]]:
+def map_bdd_dot_string(machine: WorldsMachine, query: Term) -> list[tuple[Term, ...]]:
     """map/3 with its diagram, as in bdd_dot_string/3. The Queried variables are diamonds."""
     return [_drawn(optimum) for optimum in likeliest_outcomes(machine, query)]
 
 
 @generator(
-    "abd_bdd_dot_string(?Query, -Drawing, -Variables, -Abducibles, -Probability, -Explanations)",
+    "abd_bdd_dot_string(?Query:apart, -Drawing, -Variables, -Abducibles, -Probability,"
+    " -Explanations)",
     pure=True,
 )
-def abd_bdd_dot_string(machine: "Machine", query: Term) -> list[tuple[Term, ...]]:
+def abd_bdd_dot_string(machine: WorldsMachine, query: Term) -> list[tuple[Term, ...]]:
     """abd_prob/3 with its diagram, as in bdd_dot_string/3. The Abducibles are diamonds."""
     return [_drawn(optimum) for optimum in best_assumptions(machine, query)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...terms.term import Term, make_list
 from ...terms.walk import is_ground
-from ...worlds.diagrams.choices import RandomVariable
+from ...worlds.diagrams.variables import RandomVariable
 from ...worlds.forests.forest import Forest
 from ...worlds.forests.grounding import answer_of, forest_of
 from ...worlds.forests.sets import Switch
@@ -62,5 +62,5 @@ def likeliest_parse(machine: WorldsMachine, query: Term) -> list[Proof] | None:
 
 def _variable(switch: Switch) -> RandomVariable:
     return RandomVariable(
-        switch.rule, make_list([switch.name]), switch.outcomes, switch.probabilities
+        switch.rule, make_list([switch.name]), switch.outcomes, switch.probabilities, ()
     )

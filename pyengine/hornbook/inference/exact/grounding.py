@@ -2,37 +2,49 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from math import inf
+from typing import NamedTuple
 
 from ...model.actions import intervened
-from ...model.rules import Kind, Model, place_of_definition
+from ...model.rules import Kind, place_of_definition
 from ...prolog.messages import show_place
 from ...prolog.registry import wrong_type
 from ...terms.errors import PrologError, explained
 from ...terms.place import Place
-from ...terms.term import Term, Var, conjunction, deref, make_list, operands
+from ...terms.term import (
+    NIL,
+    Term,
+    Var,
+    conjunction,
+    deref,
+    is_compound,
+    make_list,
+    operands,
+    split_list,
+)
 from ...terms.walk import copy, is_ground, variables
 from ...terms.writer import format_term
-from ...worlds.diagrams.choices import SymbolicSets
+from ...worlds.diagrams.choices import NotExact
 from ...worlds.diagrams.diagram import FALSE, TRUE
+from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Unbatchable, Worlds
 from ...worlds.solver import Solver
-from ..world import World
-
-if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+from .routes import ExactSets
 
 _LONGEST_SHOWN = 300
+_MOST_KEPT = 500_000  # gates
 
 
 class Grounding:
     """The solver and the formulas of one exact query."""
 
-    def __init__(self, machine: "Machine", sets: SymbolicSets, evidence: Term) -> None:
+    def __init__(
+        self, machine: WorldsMachine, sets: ExactSets, solver: Solver, evidence: Term
+    ) -> None:
         self.machine = machine
         self.sets = sets
         self.evidence = evidence  # without its actions
-        self.solver = Solver(machine, sets)
+        self.solver = solver
 
     def holds(self, goal: Term) -> Worlds:
         return self.solver.holds(goal, TRUE)
@@ -78,37 +90,94 @@ class Grounding:
         return f" ({show_line(self.machine, place)})" if place else ""
 
 
+class _Kept(NamedTuple):
+    circumstances: tuple[object, ...]
+    sets: ExactSets
+    solver: Solver
+
+
+def _circumstances(machine: WorldsMachine) -> tuple[object, ...]:
+    """All that a grounding depends on."""
+    model = machine.model
+    switches = tuple(machine.switches.declared)
+    return machine.database.changes, dict(model.settings), dict(machine.flags), switches
+
+
 @contextmanager
 def grounding(
-    machine: "Machine", query: Term, evidence: Term = "true", open_kind: Kind | None = None
+    machine: WorldsMachine,
+    query: Term,
+    evidence: Term = "true",
+    open_kind: Kind | None = None,
+    *,
+    keeps_impossible: bool = False,
+    reuses: bool = False,
+    effort: int | None = None,
 ) -> Iterator[Grounding]:
+    """With `reuses`, it goes on from the formulas of the last such query, if the program is as it
+    was. `effort` lowers the limit of nodes."""
+    evidence = joined(evidence)
     for goal in (query, evidence):
         if type(goal) not in (str, tuple):
             raise wrong_type("callable", goal)
     asked = copy(("", query, evidence))
-    sets = SymbolicSets(machine, lambda: _sampling_query(machine, *asked[1:]), open_kind)
-    if is_outermost(machine):
-        sets.show_progress = lambda label, done, total, unit: machine.report(
-            {"type": "progress", "label": label, "done": done, "total": total, "unit": unit}
-        )
-    world = machine.state(World)
-    world.depth += 1
+    reuses, warned = reuses and is_outermost(machine), len(machine.model.warned)
+
+    def advice() -> str:
+        return _sampling_query(machine, *asked[1:])
+
+    def show_progress(label: str, done: int, total: int | None, unit: str) -> None:
+        if is_shown:
+            machine.report(
+                {"type": "progress", "label": label, "done": done, "total": total, "unit": unit}
+            )
+
+    is_shown = is_outermost(machine)
+    machine.world.depth += 1
     try:
         with intervened(machine, evidence) as observed:
-            yield Grounding(machine, sets, observed)
+            kept: _Kept | None = machine.kept_grounding if reuses else None
+            if kept is None or kept.circumstances != _circumstances(machine):
+                sets = ExactSets(machine, advice, open_kind, keeps_impossible)
+                kept = _Kept(_circumstances(machine), sets, Solver(machine, sets))
+            if reuses:
+                machine.kept_grounding = None  # until this query has ended well
+            sets = kept.sets
+            sets.advice, sets.show_progress = advice, show_progress
+            sets.allow(min(effort or inf, machine.model.settings["node_limit"]))
+            yield Grounding(machine, sets, kept.solver, observed)
+            is_repeatable = not sets.has_side_effects and len(machine.model.warned) == warned
+            if reuses and is_repeatable and len(sets.gates) < _MOST_KEPT:
+                machine.kept_grounding = kept
     except Unbatchable as obstacle:
         message = (
             f"Exact inference runs all worlds at once, and cannot here: {obstacle}."
-            f" Sampling runs them one by one: {_sampling_query(machine, *asked[1:])}"
+            f" Sampling runs them one by one: {advice()}"
         )
-        raise explained(("permission_error", "infer", "exactly", asked[1]), message) from None
+        formal = ("permission_error", "infer", "exactly", asked[1])
+        raise NotExact(explained(formal, message).term) from None
     finally:
-        world.depth -= 1
+        machine.world.depth -= 1
 
 
-def is_outermost(machine: "Machine") -> bool:
+def joined(evidence: Term) -> Term:
+    """Evidence as a goal, if it was given as a list."""
+    items, tail = split_list(evidence)
+    return conjunction(items) if type(tail) is str and tail == NIL else deref(evidence)
+
+
+def question(query: Term, evidence: Term) -> tuple[Term, Term]:
+    """The query and the evidence, with `A | B` read as A given B."""
+    query, evidence = deref(query), joined(evidence)
+    if not is_compound(query, "|", 2):
+        return query, evidence
+    given = joined(query[2])
+    return deref(query[1]), given if is_true(evidence) else (",", given, evidence)
+
+
+def is_outermost(machine: WorldsMachine) -> bool:
     """Whether no other query's worlds are running. Only an outermost query reports anything."""
-    return machine.state(World).depth == 0
+    return machine.world.depth == 0
 
 
 def is_true(goal: Term) -> bool:
@@ -119,7 +188,7 @@ def variable_names(term: Term) -> dict[Var, str]:
     return {var: f"_{i}" for i, var in enumerate(variables(term), 1)}
 
 
-def show(machine: "Machine", term: Term, names: dict[Var, str] | None = None) -> str:
+def show(machine: WorldsMachine, term: Term, names: dict[Var, str] | None = None) -> str:
     """A term as an argument is written, for a message."""
     names = variable_names(term) if names is None else names
     return format_term(
@@ -127,17 +196,15 @@ def show(machine: "Machine", term: Term, names: dict[Var, str] | None = None) ->
     )
 
 
-def show_line(machine: "Machine", place: Place) -> str:
+def show_line(machine: WorldsMachine, place: Place) -> str:
     """A line, with its cell unless the whole model is there."""
-    rules = machine.state(Model).rules
+    rules = machine.model.rules
     is_alone = all(rule.place is None or rule.place.cell == place.cell for rule in rules)
     return show_place(place, place if is_alone else None)
 
 
-def _sampling_query(machine: "Machine", query: Term, evidence: Term) -> str:
+def _sampling_query(machine: WorldsMachine, query: Term, evidence: Term) -> str:
     names = variable_names(("", query, evidence))
     if is_true(evidence):
         return f"mc_sample({show(machine, query, names)}, 10000, P)."
-    return (
-        f"mc_lw_sample({show(machine, query, names)}, {show(machine, evidence, names)}, 10000, P)."
-    )
+    return f"posterior_prob({show(machine, query, names)}, {show(machine, evidence, names)}, P)."

@@ -12,17 +12,21 @@ from ...terms.errors import resource_error
 from ...terms.term import Term, make_list
 from ...worlds.diagrams.choices import SymbolicSets
 from ...worlds.diagrams.diagram import FALSE, TRUE
+from ...worlds.diagrams.network import Network
 from ...worlds.diagrams.sweep import Outgrown
+from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Worlds
+from .grammars import likeliest_parse
 from .grounding import grounding, is_true
 from .probability import as_float
+from .routes import ExactSets, weigh, weights_of
 from .search import Choice, Search
-from .weights import Weighing
 from .wording import rule_term
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ...circuits.circuit import Circuit
 
+_SMALL = 150  # gates, which are searched sooner than NumPy is loaded
 _NODES_A_STEP = 5  # what a partial proof takes in memory
 
 
@@ -31,14 +35,51 @@ def chance_of(sets: SymbolicSets, choices: list[Choice]) -> Decimal:
     return prod(factors, start=Decimal(1))
 
 
-def _best(sets: SymbolicSets, roots: list[Worlds]) -> Iterator[tuple[int, list[Choice]]]:
-    steps = sets.limit // _NODES_A_STEP
+def best_proofs(
+    sets: ExactSets, roots: list[Worlds], steps: int | None = None
+) -> Iterator[tuple[int, list[Choice]]]:
+    """Each root's position with a proof, the likeliest first, and none that only adds to an earlier
+    one. A search that passes its steps raises `Outgrown`."""
+    circuit = (
+        _circuit_of_proofs(sets, roots) if len(sets.gates) > _SMALL or sets.conditionals else None
+    )
+    if circuit is None:
+        yield from Search(sets, roots, steps or sets.limit // _NODES_A_STEP).explanations()
+        return
+    from ...circuits.derivations import derivations
+    from ...circuits.layers import Arithmetic
+
+    earlier: list[list[set[Choice]]] = [[] for _ in roots]
+    found = derivations(circuit.run(weights_of(sets, circuit), Arithmetic.BEST))
+    for tried, (root, slots) in enumerate(found):
+        choices = sorted({choice for slot in slots if (choice := sets.choice_at(slot))})
+        if not any(known <= set(choices) for known in earlier[root]):
+            earlier[root].append(set(choices))
+            yield root, choices
+        elif tried * len(slots) > (steps or sets.limit):
+            raise Outgrown
+
+
+def _circuit_of_proofs(sets: ExactSets, roots: list[Worlds]) -> "Circuit | None":
+    from .circuits import proof_circuit
+    from .tables import Roots
+
+    is_written_out = not sets.conditionals and not sets.totals
+    if is_written_out and (circuit := proof_circuit(sets, Network(sets, roots, sets.check_size))):
+        return circuit
+    plan = Roots.plan(sets, roots)
+    return (
+        plan.circuit() if plan and plan.entries <= sets.most_entries and plan.are_proofs else None
+    )
+
+
+def _best(sets: ExactSets, roots: list[Worlds]) -> Iterator[tuple[int, list[Choice]]]:
     try:
-        yield from Search(sets, roots, steps).explanations()
+        yield from best_proofs(sets, roots)
     except Outgrown:
         message = (
-            f"The search for the likeliest proof has passed its limit of {steps:,} steps,"
-            " which set_pita(node_limit, N) raises."
+            "The search for the likeliest proof has passed its limit of"
+            f" {sets.limit // _NODES_A_STEP:,} steps, which set_pita(node_limit, N) raises."
         )
         raise resource_error("node_limit", message) from None
 
@@ -54,10 +95,12 @@ def _rules(sets: SymbolicSets, choices: list[Choice]) -> Term:
     return make_list([rule_term(sets.variables[v], i, listed_body=True) for v, i in ordered])
 
 
-@generator("viterbi(?Query, -Probability, -Choices)", pure=True)
-def viterbi(machine: "Machine", query: Term) -> list[tuple[Term, float, Term]]:
+@generator("viterbi(?Query:apart, -Probability, -Choices)", pure=True)
+def viterbi(machine: WorldsMachine, query: Term) -> list[tuple[Term, float, Term]]:
     """The likeliest proof of Query, which it instantiates. Each of its Choices is
     `rule(Number, Head, Heads, Body)`."""
+    if (best := likeliest_parse(machine, query)) is not None:
+        return [(p.answer, as_float(machine, p.probability), p.choices) for p in best]
     with grounding(machine, query) as ground:
         answers = ground.instances(query)
     sets = ground.sets
@@ -68,8 +111,8 @@ def viterbi(machine: "Machine", query: Term) -> list[tuple[Term, float, Term]]:
 
 
 def _k_best(
-    machine: "Machine", query: Term, k: int
-) -> tuple[SymbolicSets, list[list[Choice]], Term]:
+    machine: WorldsMachine, query: Term, k: int
+) -> tuple[ExactSets, list[list[Choice]], Term]:
     with grounding(machine, query) as ground:
         worlds = ground.holds(query)
     sets = ground.sets
@@ -79,16 +122,15 @@ def _k_best(
     return sets, found, make_list(pairs)
 
 
-@builtin("kbest(+Query, +K:nonneg, -Proofs)", pure=True)
-def kbest(machine: "Machine", query: Term, k: int) -> Term:
+@builtin("kbest(:Query:apart, +K:nonneg, -Proofs)", pure=True)
+def kbest(machine: WorldsMachine, query: Term, k: int) -> Term:
     """The K likeliest Proofs of Query, as `Probability-Choices` pairs."""
     return _k_best(machine, query, k)[2]
 
 
-@builtin("kbest(+Query, +K:nonneg, -Probability, -Proofs)", pure=True)
-def kbest_with_bound(machine: "Machine", query: Term, k: int) -> tuple[float, Term]:
+@builtin("kbest(:Query:apart, +K:nonneg, -Probability, -Proofs)", pure=True)
+def kbest_with_bound(machine: WorldsMachine, query: Term, k: int) -> tuple[float, Term]:
     """As kbest/3. The Probability that one of these Proofs holds is a lower bound for Query's."""
     sets, found, proofs = _k_best(machine, query, k)
     each = [reduce(sets.both, [sets.literals[v][i] for v, i in choices], TRUE) for choices in found]
-    compiled = sets.compile([reduce(sets.either, each, FALSE)])
-    return as_float(machine, Weighing(sets, compiled).ratio(compiled.roots[0])), proofs
+    return as_float(machine, weigh(sets, reduce(sets.either, each, FALSE), []).total), proofs

@@ -10,8 +10,9 @@ import heapq
 from collections.abc import Iterator
 from itertools import count
 from math import inf, log
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from ...circuits.linked import Linked, unlinked
 from ...worlds.diagrams.choices import SymbolicSets
 from ...worlds.diagrams.cycles import operands
 from ...worlds.diagrams.formulas import AND, CONSTANT, IS, NOT, OR, UNKNOWN
@@ -20,7 +21,6 @@ from ...worlds.diagrams.sweep import Outgrown
 from ...worlds.sets import Worlds
 
 Choice: TypeAlias = tuple[int, int]  # a variable, and the position of its outcome
-Linked: TypeAlias = Any  # None, or a pair of an item and the rest
 
 _STEPS_BETWEEN_REPORTS = 5_000
 
@@ -94,7 +94,7 @@ class Search:
                 push(rank, root, self._advance(partial))
             else:
                 earlier[root].append(outcomes)
-                yield root, _unlinked(partial.choices)
+                yield root, unlinked(partial.choices)
 
     def _options(self, gate: int, holds: bool) -> list[tuple[int, float]]:
         _, variable, outcome = self._sets.gates[gate]
@@ -173,11 +173,3 @@ class Search:
             )
             for outcome, cost in self._options(gate, holds)
         ]
-
-
-def _unlinked(linked: Linked) -> list[Choice]:
-    items = []
-    while linked is not None:
-        item, linked = linked
-        items.append(item)
-    return items[::-1]

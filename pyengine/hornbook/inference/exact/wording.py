@@ -1,16 +1,14 @@
 """A random choice as the user's own clause: as cplint's `rule/4` term, and as text."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...model.rules import NO_HEAD
 from ...terms.term import Term, Var, make_list, operands, split_list
 from ...terms.walk import copy, variables
 from ...terms.writer import format_term
-from ...worlds.diagrams.choices import NO_OUTCOME, RandomVariable
+from ...worlds.diagrams.variables import NO_OUTCOME, RandomVariable
+from ...worlds.machine import WorldsMachine
 from .grounding import is_true
-
-if TYPE_CHECKING:
-    from ...prolog.machine import Machine
 
 _LONGEST = 200
 
@@ -50,7 +48,7 @@ def rule_term(variable: RandomVariable, outcome: int, *, listed_body: bool = Fal
 
 
 def outcome_text(
-    machine: "Machine", variable: RandomVariable, outcome: int, *, filled: bool = True
+    machine: WorldsMachine, variable: RandomVariable, outcome: int, *, filled: bool = True
 ) -> str:
     """The clause with only the chosen head, such as `wet :- rain`, or `not wet` for none."""
     heads, body, names = instance(variable, filled=filled)

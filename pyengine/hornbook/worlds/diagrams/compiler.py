@@ -14,6 +14,8 @@ from .sweep import Outgrown, Paused, Sweep
 _EASY_WORK_PER_GATE = 12
 _TURN = 10_000
 _LEADERS_SHARE = 4
+# After this fraction of the limit, a race ends if all have so many times the limit still to do.
+_TRIAL, _HOPELESS = 5, 8
 
 
 @dataclass
@@ -29,12 +31,18 @@ def compile_formulas(
     limit: int,
     show_progress: Callable[[float], None],
     on_top: Collection[int] = (),
+    effort: int | None = None,
 ) -> Compiled:
-    """Diagrams for the roots, with the variables `on_top` above all others. Raises `Outgrown`."""
+    """Diagrams for the roots, with the variables `on_top` above all others.
+
+    Raises `Outgrown` at the limit of nodes or once it is in sight, and after `effort` steps.
+    """
     racers: list[Sweep] = []
 
     def watch() -> None:
         if len(formulas.gates) > limit:
+            raise Outgrown
+        if effort is not None and sum(racer.work for racer in racers) > effort:
             raise Outgrown
         show_progress(max([racer.progress for racer in racers], default=0.0))
 
@@ -56,6 +64,9 @@ def compile_formulas(
     layered = not on_top
     racers.append(Sweep(network, below, limit, watch, below=True, layered=layered, on_top=on_top))
     while racers:
+        spent = sum(racer.work for racer in racers)
+        if spent > limit // _TRIAL and all(r.work_ahead() > _HOPELESS * limit for r in racers):
+            break
         leader = max(racers, key=attrgetter("progress"))
         for racer in racers.copy():
             try:

@@ -14,7 +14,7 @@ from ...terms.errors import PrologError, explained
 from ...terms.term import make_list
 from ...terms.writer import format_term
 from .diagram import FALSE, TRUE, Diagrams
-from .formulas import AND, NOT, OR, UNKNOWN, Formulas
+from .formulas import AND, NAME, NOT, OR, STATE, UNKNOWN, Formulas
 from .narrowing import narrow_order
 
 # A linear form: from an unknown to the formula that it is conjoined with. TRUE keys the rest.
@@ -27,6 +27,8 @@ def operands(formulas: Formulas, number: int) -> tuple[int, ...]:
     kind, a, b = formulas.gates[number]
     if kind == UNKNOWN:
         return (formulas.equations[number].proofs,)
+    if kind in (NAME, STATE):
+        return (formulas.plain(number),)
     return (a, b) if kind < NOT else (a,) if kind == NOT else ()
 
 

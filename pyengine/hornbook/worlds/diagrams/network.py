@@ -29,7 +29,7 @@ class Network:
         self._widen()
 
     def resolved(self, number: int) -> int:
-        while number in self._solved:
+        while (number := self.formulas.plain(number)) in self._solved:
             number = self._solved[number]
         return number
 
@@ -53,7 +53,7 @@ class Network:
                 else:
                     kind, a, b = gates[number]
                     operands = [a, b] if kind < NOT else [a] if kind == NOT else []
-                if self._solved:
+                if kind != MEMBER:
                     operands = [self.resolved(operand) for operand in operands]
                 kinds[number] = kind
                 path.append((number, operands))

@@ -55,15 +55,15 @@ class Walks:
 
     def as_eliminated(self) -> list[int]:
         """Follow the order in which the cycles were solved, which was chosen for this purpose."""
-        gates = self.network.formulas.gates
+        formulas = self.network.formulas
         rest = self.deepest_first()
         present = set(rest)
         met = []
         entered = set()
         pending = self.network.coefficients[::-1]
         while pending:
-            number = pending.pop()
-            kind, a, b = gates[number]
+            number = formulas.plain(pending.pop())
+            kind, a, b = formulas.gates[number]
             if kind == IS and a in present:
                 met.append(a)
             elif kind <= NOT and number not in entered:

@@ -56,6 +56,7 @@ class Sweep:
         self.stage = 0
         self.work = 0
         self._step = 0
+        self._stages_done = [0]  # how many, each time that it was given fuel
         self._allowance = 0
         self._values: dict[int, int] = {}
         self._kept = 0  # nodes that lie in layers
@@ -69,6 +70,11 @@ class Sweep:
     @property
     def progress(self) -> float:
         return self.stage / len(self.plan.stages)
+
+    def work_ahead(self) -> float:
+        """At the pace of the latter half of its work so far."""
+        halfway = self._stages_done[len(self._stages_done) // 2]
+        return self.work / 2 / (self.stage - halfway + 1) * (len(self.plan.stages) - self.stage)
 
     def run(self, allowance: int) -> list[int]:
         """Work for a while. Returns the roots' diagrams, or raises `Paused` or `Outgrown`."""
@@ -90,6 +96,7 @@ class Sweep:
         if self.work >= self._allowance:
             raise Paused
         self.work += _FUEL
+        self._stages_done.append(self.stage)
         return _FUEL
 
     def _run_stage(self) -> None:

@@ -3,8 +3,6 @@ unknown, and the algebra solves the equations."""
 
 from collections.abc import Callable
 
-from ...terms.term import Term, Var
-from ...terms.walk import variant_key
 from ..layers import Flat
 from ..nature import Nature
 from ..search import Step
@@ -16,9 +14,6 @@ from ..tabling import Tables
 class EquationTables(Tables):
     def may_cycle(self, nature: Nature) -> bool:
         return nature.random and (nature.reaches_tables or not nature.ends)
-
-    def keyed(self, goal: Term, numbered: dict[Var, int], worlds: Worlds) -> tuple[Term, Flat]:
-        return goal, variant_key(goal, numbered)
 
     def missing(self, table: Table[Step], worlds: Worlds) -> Worlds:
         return 0 if table.complete else self.sets.everything

@@ -9,7 +9,9 @@ prob(Query, Probability) :- prob(Query, true, Probability).
 
 %!  prob(?Query, ?Evidence, -Probability)
 %   The exact Probability of Query given Evidence, which may hold actions such as `do(drug)`.
-prob(Query, Evidence, Probability) :-
+%   The evidence may be a list, and `prob(A | B, P)` is A given B.
+prob(Written, Given, Probability) :-
+    '$question'(Written, Given, Query, Evidence),
     '$probabilities'(Query, Evidence, Rows),
     member(Query-Evidence-Found, Rows),
     Probability = Found,
@@ -18,7 +20,11 @@ prob(Query, Evidence, Probability) :-
 %!  prob(?Query, ?Evidence, -Probability, +Options)
 %   As prob/3. The option `bar(Chart)` draws the result.
 prob(Query, Evidence, Probability, Options) :-
-    must_be(list, Options),
+    (   is_list(Options)
+    ->  true
+    ;   throw(error(type_error(list, Options),
+                    context(_, "The last argument of prob/4 is a list of options. To give several observations, join them: prob(q, (e1, e2), P).")))
+    ),
     prob(Query, Evidence, Probability),
     (   memberchk(bar(Chart), Options)
     ->  bar(Probability, Chart)
@@ -31,12 +37,13 @@ log_prob(Query, Logarithm) :- log_prob(Query, true, Logarithm).
 
 %!  log_prob(?Query, ?Evidence, -Logarithm)
 %   As log_prob/2, given Evidence.
-log_prob(Query, Evidence, Logarithm) :-
+log_prob(Written, Given, Logarithm) :-
+    '$question'(Written, Given, Query, Evidence),
     '$log_probabilities'(Query, Evidence, Rows),
     member(Query-Evidence-Logarithm, Rows).
 
 %!  prob_ind(?Query, -Probability)
-%   The same as prob/2: it assumes no independence.
+%   The same as prob/2. It assumes no independence, unless `set_pitaind(or, exc)` says to.
 prob_ind(Query, Probability) :- prob(Query, Probability).
 
 %!  prob_ind(?Query, ?Evidence, -Probability)

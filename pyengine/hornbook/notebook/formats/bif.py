@@ -1,0 +1,9 @@
+"""Bayesian networks. The text is a program as it stands, which the loader knows by its start."""
+
+from ..cells import Cell, Notebook
+
+SUFFIXES = (".bif",)
+
+
+def read(text: str, name: str) -> Notebook:
+    return Notebook([Cell(name, "program", text, background=True)])

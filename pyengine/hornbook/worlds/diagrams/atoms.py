@@ -1,0 +1,58 @@
+"""Sets whose tables name their answers, and take those of ground clauses with no search."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from ...terms.term import Term, Var, deref
+from ..calls import Call
+from ..keys import term_of
+from ..search import Branch, Frame, Step
+from ..sets import Worlds
+from ..shared.tables import EquationTables
+from ..table import Answer, Table
+from ..terms import is_small
+from .choices import SymbolicSets
+from .formulas import Signature
+from .ground_clauses import GroundClauses, signature
+
+
+class _AtomTables(EquationTables):
+    sets: "AtomSets"
+
+    def call(self, step: Call, goal: Term, body: Step, frame: Frame, worlds: Worlds) -> Branch:
+        answers = step.predicate and self.sets.ground.answers(step.predicate, goal)
+        if answers is None:
+            return super().call(step, goal, body, frame, worlds)
+        live = [(atom, part) for atom, of in answers if (part := self.sets.both(worlds, of))]
+        return step.unify_each(self.solver, frame, goal, live)
+
+    def close(self, members: list[Table[Step]]) -> None:
+        sets, is_cycle = self.sets, any(table.consumers for table in members)
+        for table in members:
+            for answer in () if table.is_negation else table.answers:
+                if is_cycle:
+                    sets.atoms[answer.worlds] = _signature(table, answer)
+                else:
+                    answer.worlds = sets.named(answer.worlds, _signature(table, answer))
+        super().close(members)
+
+
+def _signature(table: Table[Step], answer: Answer) -> Signature:
+    """Cheap, and so not exact: it only guides the search for variables."""
+    atom = term_of(table.call, answer.term()[1:])[1]
+    if type(atom) is str:
+        return (atom,)
+    parts = ["_" if type(part) is Var else part for part in map(deref, atom)]
+    return signature(tuple([p if type(p) is not tuple or is_small(p) else p[0] for p in parts]))
+
+
+class AtomSets(SymbolicSets):
+    strategy = replace(SymbolicSets.strategy, tables=_AtomTables)
+
+    @cached_property
+    def ground(self) -> GroundClauses:
+        return GroundClauses(self)
+
+    def forget_names(self) -> None:
+        super().forget_names()
+        self.ground = GroundClauses(self)
