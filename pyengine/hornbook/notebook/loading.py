@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..learning.loader import LearningLoader
 from ..prolog.loader import Source, clean_text
+from ..prolog.tracer.expansion import with_tracing
 from ..terms.place import Diagnostic, Origin, Place
 from ..terms.reader import Parsed
 from ..terms.term import Term
@@ -22,6 +23,28 @@ class CellLoader(LearningLoader):
         self._text = ""
         self._last_read: Parsed | None = None
         self._accounted = 0  # for this many diagnostics
+
+    def read_query(self, text: str, cell: str = "") -> Parsed:
+        query = super().read_query(text, cell)
+        self.machine.rendering.query = query.text.rstrip().removesuffix(".")
+        if self._may_trace(query):
+            query.term = with_tracing(query.term, query.variable_names, is_query=True)
+        return query
+
+    def expand(self, term: Term, origin: Origin) -> list[Term]:
+        clauses = super().expand(term, origin)
+        if not self._may_trace(origin):
+            return clauses
+        return [
+            (*each[:-1], with_tracing(each[-1], origin.variable_names))
+            if type(each) is tuple and each[0] == ":-"
+            else each
+            for each in clauses
+        ]
+
+    def _may_trace(self, origin: Origin) -> bool:
+        is_mentioned = type(origin) is Parsed and "trace" in origin.text
+        return is_mentioned and ("trace", 0) not in self.machine.predicates
 
     def run_directive(self, goal: Term, origin: Origin) -> None:
         self.cell = origin.place.cell

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..learning.machine import LearningMachine
-from .display.pictures import Rendering
+from .display.rendering import Rendering
 
 
 class NotebookMachine(LearningMachine):

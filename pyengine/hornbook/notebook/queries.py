@@ -81,6 +81,7 @@ class OpenQuery:
     @contextmanager
     def running(self, display: Display) -> Iterator[None]:
         """Fetch and read answers inside this. An uncaught Prolog error leaves as HornbookError."""
+        self.program.machine.rendering.draws = display.pictures
         connected = self.program.connected(display.write, self._reporter(display))
         with connected, self._explaining(), self.program.machine.running():
             yield

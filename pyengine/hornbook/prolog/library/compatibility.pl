@@ -1,5 +1,5 @@
 :- module(compatibility,
-          [ garbage_collect/0, set_prolog_stack/2, trace/0, notrace/0, nodebug/0, strip_module/3,
+          [ garbage_collect/0, set_prolog_stack/2, nodebug/0, strip_module/3,
             with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2, tnot/1
           ]).
 
@@ -12,14 +12,6 @@ garbage_collect.
 %!  set_prolog_stack(+Stack, +Setting)
 %   Does nothing: there are no stacks to tune.
 set_prolog_stack(_, _).
-
-%!  trace
-%   There is no debugger, so this only says so.
-trace :- print_message(warning, format("trace/0 does nothing: Hornbook has no debugger.", [])).
-
-%!  notrace
-%   Does nothing.
-notrace.
 
 %!  nodebug
 %   Does nothing.
