@@ -26,7 +26,7 @@ export const litRange = StateField.define({
   update(lit, { effects, docChanged }) {
     const range = effects.findLast((effect) => effect.is(setLit))?.value;
     if (range === undefined && !docChanged) return lit;
-    return range?.to > range?.from
+    return range && range.to > range.from
       ? Decoration.set(LIT.range(range.from, range.to))
       : Decoration.none;
   },

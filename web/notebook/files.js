@@ -41,12 +41,16 @@ export async function readNotebookFile(file, filename) {
   const start = await file.slice(0, 10_000).text();
   const own = isOwnSwinb(start) || isMarkedProlog(start);
   refuseLarger(file.size, own ? MAX_SAVED_BYTES : MAX_BYTES);
-  const text = await (own ? textOfOwn : textOf)(file);
+  return readNotebookText(await (own ? textOfOwn : textOf)(file), filename);
+}
+
+/** @param {string} text @param {string} filename @returns {Content} */
+export function readNotebookText(text, filename) {
   const title = stem(filename);
   if (isMarkedProlog(text)) return readMarkedProlog(text);
   if (/\.(swinb|html?)$/i.test(filename) || /^\s*<div/.test(text)) {
     const content = readSwinb(text);
-    return !own && titleOf(content) === UNTITLED ? { ...content, title } : content;
+    return !isOwnSwinb(text) && titleOf(content) === UNTITLED ? { ...content, title } : content;
   }
   if (/\.(pl|pro|prolog|plp|lpad|cpl|problog)$/i.test(filename)) return readPrologFile(text, title);
   if (/\.bif$/i.test(filename))
