@@ -36,12 +36,13 @@ export class Workspace {
   #kernelStatus = "loading";
   #offline = false;
   #shownAddress = "";
-  #sidebar = new Sidebar(part("nav"), this);
-  #header = new Header(part("header"), this, this.#sidebar.toggleButton);
+  /** First, so that it loads while the page is built. */
   #kernel = new KernelClient({
     onStatus: (status, reason) => this.#onKernelStatus(status, reason),
     askConsent: askPackageConsent,
   });
+  #sidebar = new Sidebar(part("nav"), this);
+  #header = new Header(part("header"), this, this.#sidebar.toggleButton);
 
   get address() {
     return this.#session?.address;

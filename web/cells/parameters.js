@@ -61,7 +61,6 @@ export class ParameterForm {
         else control.value = value;
       }
     }
-    this.#reset.disabled = !Object.keys(values).length;
   }
 
   /** @param {Control} control @param {Field} field */

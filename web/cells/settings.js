@@ -88,7 +88,7 @@ function textSetting(cell, list) {
 
 /** @param {Cell} cell @param {CellList} list @returns {Setting} */
 function drawSetting(cell, list) {
-  const element = button("Draw", () => list.draw(cell), "chip optional");
+  const element = button("Draw", () => list.draw(cell), "chip");
   element.title = "Draw the model";
   return { element, update: () => {} };
 }

@@ -6,8 +6,10 @@ import { highlight } from "../editor/prolog-language.js";
 
 /** @import { Section } from "./search.js" */
 
-/** A path for a newcomer. Other pages follow in the order of their names. */
-const FIRST = ["notebook", "models", "exact", "inference", "posterior", "learning", "python"];
+/** A path for a newcomer. The pages that are not named come at the star. */
+const ORDER = "notebook models exact inference * hosting performance architecture solver".split(
+  " ",
+);
 
 /** @type {Record<string, string>} */
 const files = import.meta.glob("../../docs/*.md", {
@@ -19,14 +21,14 @@ const files = import.meta.glob("../../docs/*.md", {
 const markdown = new MarkdownIt();
 
 /** @param {string} name */
-const rank = (name) => FIRST.findIndex((start) => name.startsWith(start)) + 1 || Infinity;
+const rank = (name) => ORDER.indexOf(ORDER.includes(name) ? name : "*");
 
 export const PAGES = Object.entries(files)
   .map(([path, text]) => {
     const name = path.replace(/^.*\/|\.md$/g, "");
     return { name, text, title: text.match(/^# (.*)/m)?.[1].replaceAll("`", "") ?? name };
   })
-  .sort((a, b) => rank(a.name) - rank(b.name) || 0);
+  .sort((a, b) => rank(a.name) - rank(b.name));
 
 /** As GitHub names a heading. @param {string} heading */
 const anchorOf = (heading) =>

@@ -28,6 +28,9 @@ export const isOwnSwinb = (start) => /^<div class="notebook[^<>]* data-hornbook=
 export function readSwinb(text) {
   const root = parse(text).querySelector(".notebook");
   if (!root) throw new Error('It is not a .swinb notebook: it has no <div class="notebook">.');
+  const last = text.slice(Math.max(0, text.lastIndexOf('<div class="nb-cell ')));
+  if (/^<div class="nb-cell (program|query|markdown)/.test(last) && !/<\/div/i.test(last))
+    throw new Error("It is cut off: it ends in the middle of a cell.");
   const all = attributesOf(root, ["notebook"]);
   const { "data-hornbook": version, "data-title": title, "data-seed": seed, ...attributes } = all;
   refuseNewer(version);

@@ -17,6 +17,7 @@ import { showBanner, toast } from "./notices.js";
 /** @import { Workspace } from "../workspace.js" */
 
 const NARROW = matchMedia("(width < 70rem)");
+const GALLERY_DELAY = 50;
 const RISK = "This browser may clear your notebooks, as Safari does after a week without a visit.";
 
 export class Sidebar {
@@ -49,12 +50,11 @@ export class Sidebar {
       h("div", { class: "section-heading" }, h("h2", {}, "Gallery")),
       gallery,
     );
-    for (const { heading, examples } of listExamples()) {
-      const rows = examples.map(({ name, title, description }) =>
-        h("li", {}, link(`#example=${name}`, title, description)),
-      );
-      gallery.append(h("h3", {}, heading), h("ul", {}, rows));
-    }
+    // Reading every title can wait until the open notebook shows.
+    setTimeout(() => {
+      gallery.append(...listExamples().flatMap(galleryGroup));
+      this.markCurrent();
+    }, GALLERY_DELAY);
     element.addEventListener("click", ({ target }) => {
       const leaves = target instanceof Element && (target.closest("a") || create.contains(target));
       if (leaves && NARROW.matches) this.setOpen(false);
@@ -98,7 +98,8 @@ export class Sidebar {
   async #afterWrite() {
     const asking = askToKeep();
     await this.refresh();
-    if (!(await asking) && reminderIsDue())
+    // An open panel says so already.
+    if (!(await asking) && this.element.hidden && reminderIsDue())
       toast(RISK, { label: "Export them", action: () => this.#export() });
   }
 
@@ -148,3 +149,11 @@ export class Sidebar {
 /** @param {string} href @param {string} title @param {string} detail */
 const link = (href, title, detail) =>
   h("a", { href }, h("span", {}, title), h("small", { title: detail }, detail));
+
+/** @param {ReturnType<typeof listExamples>[number]} group */
+function galleryGroup({ heading, examples }) {
+  const rows = examples.map(({ name, title, description }) =>
+    h("li", {}, link(`#example=${name}`, title, description)),
+  );
+  return [h("h3", {}, heading), h("ul", {}, rows)];
+}

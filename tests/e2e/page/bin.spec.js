@@ -68,7 +68,7 @@ test("Export all has unsaved edits and copies, and comes back with its names and
   freshApp,
 }) => {
   await app.open(markdown("# One"));
-  await expect(app.page.getByText("may clear your notebooks")).toHaveCount(2);
+  await expect(app.page.getByText("may clear your notebooks")).toBeVisible();
   await app.inLibrary("One", "Duplicate");
   await expect(app.titles()).toHaveCount(2);
   await app.inLibrary("One", "Duplicate");

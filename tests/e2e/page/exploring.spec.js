@@ -108,6 +108,8 @@ test("on a phone the header's buttons are large enough, and the page does not sc
     const { width, height } = await button.boundingBox();
     expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
   }
+  await app.type("q1", " ");
+  await expect(app.button("Export them")).toBeVisible();
   await app.button("Menu").tap();
   await app.page.getByRole("menuitem", { name: "Manual" }).tap();
   await app.page.getByRole("link", { name: "Exact inference", exact: true }).tap();
@@ -115,4 +117,14 @@ test("on a phone the header's buttons are large enough, and the page does not sc
     "Exact",
   );
   expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
+
+test("Draw shows a program's predicates, in one cell however often it is pressed", async ({
+  live,
+}) => {
+  await live.open(LAWN);
+  await live.button("Draw").click();
+  await expect(live.output("q1").locator("svg")).toContainText(/rain.*wet/s);
+  await live.button("Draw").click();
+  expect(await live.names()).toEqual(["p1", "q1"]);
 });
