@@ -168,9 +168,12 @@ def _notebooks(options: argparse.Namespace, terminal: Terminal) -> Iterator[Note
             goals = [Cell(f"goal {n}", "query", goal) for n, goal in enumerate(options.goal, 1)]
             yield Notebook(cells + goals, next(iter(files.values())).seed)
         return
-    tables = {path: file for path, file in files.items() if file.accompanies}
-    programs = {path: file for path, file in files.items() if path not in tables}
-    data = [cell for table in tables.values() for cell in table.cells] if programs else []
+    programs = {path: file for path, file in files.items() if not file.accompanies} or {
+        path: file for path, file in files.items() if any(c.kind == "query" for c in file.cells)
+    }
+    tables = {path: file for path, file in files.items() if path not in programs}
+    data = [cell for table in tables.values() for cell in table.cells if cell.kind != "query"]
+    data = data if programs else []
     terminal.previews_data = not programs
     for path, notebook in (programs or tables).items():
         terminal.file = str(path) if len(files) > 1 else ""

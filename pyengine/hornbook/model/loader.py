@@ -14,12 +14,14 @@ from ..terms.reader import Parsed
 from ..terms.term import Term, deref, indicator, is_compound, new_var, operands
 from ..terms.writer import format_term
 from . import library_names, notation, settings, slips  # noqa: F401 - importing settings declares its predicates
+from .bif import is_bif
 from .completion import complete
 from .goals import NEGATIONS
 from .grammars import expand_grammar_rule
+from .networks import load_network
 from .problog import aggregates
 from .problog import bodies as problog_bodies
-from .problog.evidence import condition_queries
+from .problog.evidence import condition_queries, states_evidence
 from .rules import VIOLATED, Kind, Model
 from .translated import redirect_clause_calls
 from .translation import translate
@@ -134,7 +136,9 @@ class ModelLoader(Loader):
         model = self.model
         is_plain = not model.libraries and not self._has_examples
         decides = model.has(Kind.DECISION) and ("utility", 2) in self.machine.predicates
-        model.is_problog = is_plain and (("query", 1) in self.machine.predicates or decides)
+        observes = bool(model.rules) and states_evidence(self.machine)
+        asks = ("query", 1) in self.machine.predicates
+        model.is_problog = is_plain and (asks or observes or decides)
         if self._is_storing() and not self.checking:
             problog_bodies.open_to_changes(self.machine, [goal for goal, _ in self._postponed])
         self._run_postponed()
@@ -166,6 +170,15 @@ class ModelLoader(Loader):
     def _only_lists_queries(self) -> bool:
         """Plain Prolog may have a query/1 of its own, which would be a rule."""
         return all(type(each.body) is str for each in self.machine.predicates["query", 1].clauses)
+
+    def _load_text(self, source: Source) -> None:
+        if not is_bif(source.text):
+            super()._load_text(source)
+            return
+        try:
+            load_network(self.machine, source.text, source.cell)
+        except PrologError as error:
+            self.report_error(error, None)
 
     def _read(self, clause: Term, origin: Origin) -> notation.Reading | None:
         if type(clause) is not tuple:

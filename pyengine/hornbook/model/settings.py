@@ -25,11 +25,16 @@ MEANINGS = {
     "max_samples": "`mc_prob/2` stops here in any case.",
     "max_tries": "Evidence that has not been met in this many tries is an error.",
     "worlds": "`single` samples world by world, and `batch` uses batches wherever possible.",
+    "exact": "Whether exact inference uses `tables` or `diagrams`, or whichever is cheaper.",
     "or": "With `exc`, `prob_ind/2` takes the clauses of an atom to exclude each other.",
 }
-_CHOICES = {"worlds": ("auto", "single", "batch"), "or": ("ind", "exc")}
+_CHOICES = {
+    "worlds": ("auto", "single", "batch"),
+    "or": ("ind", "exc"),
+    "exact": ("auto", "tables", "diagrams"),
+}
 # These choose between shortcuts of cplint's, which no answer here depends on.
-_IGNORED = {"or", "tabling", "bagof", "compiling", "prob_bound", "prob_step"}
+_IGNORED = {"tabling", "bagof", "compiling", "prob_bound", "prob_step"}
 
 
 def change(machine: "ModelMachine", name: str, value: Term) -> bool:

@@ -42,7 +42,7 @@ class OpenQuery:
         self._notebook = notebook
         self._origin: Origin | None = None
         self._reports: list[Item] = []
-        self._remarked: set[str] = set()
+        self.remarked: set[str] = set()  # what is said once, however often it is reported
         self._left_out = 0
         self._questions = 0  # how many estimates and probabilities have been reported
         self.on_question: Callable[[int], None] = lambda number: None
@@ -123,8 +123,8 @@ class OpenQuery:
                 self._questions += 1
                 self.on_question(self._questions)
             if item["type"] == "diagnostic":
-                if item["message"] not in self._remarked:
-                    self._remarked.add(item["message"])
+                if item["message"] not in self.remarked:
+                    self.remarked.add(item["message"])
                     display.show(prepared(item))
             elif item["type"] == "progress":
                 display.progress(prepared(item))

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..inference.exact.problog import decision_rows, problog_rows
+from ..model.rules import Kind
 from ..prolog.registry import builtin
 from ..terms.place import Diagnostic, Place
 from ..terms.term import Term
@@ -247,8 +248,11 @@ def _answer(query: OpenQuery, display: Display, start: int, stop: int) -> bool:
 def _asks_as_problog(program: Program, other_cells: set[str]) -> bool:
     if not program.machine.model.is_problog or program.machine.declared.tunables:
         return False
-    found = [program.machine.predicates.get(key) for key in (("query", 1), ("utility", 2))]
-    clauses = next(each.clauses for each in found if each)
+    machine = program.machine
+    keys = [("query", 1), *[("utility", 2)] * machine.model.has(Kind.DECISION)]
+    clauses = [
+        c for key in keys if key in machine.predicates for c in machine.predicates[key].clauses
+    ]
     return any(each.origin and each.origin.place.cell not in other_cells for each in clauses)
 
 

@@ -69,6 +69,7 @@ def test_a_summary_row_leaves_no_trace_in_its_columns(text, rows):
         "name,sick\nann,0\nbob,1\ncy,0\ndee,1",
         "name,sick\nann,1\nbob,1\ncy,1\n,1",
         "x,y\n1,1\n2,2\n3,3",
+        "name,age\nAnn,30\nBo,25\nMax,30",
         "firm,n\nShell,5\nTotal,7\nBP,4",
     ],
 )
@@ -78,7 +79,13 @@ def test_an_everyday_last_row_is_data_and_nothing_is_said(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["name,n\nann,3\nbob,4\ncy,7", "id,n\np1,1\np2,2\np3,4\np4,7", "f,n\nBP,5\nTotal,7"]
+    "text",
+    [
+        "name,n\nann,3\nbob,4\ncy,7",
+        "id,n\np1,1\np2,2\np3,4\np4,7",
+        "f,n\nBP,5\nTotal,7",
+        "n\n5\n1\n3\n9",
+    ],
 )
 def test_a_row_that_may_be_a_total_is_kept_with_a_message_and_the_setting_drops_it(text):
     data = read(text)
@@ -109,7 +116,13 @@ def test_a_number_stays_a_number_whatever_stands_beside_it(text, rows):
 
 @pytest.mark.parametrize(
     ("text", "count"),
-    [("a,b\nb,c\nc,d", 3), ("ann,NA\nbob,1\ncy,5", 3), ("ann,unknown\nbob,1", 2), ("a,b\nc,d", 1)],
+    [
+        ("a,b\nb,c\nc,d", 3),
+        ("ann,\nbob,3\ncy,5", 3),
+        ("ann,NA\nbob,1\ncy,5", 3),
+        ("ann,unknown\nbob,1", 2),
+        ("a,b\nc,d", 1),
+    ],
 )
 def test_a_first_row_that_might_be_data_gets_a_message_unless_the_setting_says(text, count):
     data = read(text)

@@ -4,6 +4,8 @@ from math import fsum
 from typing import TYPE_CHECKING
 
 from ...model.analysis import analysis_of
+from ...model.distributions import DISTRIBUTIONS
+from ...model.distributions.finite import SPELLINGS
 from ...model.rules import DRAW
 from ...prolog.arithmetic import evaluate
 from ...prolog.registry import builtin
@@ -15,9 +17,6 @@ from .probability import as_float, conditional
 
 if TYPE_CHECKING:
     from ...model.machine import ModelMachine
-
-_FINITE = {"uniform", "discrete", "finite", "weighted", "categorical", "val", CONS}
-_FINITE |= {"binomial", "multinomial"}
 
 
 def can_be_exact(machine: "ModelMachine", goal: Term) -> bool:
@@ -33,7 +32,14 @@ def can_be_exact(machine: "ModelMachine", goal: Term) -> bool:
         elif predicate.not_ground:
             goals = [part for clause in predicate.clauses for part in operands(clause.body, ",")]
             drawn += [deref(part[3]) for part in goals if is_compound(part, DRAW, 4)]
-    return all(indicator(distribution)[0] in _FINITE for distribution in drawn)
+    return all(map(_is_finite, drawn))
+
+
+def _is_finite(distribution: Term) -> bool:
+    key = indicator(distribution)
+    if key in DISTRIBUTIONS:
+        return DISTRIBUTIONS[key].listed is not None
+    return key in SPELLINGS or key in ((CONS, 2), ("uniform", 0))
 
 
 @builtin("exact_prob(+Query, +Evidence, -Probability)", pure=True)

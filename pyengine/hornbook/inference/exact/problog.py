@@ -30,7 +30,7 @@ def problog_rows(machine: "InferenceMachine") -> list[tuple[Term, float]] | None
         return []
     seen = _evidence(machine)
     facts, literals = [fact for fact, _ in seen], [literal for _, literal in seen]
-    with grounding(machine, queries[0], conjunction(literals)) as ground:
+    with grounding(machine, queries[0], conjunction(literals), keeps_impossible=True) as ground:
         with _placed_at(machine, facts[0] if facts else "true"):
             given = ground.holds(ground.evidence)
         answers: list[tuple[Term, Worlds]] = []
@@ -92,7 +92,7 @@ def without_file_evidence(machine: "InferenceMachine", name: str, arity: int) ->
 @generator("possible(?Goal)", pure=True)
 def possible(machine: "InferenceMachine", goal: Term) -> list[Term]:
     """Goal has this answer in some world, however unlikely."""
-    with grounding(machine, goal) as ground:
+    with grounding(machine, goal, keeps_impossible=True) as ground:
         found = ground.instances(goal)
         return [copy(atom) for atom, worlds in found if ground.sets.is_possible(worlds)]
 

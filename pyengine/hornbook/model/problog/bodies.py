@@ -55,7 +55,7 @@ def _goal(machine: Machine, has_assert_library: bool, goal: Term) -> Term:
         return (":", _LIBRARY, ("clause_as_written", *goal[1:]))
     if key == ("nl", 0):
         return ("$problog_writenl", make_list([]))
-    if key in machine.libraries.predicates(_LIBRARY) and machine.lookup(*key) is None:
+    if machine.lookup(*key) is None and key in machine.libraries.predicates(_LIBRARY):
         return (":", _LIBRARY, goal)
     return goal
 

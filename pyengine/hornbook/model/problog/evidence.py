@@ -6,7 +6,16 @@ not see such clauses, so `subquery/2` stays unconditional, as it is in ProbLog.
 
 from ...prolog.database import make_clause
 from ...prolog.machine import Machine
-from ...terms.term import NIL, Term, conjunction, most_general, new_var
+from ...terms.term import (
+    NIL,
+    Term,
+    conjunction,
+    deref,
+    indicator,
+    is_compound,
+    most_general,
+    new_var,
+)
 
 _DEFAULT_SAMPLES = 10_000
 # By name: the arities that name no evidence, and the predicate that takes it after the query.
@@ -29,6 +38,14 @@ _WITHOUT_A_CONDITIONAL_FORM = (
     *(("mc_sample_arg_first", 4), ("mc_sample_arg_one", 4), ("mc_sample_arg_raw", 4)),
     *(("mc_sample_arg_first", 5), ("mc_sample_arg_one", 5)),
 )
+
+
+def states_evidence(machine: Machine) -> bool:
+    """Whether evidence/1,2 speak of the program's own atoms, as a helper of that name would not."""
+    found = [machine.predicates.get(("evidence", arity)) for arity in (1, 2)]
+    atoms = [deref(clause.head[1]) for each in found if each for clause in each.clauses]
+    atoms = [deref(atom[1]) if is_compound(atom, "\\+", 1) else atom for atom in atoms]
+    return any(indicator(atom) in machine.predicates for atom in atoms)
 
 
 def condition_queries(machine: Machine) -> None:

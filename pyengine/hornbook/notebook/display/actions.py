@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ...inference.exact import can_be_exact
+from ...model.analysis import analysis_of
 from ...terms.errors import PrologError
 from ...terms.reader import read_term
 from .stream import Item
@@ -41,12 +42,16 @@ def actions_for(machine: "ModelMachine", report: Item) -> list[Item]:
     query, evidence = f"({report['query']})", f"({report.get('evidence') or 'true'})"
     if len(query) + len(evidence) > _LONGEST_QUESTION:
         return []
-    if report["type"] == "probability":
-        return [{"kind": "why", "label": "Why?", "goal": f"\\+ \\+ why({query}, {evidence})"}]
     try:
-        if not can_be_exact(machine, read_term(f"{query}, {evidence}", machine.operators).term):
-            return []
+        question = read_term(f"{query}, {evidence}", machine.operators).term
     except PrologError:  # the question holds something that does not read back
+        return []
+    if report["type"] == "probability":
+        traits = analysis_of(machine).of_goal(question)
+        if traits.switches and traits.recursive:
+            return []  # a grammar has too many ways to be explained choice by choice
+        return [{"kind": "why", "label": "Why?", "goal": f"\\+ \\+ why({query}, {evidence})"}]
+    if not can_be_exact(machine, question):
         return []
     if report["quantity"] == "probability":
         goal = f"exact_prob({query}, {evidence}, Exact)"

@@ -39,7 +39,7 @@ class Prolog:
         self._load_seed = self._seeds.getrandbits(31)
         self._cell = SCRIPT
         self._texts = 0
-        self._remarked: set[Diagnostic] = set()
+        self._remarked: set[str] = set()
         if program:
             self.consult(program)
 
@@ -151,6 +151,7 @@ class Prolog:
             program, Cell("query", "query", goal), self._notebook, seed, terms
         )
         shown = {name: var for name, var in query.variables.items() if not name.startswith("_")}
+        query.remarked = self._remarked
         answers = Answers(list(shown))
         try:
             self._remark_on(query.grounds.remarks)
@@ -213,8 +214,8 @@ class Prolog:
         for remark in remarks:
             if remark.place and remark.severity == "warning":
                 warnings.warn(f"{where(remark.place)}: {remark.message}", stacklevel=3)
-            elif remark not in self._remarked:
-                self._remarked.add(remark)
+            elif remark.message not in self._remarked:
+                self._remarked.add(remark.message)
                 self._display.diagnose(remark)
 
     def _add(self, cells: Sequence[Cell]) -> None:

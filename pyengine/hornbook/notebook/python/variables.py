@@ -60,7 +60,7 @@ class Watch:
         }
         builtins = vars(sys.modules["builtins"]).keys() - before.keys()
         for name in self._read - builtins - set(provided):
-            if name in before or name not in now:
+            if (name in before or name not in now) and not name.startswith("__"):
                 uses.reads.add(f"variable {name}")
         for name in written:
             if not name.startswith("__"):

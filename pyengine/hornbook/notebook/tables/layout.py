@@ -25,6 +25,12 @@ def without_titles(records: list[Record], notes: Notes) -> list[Record]:
     for index, record in enumerate(records[: min(20, len(records) - 1)]):
         following = records[index + 1]
         lone = record.filled == 1 and record.fields[0] != "" and filled > 1
+        # Directly above a row of data, it is a header or a row with gaps.
+        lone &= (
+            following.set_apart
+            or len(record.fields) < width
+            or not any(map(is_value, following.fields))
+        )
         set_apart = following.set_apart and record.filled < following.filled
         comment = record.fields[0].startswith("# ") and len(record.fields) != width
         if lone or comment or (set_apart and 2 * record.filled <= width + 1):

@@ -13,11 +13,12 @@ from .records import Record
 
 _LAST_ROWS = 8  # how many summary rows may stand under a table
 _SUMMARY_WORD = re.compile(
-    r"\b(?:(?:sub)?tota(?:l|ls|le|al|ux)|sum|summe|somme|suma|soma|(?:ins)?gesamt\w*|overall|all"
+    r"\b(?:(?:sub)?tota(?:l|ls|le|al|ux)|sum|summe|somme|suma|soma|(?:ins)?gesamt\w*|overall"
     r"|average|avg|mean|mittel(?:wert)?|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde"
-    r"|median|min(?:imum)?|max(?:imum)?|count|st(?:d|dev)|sd|итого|всего|合計|合计)\b",
+    r"|итого|всего|合計|合计)\b|^all$",
     re.IGNORECASE,
 )
+_OTHER_STATISTIC = re.compile(r"(?i)\b(?:median|min(?:imum)?|max(?:imum)?|count|st(?:d|dev)|sd)\b")
 _STATISTICS: dict[str, Callable[[list[float]], float]] = {
     "sum": math.fsum,
     "mean": statistics.fmean,
@@ -47,7 +48,7 @@ class _Match(NamedTuple):
         if self.statistic == "mean":
             return min(self.numbers) == max(self.numbers)
         counts_on = len(self.numbers) == 2 and 2 * min(self.numbers) == max(self.numbers)
-        return self.terms < 2 or counts_on or self.value in self.numbers
+        return self.terms < 2 or counts_on or self.value == 0 or self.value in self.numbers
 
     @property
     def is_telling(self) -> bool:
@@ -57,8 +58,14 @@ class _Match(NamedTuple):
         digits = len(Decimal(repr(self.value)).normalize().as_tuple().digits)
         # One outcome of a distribution may well weigh as much as all the others.
         return (
-            not self.is_trivial and self.value not in (0.5, 50) and (self.terms > 2 or digits > 2)
+            not self.is_trivial
+            and self.value not in (0.5, 50)
+            and digits > (1 if self.terms > 2 else 2)
         )
+
+
+def _names_a_summary(text: str) -> bool:
+    return bool(_SUMMARY_WORD.search(text) or _OTHER_STATISTIC.search(text))
 
 
 def _decimals(number: float) -> int:
@@ -83,6 +90,7 @@ class Totals:
             self._find_subtotals()
             self._find_last_rows(when_in_doubt)
             self._find_first_row()
+            self._spare_lone_subtotal()
         if self._found:
             first, *others = sorted(self._found)
             more = f", and so {'are' if others[1:] else 'is'} {len(others)} more" if others else ""
@@ -96,7 +104,7 @@ class Totals:
     def _find_subtotals(self) -> None:
         marked: set[int] = set()
         for column in self._labels:
-            marks = {t for t in set(column) if t is None or _SUMMARY_WORD.search(str(t))}
+            marks = {t for t in set(column) if t is None or _names_a_summary(str(t))}
             rows = [row for row, text in enumerate(column) if text in marks] if marks else []
             if 2 * len(rows) <= len(column):
                 marked.update(rows)
@@ -136,7 +144,7 @@ class Totals:
             statistic = (likely or strong)[0].statistic
             message = f"This row is the {statistic} of those above, perhaps by chance, and is kept."
             self._notes.warn(line, f"{message} {DROP_TOTALS}")
-        elif last and matches and self._is_named(last):
+        elif last and matches and self._is_named(last) and not self._names_another_statistic(last):
             message = "This row is named like a total, but is none by its numbers, and is kept."
             self._notes.inform(line, f"{message} {DROP_TOTALS}")
 
@@ -146,11 +154,21 @@ class Totals:
             if any(match and match.terms > 1 for match in matches):
                 self._found[0] = "sum"
 
+    def _spare_lone_subtotal(self) -> None:
+        """One row in the middle, with no other total in the table, may match by chance."""
+        if len(self._found) == 1 and 1 < (row := min(self._found)) < len(self._records) - 1:
+            matches = self._matches(row, range(row), ("sum",))
+            if not any(match and match.is_telling for match in matches):
+                del self._found[row]
+                message = "This row is the sum of those above, perhaps by chance, and is kept."
+                self._notes.warn(self._records[row].line, f"{message} If it is a total, delete it.")
+
     def _summarises(self, row: int, rows: range) -> str | None:
         """The statistic of the rows that this one surely holds."""
         if self._is_named(row):
-            names = " ".join(self._records[row].fields).lower()
-            is_total = "tot" in names or not re.search("median|min|max|count|st|sd", names)
+            # Max may be somebody's name, unless the row is one of several that are set off.
+            is_in_footer = len(self._records) - rows.stop > 1 or self._records[row].set_apart
+            is_total = not (is_in_footer and self._names_another_statistic(row))
             kinds = ("sum", "mean") if is_total else tuple(_STATISTICS)
             return next((m.statistic for m in self._matches(row, rows, kinds) if m), None)
         matches = self._matches(row, rows, ("sum", "mean"))
@@ -158,7 +176,10 @@ class Totals:
             return next((m.statistic for m in matches if m and not m.is_trivial), None)
         if not all(matches) or self._continues_labels(row):
             return None
-        return next((m.statistic for m in matches if m and m.is_telling), None)
+        sums = [
+            m for m in matches if m and m.statistic == "sum" and m.terms > 2 and not m.is_trivial
+        ]
+        return next((m.statistic for m in matches if m and (m.is_telling or len(sums) > 1)), None)
 
     def _matches(self, row: int, rows: range, kinds: Sequence[str]) -> list[_Match | None]:
         """For each number in the row, the statistic of the other rows that it equals."""
@@ -173,7 +194,11 @@ class Totals:
         return matches
 
     def _is_named(self, row: int) -> bool:
-        return any(map(_SUMMARY_WORD.search, self._records[row].fields))
+        return any(map(_names_a_summary, self._records[row].fields))
+
+    def _names_another_statistic(self, row: int) -> bool:
+        """Another than a sum or a mean."""
+        return any(map(_OTHER_STATISTIC.search, self._records[row].fields))
 
     def _is_marked(self, row: int) -> bool:
         """Whether its name, a blank row above or a gap where others have none sets the row off."""
