@@ -16,10 +16,10 @@ from .grounding import Grounding, grounding
 from .probability import as_float, conditional
 
 if TYPE_CHECKING:
-    from ...model.machine import ModelMachine
+    from ..machine import InferenceMachine
 
 
-def can_be_exact(machine: "ModelMachine", goal: Term) -> bool:
+def can_be_exact(machine: "InferenceMachine", goal: Term) -> bool:
     """Whether nothing that the goal can be seen to call rules exact inference out."""
     analysis = analysis_of(machine)
     traits = analysis.of_goal(goal)
@@ -43,7 +43,7 @@ def _is_finite(distribution: Term) -> bool:
 
 
 @builtin("exact_prob(+Query, +Evidence, -Probability)", pure=True)
-def exact_prob(machine: "ModelMachine", query: Term, evidence: Term) -> float:
+def exact_prob(machine: "InferenceMachine", query: Term, evidence: Term) -> float:
     """The Probability that Query has an answer, given that Evidence has one: what mc_sample/3 and
     its conditional forms estimate. Unlike prob/3, it binds neither goal."""
     with grounding(machine, query, evidence) as ground:
@@ -55,7 +55,7 @@ def exact_prob(machine: "ModelMachine", query: Term, evidence: Term) -> float:
 
 
 @builtin("exact_expectation(+Query, +Argument, -Mean)", pure=True)
-def exact_expectation(machine: "ModelMachine", query: Term, argument: Term) -> float:
+def exact_expectation(machine: "InferenceMachine", query: Term, argument: Term) -> float:
     """The Mean of Argument in Query's first answer, where a world with no answer adds 0: what
     mc_expectation/4 estimates."""
     with grounding(machine, query) as ground:
@@ -64,7 +64,7 @@ def exact_expectation(machine: "ModelMachine", query: Term, argument: Term) -> f
 
 @builtin("exact_expectation(+Query, +Evidence, +Argument, -Mean)", pure=True)
 def conditional_expectation(
-    machine: "ModelMachine", query: Term, evidence: Term, argument: Term
+    machine: "InferenceMachine", query: Term, evidence: Term, argument: Term
 ) -> float:
     """The Mean of Argument in Query's first answer, over the worlds where both goals hold."""
     with grounding(machine, query, evidence) as ground:

@@ -10,12 +10,12 @@ from ...terms.reader import read_term
 from .stream import Item
 
 if TYPE_CHECKING:
-    from ...model.machine import ModelMachine
+    from ..machine import NotebookMachine
 
 _LONGEST_QUESTION = 100_000
 
 
-def stored_state(machine: "ModelMachine") -> object:
+def stored_state(machine: "NotebookMachine") -> object:
     """A value that differs once a query has changed anything that an answer can depend on."""
     stored = machine.global_state
     return (
@@ -36,7 +36,7 @@ def question_of(goal: str) -> int | None:
     return int(marked[1]) if marked else None
 
 
-def actions_for(machine: "ModelMachine", report: Item) -> list[Item]:
+def actions_for(machine: "NotebookMachine", report: Item) -> list[Item]:
     if report["type"] not in ("estimate", "probability") or report.get("value") is None:
         return []
     query, evidence = f"({report['query']})", f"({report.get('evidence') or 'true'})"

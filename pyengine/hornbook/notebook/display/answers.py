@@ -16,14 +16,14 @@ from .pictures import picture
 from .stream import KEPT_CHARACTERS, SHOWN_BINDING, Item, LaterText
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ..machine import NotebookMachine
 
 _FEWEST_FOR_A_HISTOGRAM = 2
 _MOST_STEPS = 20_000
 
 
 def answer_item(
-    machine: "Machine", named: Mapping[str, Var], reports: list[Item], pictures: bool
+    machine: "NotebookMachine", named: Mapping[str, Var], reports: list[Item], pictures: bool
 ) -> Item:
     shown, free, names = _visible(named)
     sampled = any(report.get("quantity") == "samples" for report in reports)
@@ -49,7 +49,7 @@ def answer_item(
     }
 
 
-def _long_list(machine: "Machine", name: str, items: list[Term]) -> Item:
+def _long_list(machine: "NotebookMachine", name: str, items: list[Term]) -> Item:
     """Only the start of a list, because writing 100,000 samples takes longer than drawing them."""
     start = _text(machine, make_list(items[:SHOWN_BINDING]), {}, priority=699)
     kept, operators = copy(("", *items))[1:], machine.operators.copy()
@@ -60,7 +60,7 @@ def _long_list(machine: "Machine", name: str, items: list[Term]) -> Item:
     return {"name": name, "text": start, "whole": whole}
 
 
-def residuals(machine: "Machine", named: Mapping[str, Var]) -> list[str]:
+def residuals(machine: "NotebookMachine", named: Mapping[str, Var]) -> list[str]:
     """The constraints that are still pending on an answer's variables."""
     return _residuals(machine, *_visible(named)[1:]) if machine.linker.coroutining else []
 
@@ -87,7 +87,7 @@ def _singletons(term: Term) -> set[Var]:
     return set()
 
 
-def _text(machine: "Machine", term: Term, names: Mapping[Var, str], priority: int) -> str:
+def _text(machine: "NotebookMachine", term: Term, names: Mapping[Var, str], priority: int) -> str:
     return format_term(
         term, machine.operators, True, priority=priority, names=names, max_length=KEPT_CHARACTERS
     )
@@ -108,7 +108,7 @@ def _names(named: Mapping[str, Var], free: list[Var], once: set[Var]) -> dict[Va
     return names
 
 
-def _residuals(machine: "Machine", free: list[Var], names: dict[Var, str]) -> list[str]:
+def _residuals(machine: "NotebookMachine", free: list[Var], names: dict[Var, str]) -> list[str]:
     if not free or not machine.linker.coroutining:
         return []
     copies, goals = new_var(), new_var()

@@ -66,7 +66,7 @@ def install(shell: Any) -> None:
     from IPython.display import display
 
     def show(html: str) -> None:
-        display({"text/html": html, "text/plain": "[Hornbook's output, as HTML]"}, raw=True)  # type: ignore[no-untyped-call]
+        display({"text/html": html, "text/plain": "[Hornbook's output, as HTML]"}, raw=True)
 
     if not isinstance(prolog := shell.user_ns.setdefault("prolog", Prolog()), Prolog):
         prolog = Prolog()  # the name is the user's own
