@@ -69,13 +69,13 @@ class Batch:
         size: int,
         generator: np.random.Generator,
         hand_over: bool = False,
-        space: Space | None = None,
+        sets: Masks | None = None,
     ) -> None:
         self.machine = machine
         self.generator = generator
         self.handed: list[Handed] = []
-        self._space = space or Space(size)
-        self._sets = Masks(machine, self._space, generator)
+        self._sets = sets or Masks(machine, Space(size), generator)
+        self._space = self._sets.space
         self._hands_over = hand_over
         self._sets.draws_by_world = not hand_over
         self._sets.thinning.limits_memory = hand_over
@@ -124,9 +124,9 @@ class Batch:
 
         With an offer, they keep what it keeps, and leave a `trace`.
         """
-        sets = self._sets
+        self._begin(is_query=False)
         guide = Guide(steering, self.weights, self.generator, offer) if steering else None
-        sets.home, sets.guide = self._observed, guide
+        self._sets.guide = guide
         with self._solver(evidence) as solver:
             self._live = solver.holds(evidence, self._live)
         if guide:
@@ -136,7 +136,7 @@ class Batch:
 
     def holds(self, goal: Term) -> Array:
         """Where a query succeeds."""
-        self._begin_query()
+        self._begin(is_query=True)
         with self._solver(goal) as solver:
             return self._space.mask(solver.holds(goal, self._live))
 
@@ -149,13 +149,15 @@ class Batch:
         return self._ask(Solver.all, goal, template)
 
     def _ask(self, how: Callable[..., Outcomes], goal: Term, template: Term) -> list[Answer]:
-        self._begin_query()
+        self._begin(is_query=True)
         with self._solver(goal) as solver:
             answers = how(solver, goal, template, self._live)
         return [Answer(self._space, term, worlds) for term, worlds in answers]
 
-    def _begin_query(self) -> None:
-        self._sets.home, self._sets.guide = Choices(self._space), None
+    def _begin(self, is_query: bool) -> None:
+        sets = self._sets
+        sets.home = Choices(self._space) if is_query else self._observed
+        sets.sources, sets.guide = [self._observed], None
 
     @contextmanager
     def _solver(self, goal: Term) -> Iterator[Solver]:
@@ -163,7 +165,6 @@ class Batch:
         if traits.effects or traits.chance:
             raise Unbatchable("the program has a side effect, or draws outside the model")
         sets = self._sets
-        sets.sources = [self._observed]
         # A single world cannot solve a cycle through negation.
         sets.thinning.gives_up = self._hands_over and not traits.negative_cycle
         solver = Solver(self.machine, sets)
@@ -201,12 +202,3 @@ class Batch:
             return int(value) if (rule, value) in whole else value
 
         return [make_list(map(number, v)) if type(v) is list else number(v) for v in values]
-
-    def select(self, rows: Array) -> Batch:
-        """Copies of these worlds, all live and of weight 1."""
-        space = Space(len(rows), self._space.atoms)
-        selected = Batch(self.machine, space.size, self.generator, space=space)
-        selected._sets.strays = self.strays
-        selected._sets.distributions = self._sets.distributions
-        selected._observed = self._observed.select(space, rows)
-        return selected

@@ -92,7 +92,7 @@ def test_sampled_values_come_with_an_interval_too():
     [
         # A draw from outside the model rules out tempering.
         ("mc_lw_expectation(level(M), (reading(1,40.0), random(_)), 300, M, X)", "of the weight"),
-        ("mc_particle_expectation(level(M), [reading(1,15.0)], 1000, M, X)", "few ancestors"),
+        ("mc_particle_expectation(level(M), [(reading(1,40.0), random(_))], 300, M, X)", "few anc"),
         ("mc_sample((level(M), M > 20), 1000, X)", "succeeded in none"),
         ("mc_expectation((level(M), V is exp(4*M)), 1000, V, X)", "heavy tail"),
         ("mc_sample((level(M), M > 5.7), 1000, X)", "succeeded in only"),

@@ -7,6 +7,7 @@ from scipy.stats import norm
 
 from hornbook.inference.populations.one_by_one import SingleWorlds
 from hornbook.terms.walk import resolve
+from hornbook.worlds.series.batch import Series
 from hornbook.worlds.steering.addresses import Addresses
 from hornbook.worlds.steering.laws import Steering, no_pull
 from hornbook.worlds.steering.traces import Offer
@@ -36,10 +37,13 @@ def test_what_evidence_draws_is_kept_and_what_a_query_draws_is_not():
 
 
 def test_copies_of_a_world_share_its_past_and_not_its_future():
-    batch, before = remembered()
-    copies = batch.select(np.array([7, 7, 2, 299]))
-    assert states(copies) == [before[row] for row in (7, 7, 2, 299)]
-    assert len(set(answers_by_world(copies, "v(9,X)"))) == 4
+    batch = Series(Loaded(NAMED).machine, 5, np.random.default_rng(1))
+    batch.observe(term("state(_,_,_)"))
+    before = states(batch)
+    batch.resample(np.array([3, 3, 2, 4, 0]))
+    batch.resample(np.array([0, 1, 1, 3, 4]))
+    assert states(batch) == [before[row] for row in (3, 3, 3, 4, 0)]
+    assert len(set(answers_by_world(batch, "v(9,X)"))) == 5
 
 
 def test_a_replayed_world_keeps_what_it_is_offered_and_a_child_outlives_its_parents_move():

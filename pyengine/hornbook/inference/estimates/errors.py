@@ -35,7 +35,7 @@ def error_of(summary: Summary, mean: Mean) -> Error:
         return Error(squared, np.nan_to_num(scatter.skew), scatter.parts - 1, worth, r_hat)
 
     if summary.lineage:
-        return by_parts(summary.lineage, summary.lineage.parts)
+        return by_parts(summary.lineage, summary.ancestors)
     if mixed := mixing(summary.groups, mean.value):
         # A quantity that never varied says nothing of mixing, so go by the state as a whole.
         return by_parts(mixed[0], sum(groups.worth for groups in summary.groups), mixed[1])

@@ -112,7 +112,9 @@ class Summary:
     proposed: int = 0
     accepted: int = 0
     log_evidences: Array = None  # of each island, if the worlds were tempered
-    lineage: Scatter | None = None  # of particles, by their ancestors
+    # Particles: their scatter by families, and their effective number of first ancestors
+    lineage: Scatter | None = None
+    ancestors: float = 0.0
 
     def add(self, question: Question, samples: Samples) -> tuple[Array, Array]:
         """Take in more samples. Returns those that count toward the mean, and their numbers."""
@@ -169,6 +171,8 @@ class Summary:
         self.strays.update(other.strays)
         self.groups += other.groups
         self.families += other.families
+        if other.lineage:
+            self.lineage, self.ancestors = other.lineage, other.ancestors
         self.work += other.work
         if other.log_evidences is not None:
             self.log_evidences = other.log_evidences

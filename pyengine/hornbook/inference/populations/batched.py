@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...terms.term import CONS, NIL, Term
 from ...worlds.batch import Answer, Batch
+from ...worlds.series.batch import Series
 from ...worlds.sets import Crowded
 from ...worlds.steering.census import Census
 from ...worlds.steering.laws import Steering
@@ -42,6 +43,9 @@ class BatchedWorlds:
         batch = Batch(self.machine, size, self.generator, hand_over)
         batch.keep_census(self.census)
         return BatchedPopulation(self, batch)
+
+    def particles(self, size: int) -> BatchedPopulation:
+        return BatchedPopulation(self, Series(self.machine, size, self.generator))
 
     def sample(
         self, question: Question, steering: Steering | None, tries: int, needed: int
@@ -84,6 +88,7 @@ class BatchedWorlds:
                     batch.log_weights[row] = log_weight + guide.log_weight
                     batch.orders[row] = order + guide.order
                 rows.append(row)
+                singles.world.reset()
                 answers.append(answer())
         self.handed_over += len(batch.handed)
         self.work += singles.work
@@ -163,8 +168,9 @@ class BatchedPopulation:
         self.batch.machine.world.strays.update(self.batch.strays)
         self.batch.strays.clear()
 
-    def select(self, rows: Array) -> Self:
-        return type(self)(self.source, self.batch.select(rows))
+    def resample(self, parents: Array) -> None:
+        assert isinstance(self.batch, Series)
+        self.batch.resample(parents)
 
 
 def _as_samples(answer: Answer) -> Samples:

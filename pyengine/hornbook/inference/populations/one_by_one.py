@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -123,12 +123,15 @@ class SingleWorlds:
                 if guide:
                     log_weights.append(guide.log_weight)
                     orders.append(guide.order)
+                world.reset()
                 answers.append(answer())
         samples = Samples.of(answers)
         return samples.weighted(log_weights, orders) if guide else samples, tried
 
     def population(self, size: int) -> SinglePopulation:
         return SinglePopulation(self, [{} for _ in range(size)])
+
+    particles = population
 
 
 def _answerer(machine: InferenceMachine, question: Question) -> Callable[[], Term | None]:
@@ -202,5 +205,6 @@ class SinglePopulation:
             answers.append(answer())
         return Samples.of(answers)
 
-    def select(self, rows: Array) -> Self:
-        return type(self)(self.worlds, [self.values[row].copy() for row in rows.tolist()])
+    def resample(self, parents: Array) -> None:
+        self.values = [self.values[row].copy() for row in parents.tolist()]
+        self.live, self.weights = np.ones(len(parents), bool), Weights(len(parents))

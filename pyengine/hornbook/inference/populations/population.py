@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Protocol, Self
+from typing import Protocol
 
 from ...terms.errors import PrologError, explained
 from ...terms.term import Term, conjunction, is_compound, operands
@@ -42,8 +42,8 @@ class Population(Protocol):
     def ask(self, question: Question) -> Samples:
         """The unweighted answer in each live world. What the query draws is not remembered."""
 
-    def select(self, rows: Array) -> Self:
-        """Copies of these worlds, all live and of weight 1."""
+    def resample(self, parents: Array) -> None:
+        """For particles: make world `i` a copy of world `parents[i]`, live and of weight 1."""
 
 
 class Source(Protocol):
@@ -64,6 +64,7 @@ class Source(Protocol):
         """
 
     def population(self, size: int) -> Population: ...
+    def particles(self, size: int) -> Population: ...
 
 
 def _as_written(goal: Term) -> Term:

@@ -6,7 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from ..steering.census import Census
 from ..terms import first_varying, unify_in
 from . import arithmetic, constraints, priors
 from .algebra import MaskAlgebra
-from .choices import Choices
+from .choices import Choices, Name
 from .column import Column
 from .guide import Guide
 from .space import Array, Members, Space
@@ -36,6 +36,11 @@ _FEW_TERMS = 6
 _WORLDS_DRAWN_IN_ONE_STEP = 4096  # in about the time that a step itself takes
 
 
+class Source(Protocol):
+    def find(self, name: Name, worlds: Worlds) -> tuple[Found, Worlds]:
+        """The values that some of these worlds have, and the worlds that have none."""
+
+
 class Masks(MaskAlgebra):
     def __init__(
         self, machine: WorldsMachine, space: Space, generator: np.random.Generator
@@ -47,7 +52,7 @@ class Masks(MaskAlgebra):
         self.distributions: dict[int, Distribution] = {}  # by rule, as last drawn
         self.whole_observations: set[tuple[int, int]] = set()  # integers, stored as floats
         self.home = Choices(space)  # where new values go
-        self.sources: list[Choices] = []  # where they are looked for
+        self.sources: list[Source] = []  # where they are looked for
         self.guide: Guide | None = None
         self.census: Census | None = None
 
@@ -135,7 +140,7 @@ class Masks(MaskAlgebra):
     ) -> Outcomes:
         """The terms of a list that worlds have drawn by position."""
         kind = type(terms[0])
-        if kind in (int, float, str) and all(type(term) is kind for term in terms):
+        if kind in (int, float, str) and all(type(t) is kind and t != NIL for t in terms):
             if type(value) is kind:
                 wanted = [positions.where(i) for i, term in enumerate(terms) if term == value]
                 return [(value, worlds & reduce(operator.or_, wanted, 0))]
