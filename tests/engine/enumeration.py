@@ -41,6 +41,7 @@ sum_list([X|Xs], S) :- sum_list(Xs, R), S is R + X.
 once(G) :- G, !.
 forall(C, A) :- \\+ (C, \\+ A).
 X \\= Y :- \\+ X = Y.
+dif(X, Y) :- when(ground(X - Y), X \\== Y).
 """
 
 
@@ -53,6 +54,10 @@ class _Unfixed(Exception):
 
 
 class _Undefined(Exception):
+    pass
+
+
+class _Loop(Exception):
     pass
 
 
@@ -121,14 +126,23 @@ def _indicator(goal):
 
 
 class Enumeration:
-    """A model with one clause a line. `cyclic` names the predicates that are solved bottom up."""
+    """A model with one clause a line. `cyclic` names the predicates that are solved bottom up,
+    and `guarded` those that are only where a call to one meets itself.
 
-    def __init__(self, text, cyclic=(), most_steps=10**8):
+    Bindings also hold what backtracking undoes: waiting goals, readings of switches, and callers.
+    """
+
+    def __init__(self, text, cyclic=(), most_steps=10**8, guarded=()):
         self.cyclic = set(cyclic)
+        self.guarded = set(guarded)
+        self.switches = {}
         self.steps_left = most_steps
         self.clauses = defaultdict(list)
         for number, line in enumerate((text + _LIBRARY).splitlines()):
-            if line.strip() and not line.strip().startswith((":-", "%")):
+            if line.startswith(":- set_sw("):
+                _, switch, shares = plain(_read(line)[1])
+                self.switches[switch] = shares
+            elif line.strip() and not line.strip().startswith((":-", "%")):
                 self._add(number, _read(line))
 
     def _add(self, number, clause):
@@ -158,6 +172,7 @@ class Enumeration:
         while pending:
             self.world, probability = pending.pop()
             self.model = self.undefined = None
+            self.stored = []
             self.negations = 0  # how many enclose the goal in hand
             try:
                 found.append((self.world, probability, result_of()))
@@ -176,8 +191,10 @@ class Enumeration:
         evidence = _read(evidence)
 
         def answers():
+            self.stored = []
             if next(self._call(evidence, {}), None) is None:
                 return None
+            self.stored = []
             return tuple([plain(_resolved(template, found)) for found in self._call(goal, {})])
 
         totals = defaultdict(float)
@@ -220,13 +237,53 @@ class Enumeration:
             yield from self._catch(*goal[1:], bindings)
         elif name in self.cyclic:
             yield from self._look_up(goal, bindings)
+        elif name in self.guarded:
+            yield from self._guard(goal, bindings)
+        elif key == ("when", 2):
+            waiting = (*bindings.get("waiting", ()), goal[1:])
+            yield from self._woken({**bindings, "waiting": waiting})
+        elif key == ("msw", 2):
+            yield from self._read_switch(_resolved(goal[1], bindings), goal[2], bindings)
+        elif key == ("stored", 1):
+            for value in list(self.stored):
+                yield from self._call(("=", goal[1], value), bindings)
         elif key in self.clauses:
             yield from self._resolve(goal, bindings)
         else:
             arguments = [_resolved(part, bindings) for part in goal[1:]] if arity else []
             found = self._builtin(name, arguments, bindings)
             if found is not None:
-                yield found
+                yield from self._woken(found)
+
+    def _woken(self, bindings):
+        waiting = bindings.get("waiting", ())
+        for at, (condition, goal) in enumerate(waiting):
+            if not _key_variables(_resolved(condition, bindings)):
+                return self._call(goal, {**bindings, "waiting": waiting[:at] + waiting[at + 1 :]})
+        return [bindings]
+
+    def _read_switch(self, switch, value, bindings):
+        variable = ("msw", switch, count := bindings.get(("read", switch), 0) + 1)
+        if variable not in self.world:
+            raise _Unfixed(variable, self.switches[switch])
+        return self._call(("=", value, self.world[variable]), {**bindings, ("read", switch): count})
+
+    def _guard(self, goal, bindings):
+        """Prolog's answers, unless it would loop."""
+        callers, call = bindings.get("callers", ()), plain(_resolved(goal, bindings))
+        if call in callers:
+            raise _Loop
+        try:
+            inside = {**bindings, "callers": (*callers, call)}
+            return [{**found, "callers": callers} for found in self._resolve(goal, inside)]
+        except _Loop:
+            if callers:
+                raise
+        self.cyclic = self.guarded
+        try:
+            return list(self._look_up(goal, bindings))
+        finally:
+            self.cyclic = set()
 
     def _branch(self, arrow, condition, then, otherwise, bindings, cut):
         held = False
@@ -251,7 +308,8 @@ class Enumeration:
         for clause in self.clauses[_indicator(goal)]:
             head, body = _renamed(clause, {})
             if (found := _unified(head, goal, bindings)) is not None:
-                yield from self._solve(body, found, cut)
+                for woken in self._woken(found):
+                    yield from self._solve(body, woken, cut)
             if cut[0]:
                 return
 
@@ -274,6 +332,12 @@ class Enumeration:
             case "findall", [template, goal, result]:
                 items = [_resolved(template, found) for found in self._call(goal, bindings)]
                 return _unified(result, make_list(items), bindings)
+            case "assertz", [("stored", value)]:
+                self.stored.append(value)
+                return bindings
+            case "retractall", [("stored", value)]:
+                self.stored = [other for other in self.stored if other != value]
+                return bindings
             case "throw", [ball]:
                 raise _Ball(ball)
             case "$choice", [number, key, shares, index]:

@@ -2,6 +2,7 @@
 
 They mix shared facts, overlapping proofs, negation, cut, if-then-else, findall, exceptions,
 recursion and variables named by sampled values. Every number in them is 0, 1 or 2.
+On request they also have waiting constraints, side effects, switches or very rare outcomes.
 """
 
 import random
@@ -27,6 +28,19 @@ _DRAWS = {
 }
 
 
+_SWITCHES = [
+    "values(_,[0,1,2]).",
+    ":- set_sw(w,[0.5,0.5,0.0]).",
+    ":- set_sw(z,[0.0,0.3,0.7]).",
+]
+_RARE = {
+    "rare:0.0001.": "rare",
+    "odd(X):discrete(X,[0:0.9999,1:0.0001]).": "odd(1)",
+    "slip(_):0.0001.": "slip(1)",
+    "usual:0.9999.": "\\+ usual",
+}
+
+
 class Generated(NamedTuple):
     text: str
     goal: str  # binds X
@@ -36,13 +50,18 @@ class Generated(NamedTuple):
 
 
 class _Writer:
-    def __init__(self, rng, kinds_of_draw):
-        self.rng = rng
+    def __init__(self, rng, kinds_of_draw, extra=None):
+        self.rng, self.extra = rng, extra
         tests, draws = rng.sample(sorted(_TESTS), 2), rng.sample(sorted(_DRAWS), kinds_of_draw)
         self.lines = tests + draws
         self.tests = [_TESTS[line] for line in tests]
         self.draws = [_DRAWS[line] for line in draws]
         self.names = (f"V{number}" for number in count())
+        if extra == "effects":
+            self.lines.append(":- dynamic stored/1.")
+        elif extra == "switches":
+            self.lines += _SWITCHES
+            self.draws[1:] = ["msw(w,{o})", "msw(z,{o})"]
 
     def known(self, bound):
         use_variable = bound and self.rng.random() < 0.85
@@ -50,6 +69,9 @@ class _Writer:
 
     def test(self, bound, depth):
         rng, a, b = self.rng, self.known(bound), self.known(bound)
+        if self.extra == "effects" and rng.random() < 0.5:
+            stores = f"assertz(stored({a}))"
+            return rng.choice([stores, stores, f"\\+ stored({a})", f"retractall(stored({a}))"])
         match rng.randrange(7 if depth else 5):
             case 0 | 1 | 2:
                 return rng.choice(self.tests).format(i=a)
@@ -69,6 +91,15 @@ class _Writer:
         def body(out=out):
             return self.body(bound, out, depth - 1)
 
+        if self.extra == "constraints" and rng.random() < 0.3:
+            # A drawn value is given by one goal and takes its constraint from another.
+            draw = rng.choice(self.draws[:2]).format(i=a, o=inner)
+            check = self.test([*bound, out], 0)
+            waiting = [f"dif({out},{b})", f"dif(f({out},{a}),f({b},{b}))"]
+            waiting.append(f"when(ground({out}),({check}))")
+            return f"{rng.choice(waiting)}, {draw}, {out} = {inner}"
+        if self.extra == "effects" and rng.random() < 0.2:
+            return f"(stored({out}) ; {out} = {a})"
         match rng.randrange(14 if depth else 7):
             case 0 | 1 | 2 | 3:
                 return rng.choice(self.draws[-4:]).format(i=a, o=out)
@@ -150,9 +181,9 @@ class _Writer:
                 self.lines.append(f"{name}(O) :- {', '.join(goals)}.")
 
 
-def _attempt(rng, cycles, negation):
-    writer = _Writer(rng, 1 if cycles else 2)
-    for number in range(1 if cycles else 3):
+def _attempt(rng, cycles, negation, extra):
+    writer = _Writer(rng, 1 if cycles else 2, extra)
+    for number in range(1 if cycles else 2 if extra else 3):
         writer.predicate(f"p{number}")
     cyclic = ("r", "s") if cycles else ()
     writer.cycle(cyclic, negation)
@@ -161,21 +192,24 @@ def _attempt(rng, cycles, negation):
         writer.lines.append(f"q(X) :- r(X), {condition}.")
         writer.lines.append(f"e :- s({rng.randrange(3)}).")
     else:
-        writer.lines.append(f"q(X) :- p2({rng.randrange(3)},I), {writer.body(['I'], 'X', 1)}.")
+        writer.lines.append(
+            f"q(X) :- p{number}({rng.randrange(3)},I), {writer.body(['I'], 'X', 1)}."
+        )
         writer.lines.append(f"e :- {writer.body([], 'Y', 1)}, {writer.test(['Y'], 1)}.")
     text = "\n".join(writer.lines) + "\n"
     return Generated(text, "q(X)", "e", cyclic, Enumeration(text, cyclic, most_steps=20_000))
 
 
 @cache
-def program(seed, cycles=False, negation=False):
+def program(seed, cycles=False, negation=False, extra=None):
     """A model with a few answers. With `cycles` their order and duplicates mean nothing.
 
     With `negation` too, a cycle may pass through negation, and some worlds may be undefined.
+    `extra` is "constraints", "effects" or "switches".
     """
     rng = random.Random(seed)
     while True:
-        generated = _attempt(rng, cycles, negation)
+        generated = _attempt(rng, cycles, negation, extra)
         try:
             chance = generated.enumeration.probability(generated.evidence)
             if chance == UNDEFINED:
@@ -188,3 +222,55 @@ def program(seed, cycles=False, negation=False):
                     return generated
         except TooLong:
             continue
+
+
+_STEPS = [
+    "reach(X,Y) :- link(X,Z), reach(Z,Y).",
+    "reach(X,Y) :- link(X,Z), reach(Z,Y).",
+    "reach(X,Y) :- reach(X,Z), link(Z,Y).",
+    "reach(X,Y) :- link(X,Z), onward(Z,Y).",
+]
+
+
+def counting(seed):
+    """`q(X)` counts what a recursion finds in a small graph, which some worlds may make cyclic."""
+    rng = random.Random(seed)
+    edges = [(a, b) for a in range(4) for b in range(a + 1, 4) if rng.random() < 0.85]
+    edges += [(rng.randrange(1, 4), rng.randrange(3)) for _ in range(rng.randrange(3))]
+    chances = rng.choice([[""], [":0.5", ":0.7", ""], [":0.6"]])
+    lines = [f"link({a},{b}){rng.choice(chances)}." for a, b in rng.sample(edges, len(edges))]
+    lines += rng.sample(["reach(X,Y) :- link(X,Y).", rng.choice(_STEPS)], 2)
+    lines += ["onward(X,Y) :- reach(X,Y).", "start(0):0.7 ; start(1):0.3.", "e."]
+    asked = rng.choice(["reach(S,_)", "reach(S,_)", "reach(S,3)", "(member(T,[2,3]), reach(S,T))"])
+    lines.append(f"q(X) :- start(S), findall(x, {asked}, L), length(L,X).")
+    text = "\n".join(lines) + "\n"
+    return Generated(text, "q(X)", "e", (), Enumeration(text, guarded=("reach", "onward")))
+
+
+def rare_cause(seed):
+    """Evidence with two causes of about 1 in 10,000 each. The goal is the first."""
+    rng = random.Random(seed)
+    writer = _Writer(rng, 1)
+    first, second = rng.sample(sorted(_RARE), 2)
+    lines = [*writer.lines, first, second, f"q :- {_RARE[first]}."]
+    lines += [f"e :- {test.format(i=0)}, {cause}." for test, cause in
+              zip(writer.tests, rng.sample(["q", _RARE[second]], 2), strict=True)]  # fmt: skip
+    text = "\n".join(lines) + "\n"
+    return Generated(text, "q", "e", (), Enumeration(text))
+
+
+def hierarchy(seed):
+    """A mean, a few groups about it and a close reading of each; and the mean's posterior.
+
+    Returns the text, with evidence `e`, and the posterior mean and deviation of `mu/1`.
+    """
+    rng = random.Random(seed)
+    prior, spread, noise = rng.choice([4, 100]), rng.choice([0.5, 1, 2]), rng.choice([0.01, 0.1])
+    readings = [round(rng.gauss(1, spread**0.5), 2) for _ in range(rng.randint(3, 6))]
+    evidence = ", ".join(f"y({i},{y})" for i, y in enumerate(readings))
+    text = (
+        f"mu(M):gaussian(M,0,{prior}).\ngroup(_,T):gaussian(T,M,{spread}) :- mu(M).\n"
+        f"y(I,Y):gaussian(Y,T,{noise}) :- group(I,T).\ne :- {evidence}.\n"
+    )
+    precision = 1 / prior + len(readings) / (spread + noise)
+    return text, sum(readings) / (spread + noise) / precision, precision**-0.5

@@ -24,7 +24,7 @@ def complete(machine: ModelMachine) -> None:
 def _plan_tables(machine: ModelMachine) -> None:
     """Guard the cycles in which a call may meet itself, and tell each table what it must keep."""
     analysis = analysis_of(machine)
-    every = getattr(machine.model, "is_all_tabled", False)
+    every = machine.model.is_all_tabled
     cycles = {
         member: cycle[0].key
         for cycle in analysis.cycles_to_table(_model_predicates(machine), every)
@@ -45,7 +45,7 @@ def _model_predicates(machine: ModelMachine) -> list[Predicate]:
     """Those of the LPAD sections and the random ones; with no section, all that these call."""
     model, analysis = machine.model, analysis_of(machine)
     defined = list(machine.predicates.values())
-    if getattr(model, "is_all_tabled", False):
+    if model.is_all_tabled:
         return defined
     found = [p for p in defined if p.key in model.members or analysis.of_predicate(p).chooses]
     return found if model.members else [p for p in analysis.reach_of(found) if p.module is None]

@@ -109,6 +109,7 @@ class Model:
     members: set[tuple[str, int]] = field(default_factory=set)  # defined in an LPAD section
     libraries: set[str] = field(default_factory=set)  # cplint's, as the preamble names them
     is_problog: bool = False
+    is_all_tabled: bool = False  # as in ProbLog, where no call is solved twice
     is_loading: bool = False
     warned: set[int] = field(default_factory=set)
 

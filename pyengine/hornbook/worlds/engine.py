@@ -8,7 +8,7 @@ from ..prolog.registry import Builtin
 from ..prolog.results import FAIL, Result, settle
 from ..prolog.watchdog import Interruption
 from ..terms.errors import PrologError
-from ..terms.term import CONS, Term, Var, deref, indicator, is_compound, new_var
+from ..terms.term import CONS, NIL, Term, Var, deref, indicator, is_compound, new_var, split_list
 from ..terms.unify import entries_since, mark, undo
 from ..terms.walk import variables, variant_key
 from .constructs import Goal
@@ -143,7 +143,8 @@ def run_builtin(
     modes = [argument.mode for argument in builtin.arguments]
     if name in ("=..", "functor"):
         if type(deref(goal[1])) is not Var:
-            modes[1:] = "-" * len(modes[1:])
+            if name == "functor" or _may_be_list(goal[2]):
+                modes[1:] = "-" * len(modes[1:])
         elif is_compound(parts := deref(goal[2]), CONS, 2):
             goal = (name, goal[1], (CONS, made_constant(parts[1], worlds), parts[2]), *goal[3:])
     arguments = list(goal)
@@ -168,6 +169,11 @@ def run_builtin(
     for position in varying:
         arguments[position] = made_constant(arguments[position], worlds)
     return run_compiled(solver, step, tuple(arguments), None, frame, worlds, deferred)
+
+
+def _may_be_list(term: Term) -> bool:
+    tail = split_list(term)[1]
+    return type(tail) is Var or (type(tail) is str and tail == NIL)
 
 
 class _NotSimple(Exception):

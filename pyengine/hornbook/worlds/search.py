@@ -14,6 +14,7 @@ from typing import Any, Protocol, TypeAlias
 
 from ..prolog.attributes import attributes, woken_goals
 from ..prolog.faults import as_prolog_error
+from ..prolog.solver_attribute import SolverAttribute
 from ..prolog.watchdog import Interruption
 from ..terms.errors import PrologError
 from ..terms.term import Compound, Term, Var, conjunction
@@ -21,8 +22,9 @@ from ..terms.unify import this_thread, undo
 from .layers import Layers
 from .machine import WorldsMachine
 from .nature import ORDER, Nature, Site
-from .sets import Sets, Split, Worlds
+from .sets import Sets, Split, Unbatchable, Worlds
 from .table import Table
+from .terms import first_varying
 
 Branch: TypeAlias = "tuple[Step, Frame, Worlds] | None"  # None: this branch has ended
 
@@ -165,6 +167,13 @@ class Uncaught(Exception):
         self.error = error
 
 
+def _require_terms(woken: list[Term]) -> None:
+    """A solver written in Python reads its variables itself, and knows nothing of varying ones."""
+    for _, module, (_, attribute, value) in woken:
+        if isinstance(attribute, SolverAttribute) and first_varying(value):
+            raise Unbatchable(f"a variable of library({module}) is given a value that was drawn")
+
+
 class Tabling(Protocol):
     def call(self, step: Any, goal: Term, body: Step, frame: Frame, worlds: Worlds) -> Branch:
         """Solve a step's goal through its table. `body` runs the goal in its one slot."""
@@ -230,6 +239,7 @@ class Search(ABC):
                 continue
             step, frame, worlds = branch
             if attributes and (woken := woken_goals()):
+                _require_terms(woken)
                 first, slots = self.prepared(conjunction(woken))
                 step, frame = first, Frame(slots, len(points), step, frame, frame.observed)
             countdown -= 1
