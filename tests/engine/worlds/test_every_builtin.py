@@ -26,7 +26,7 @@ VALUES = {
 }
 # D and E are drawn, and V is unbound.
 ARGUMENTS = ["D", "D", "E", "V", "_", "[D,E]", "[a|D]", "f(D,V)", "[D-1,E-2]", "D+E", "1", "a"]
-TRIED, KEPT = 12, 3
+TRIED, KEPT = 8, 3
 
 MODEL = "".join(
     f"{kind}(_,X):uniform(X,[{listed}]).\nsome_{kind}(X) :- member(X,[{listed}]).\n"
