@@ -1,7 +1,11 @@
 """What-if tables, tornado charts and drawings of a model's predicates."""
 
+import random
+
 import pytest
 from fronts import ask
+
+from hornbook.notebook.exploring import sweep
 
 MODEL = """
 rain:0.2.
@@ -61,6 +65,37 @@ def test_a_sampled_sweep_carries_its_intervals():
     assert found["columns"] == ["rain", "E", "95% from", "95% to"]
     for truth, mean, low, high in found["rows"]:
         assert low < mean < high and abs(mean - truth) < high - low
+
+
+def random_model(seed):
+    chance = random.Random(seed)
+    lines = ["c(N, a):0.2 ; c(N, b):0.3 :- member(N, [1, 2]).", "x0:0.4.", "x1:0.0 ; x2:1.0."]
+    atoms = ["x0", "x1", "x2", "c(1, a)", "c(2, a)", "c(1, b)"]
+    for number in range(3, 7):
+        for _ in range(2):
+            body = ", ".join(chance.choice(["", "\\+ "]) + atom for atom in chance.sample(atoms, 2))
+            lines.append(f"x{number}:{chance.randint(1, 9) / 10} :- {body}.")
+        atoms.append(f"x{number}")
+    return "\n".join([*lines, f"seen:0.5. seen :- {chance.choice(atoms)}."]), chance
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_one_circuit_gives_what_asking_each_time_gives(seed, monkeypatch):
+    text, chance = random_model(seed)
+    first, second = chance.sample(["x0", "x1", "x2", "c(_, a)", "c(_, b)"], 2)
+    text += chance.choice(["", " evidence(seen)."])
+    goal = chance.choice(["x6", "(x5 | seen)", "prob(x6, (seen, do(x3)), P)"])
+    goal = f"sweep({goal}, [{first} = [0, 0.3], {second} = [0, 0.1, 0.7]], _)"
+    with monkeypatch.context() as patch:
+        patch.delattr(sweep._Experiment, "_one_by_one")
+        quick = ask(goal, text).of("table")[0]["rows"]
+    monkeypatch.setattr(sweep, "probabilities", lambda *_: None)
+    assert_rows(quick, ask(goal, text).of("table")[0]["rows"])
+
+
+def test_a_model_that_asks_a_query_of_its_own_is_asked_each_time():
+    reply = ask("sweep(sure, a = [0.1, 0.9, 0.2], _)", "a:0.5. sure :- prob(a, P), P > 0.5.")
+    assert [row[1] for row in reply.of("table")[0]["rows"]] == [0, 1, 0]
 
 
 def test_a_tornado_ranks_parameters_by_their_swing():

@@ -120,7 +120,7 @@ def test_evidence_counts_without_a_query_fact_but_a_helper_of_that_name_does_not
 
 
 def test_a_query_that_names_evidence_gets_only_that():
-    assert ask("prob(u, true, P)", EITHER).answers == [{"P": "0.5"}]
+    assert ask("prob(u, true, P), prob(u | true, Q)", EITHER).answers == [{"P": "0.5", "Q": "0.5"}]
 
 
 def test_plain_prolog_with_a_query_rule_of_its_own_keeps_prologs_meaning():

@@ -69,9 +69,10 @@ def _evidence(machine: "InferenceMachine") -> list[tuple[Term, Term]]:
     return seen
 
 
-@builtin("'$file_evidence'(-Evidence)", pure=True)
-def file_evidence(machine: "InferenceMachine") -> Term:
-    literals = [literal for _, literal in _evidence(machine)] if is_outermost(machine) else []
+@builtin("'$file_evidence'(:Query:apart, -Evidence)", pure=True)
+def file_evidence(machine: "InferenceMachine", query: Term) -> Term:
+    applies = is_outermost(machine) and not is_compound(query, "|", 2)
+    literals = [literal for _, literal in _evidence(machine)] if applies else []
     if literals:
         shown = ", ".join(show(machine, literal) for literal in literals[:_LONGEST_NOTE])
         more = f" and {len(literals) - _LONGEST_NOTE:,} more" * (len(literals) > _LONGEST_NOTE)

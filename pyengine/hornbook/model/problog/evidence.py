@@ -55,7 +55,10 @@ def condition_queries(machine: Machine) -> None:
     for name, (arities, target) in _CONDITIONAL.items():
         for arity in arities:
             asked, evidence = most_general(name, arity), new_var()
-            found, given = ("$file_evidence", evidence), _given(asked, evidence, arities, target)
+            found, given = (
+                ("$file_evidence", asked[1], evidence),
+                _given(asked, evidence, arities, target),
+            )
             if _define(machine, (name, arity), [(asked, [found, _builtin(given)])]):
                 exact = new_var()
                 check = _builtin(("check_exactly", given, exact))

@@ -96,24 +96,32 @@ def _head_for(machine: NotebookMachine, target: Term) -> tuple[Rule, int]:
     )
 
 
-@contextmanager
-def probabilities_set(
+def rules_for(
     machine: NotebookMachine, knobs: Sequence[Knob], values: Sequence[Term]
-) -> Iterator[None]:
-    """Inside this, the model has the knobs' probabilities."""
+) -> list[Rule]:
+    """The rules that the knobs turn, as they are at these values."""
     chosen: dict[int, dict[int, float]] = {}
     for knob, value in zip(knobs, values, strict=True):
         if knob.head:
             chosen.setdefault(knob.head[0], {})[knob.head[1]] = float(value)
+    return [_with_probabilities(machine.model.rules[n], given) for n, given in chosen.items()]
+
+
+@contextmanager
+def with_rules(machine: NotebookMachine, changed: Sequence[Rule]) -> Iterator[None]:
+    """Inside this, the model has these rules in place of its own."""
+    if not changed:
+        yield
+        return
     rules, before = machine.model.rules, machine.savepoint()
-    original = {number: rules[number] for number in chosen}
+    original = [rules[rule.id] for rule in changed]
     try:
-        for number, given in chosen.items():
-            _install(machine, _with_probabilities(rules[number], given))
+        for rule in changed:
+            _install(machine, rule)
         yield
     finally:
-        for number, rule in original.items():
-            rules[number] = rule
+        for rule in original:
+            rules[rule.id] = rule
         machine.restore(before, release=True)
         machine.tables.abolish()
 
@@ -133,8 +141,11 @@ def _install(machine: NotebookMachine, rule: Rule) -> None:
         return (*goal[:3], make_list(rule.annotations), goal[4]) if is_its_choice else goal
 
     machine.model.rules[rule.id] = rule
-    # A depth bound or a negated head may have moved the choice to a predicate of another name.
+    names = {indicator(head)[0] for head in rule.heads}
     for key, predicate in list(machine.predicates.items()):
+        # A depth bound may have moved the choice to a predicate of another name.
+        if key[0] not in names and not machine.model.is_set("depth_bound"):
+            continue
         clauses = predicate.clauses if predicate.not_ground else []
         bodies = [map_goals(clause.body, changed) for clause in clauses]
         if any(body is not clause.body for clause, body in zip(clauses, bodies, strict=True)):

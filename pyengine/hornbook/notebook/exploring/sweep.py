@@ -13,7 +13,8 @@ from ..display.charts import label, number, series
 from ..display.pictures import table_cell
 from ..display.stream import Item, table_item
 from ..machine import NotebookMachine
-from .knobs import MOST_SETTINGS, Knob, probabilities_set, read_knobs, refusal
+from .at_once import probabilities
+from .knobs import MOST_SETTINGS, Knob, read_knobs, refusal, rules_for, with_rules
 
 _FAILED = "failure"
 
@@ -46,15 +47,7 @@ class _Experiment:
         self.outcome_names: list[str] = []  # known once it has run
 
     def run(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row]:
-        machine, report = self.machine, self.machine.reporter
-        # Every row starts from the same random numbers, so that differences are the knobs' doing.
-        start = machine.randomness.generator.getstate()
-        rows: list[_Row] = []
-        for setting in settings:
-            machine.randomness.generator.setstate(start)
-            rows.append(self._row(setting))
-            progress = {"label": "Sweeping", "done": len(rows), "total": len(settings)}
-            report({"type": "progress", **progress, "unit": "settings"})
+        rows = self._at_once(settings) or self._one_by_one(settings)
         # What a sampler binds only in its worlds, such as the term to average, is no outcome.
         answered = [row.outcomes for row in rows if row.outcomes]
         kept = [
@@ -71,6 +64,25 @@ class _Experiment:
             for row in rows
         ]
 
+    def _at_once(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row] | None:
+        if any(knob.variable for knob in self.knobs) or len(self._outputs) > 1:
+            return None
+        rules = [rules_for(self.machine, self.knobs, setting) for setting in settings]
+        found = probabilities(self.machine, self._goal, rules)
+        return [_Row(s, [p], None) for s, p in zip(settings, found, strict=True)] if found else None
+
+    def _one_by_one(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row]:
+        machine = self.machine
+        # Every row starts from the same random numbers, so that differences are the knobs' doing.
+        start = machine.randomness.generator.getstate()
+        rows: list[_Row] = []
+        for setting in settings:
+            machine.randomness.generator.setstate(start)
+            rows.append(self._row(setting))
+            progress = {"label": "Sweeping", "done": len(rows), "total": len(settings)}
+            machine.report({"type": "progress", **progress, "unit": "settings"})
+        return rows
+
     def _row(self, setting: tuple[Term, ...]) -> _Row:
         machine, report = self.machine, self.machine.reporter
         intervals = [None]
@@ -85,7 +97,7 @@ class _Experiment:
 
         before, machine.reporter = mark(), listen
         try:
-            with probabilities_set(machine, self.knobs, setting):
+            with with_rules(machine, rules_for(machine, self.knobs, setting)):
                 for knob, value in zip(self.knobs, setting, strict=True):
                     if knob.variable:
                         unify(knob.variable, value)
