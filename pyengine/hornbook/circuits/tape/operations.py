@@ -24,8 +24,6 @@ class Operation(NamedTuple):
     array: Callable[..., Array]
     slopes: tuple[Slope, ...] | None  # None if it moves only by jumps
 
-    def __hash__(self) -> int:
-        return id(self)
 
 
 def _compiled(term: Term) -> Slope:
