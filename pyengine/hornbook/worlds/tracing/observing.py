@@ -49,9 +49,9 @@ class Observing(Events):
         if comparison in ("=:=", "=\\="):
             x, y = (x, y) if type(x) is Node else (y, x)
             return self.equal(x, y, are_integers) ^ (comparison != "=:=")
-        return self.above(x - y if ">" in comparison else y - x, len(comparison) == 1, are_integers)
+        return self.above(x - y if ">" in comparison else y - x, len(comparison) == 1)
 
-    def above(self, difference: Number, is_strict: bool, is_whole: bool = False) -> int:
+    def above(self, difference: Number, is_strict: bool) -> int:
         """The event that a number is above 0, or at least 0."""
         if type(difference) is not Node:
             return int(difference > 0 if is_strict else difference >= 0)
@@ -59,13 +59,11 @@ class Observing(Events):
             return int(difference.constant >= 0)
         parts, factors = difference.parts, difference.factors
         if factors and factors[-1] < 0:  # so that a test and its opposite are one variable
-            return self.above(-difference, not is_strict, is_whole) ^ 1
+            return self.above(-difference, not is_strict) ^ 1
         draw = self.owners.get(parts[0] if len(factors) == 1 else difference)
         if draw and not draw.distribution.continuous and not draw.distribution.is_vector:
             edge = -difference.constant / factors[0] if factors else 0.0
             return self._at_most(draw, floor(edge) if is_strict else ceil(edge) - 1) ^ 1
-        if not is_whole and any(part in self.owners for part in (difference, *parts)):
-            is_strict = True  # a drawn real is never exactly on the edge
         event = self._tests.get((difference, is_strict))
         if event is None:
             self.variables.append(test := Test(len(self.variables), difference, is_strict))
@@ -86,7 +84,7 @@ class Observing(Events):
             return self.observe(draw, wanted)
         if are_integers:
             difference = node - wanted
-            return self.both(self.above(difference, False, True), self.above(-difference, False, True))
+            return self.both(self.above(difference, False), self.above(-difference, False))
         if node.operation in (op.MAX, op.MIN) and type(wanted) is not Node:
             return self._clipped(node, wanted)
         if type(difference := node - wanted) is not Node:

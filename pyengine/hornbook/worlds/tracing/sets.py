@@ -10,8 +10,7 @@ from ...circuits.tape.nodes import Node, Number
 from ...model.analysis import analysis_of
 from ...model.distributions import Distribution, Support, read, single
 from ...model.distributions.counts import ABOVE, ROUNDING
-from ...model.rules import FRESH, Model, Rule, remainder, variable_key
-from ...prolog.linear.slopes import Slopes
+from ...model.rules import FRESH, Rule, remainder, variable_key
 from ...terms.errors import PrologError
 from ...terms.place import Place
 from ...terms.term import NIL, Term, Var, is_compound, list_items, make_list, split_list
@@ -26,7 +25,7 @@ from .observing import Observing
 from .variables import Choice, Draw, Name, Symbol, Untraceable, flattened
 
 if TYPE_CHECKING:
-    from ...prolog.machine import Machine
+    from ...model.machine import ModelMachine
 
 GAP = "missing"  # what a table has in an empty field
 _MOST_VALUES_BRANCHED = 300
@@ -39,10 +38,10 @@ class Trace(Observing, Branching):
     has_varying_terms = True
     strategy = replace(SharedSets.strategy, call=TracedCall)
 
-    def __init__(self, machine: Machine, watch: Callable[[int], None]) -> None:
+    def __init__(self, machine: ModelMachine, watch: Callable[[int], None]) -> None:
         super().__init__()
         self.machine = machine
-        self.rules: list[Rule] = machine.state(Model).rules
+        self.rules: list[Rule] = machine.model.rules
         self.named: dict[Name, Choice | Draw | None] = {}  # None has no value in any world
         self.forks = set()
         self.gaps = 0
@@ -65,11 +64,11 @@ class Trace(Observing, Branching):
         return self.both(worlds, self.relation(comparison, x, y, are_integers))
 
     def constrain(self, goal: Term, worlds: Worlds) -> Worlds | None:
-        return constraints.constrain(self, self.machine.state(Slopes), goal, worlds)
+        return constraints.constrain(self, self.machine.slopes, goal, worlds)
 
     def is_observed(self, term: Term) -> bool:
         return self.machine.linker.coroutining and constraints.has_slope(
-            self.machine.state(Slopes), variant_key(term)
+            self.machine.slopes, variant_key(term)
         )
 
     def choose(
@@ -132,7 +131,7 @@ class Trace(Observing, Branching):
             return self._unobserved(variable, worlds)
         log_slope = 0.0
         if variable.distribution.continuous and self.machine.linker.coroutining:
-            log_slope = self.tape.log(abs(self.machine.state(Slopes).of(value)))
+            log_slope = self.tape.log(abs(self.machine.slopes.of(value)))
         return [(value, self.both(worlds, self.observe(variable, wanted, log_slope)))]
 
     def _new_draw(

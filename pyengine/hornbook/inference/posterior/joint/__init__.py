@@ -1,0 +1,1 @@
+"""The log density of the unknown numbers given the evidence, on unbounded coordinates."""

@@ -1,0 +1,164 @@
+"""Each latent value as a function of coordinates that range over all the real numbers."""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ....circuits.tape.nodes import Node, Number, Tape
+from ....circuits.tape.operations import MAX, MIN, Array
+from ....circuits.tape.walks import Values
+from ....model.distributions.continuous import normal_log_density
+from ....worlds.tracing.variables import Draw, mapped
+
+_FURTHEST_LOG = 12.0  # of a prior draw, on a logarithmic scale
+
+
+class Latent:
+    """A value that is its own coordinate. Parameters are numbers over the coordinates."""
+
+    def __init__(self, tape: Tape, draw: Draw, parameters: list[Any]) -> None:
+        self.tape = tape
+        self.draw = draw
+        self.parameters = parameters
+        self.coordinates = draw.inputs
+        self.values: list[Number] = list(draw.inputs)
+        self.log_jacobian: Number = 0.0
+
+    def log_prior(self) -> Number:
+        distribution = self.draw.distribution
+        value = self.values if distribution.is_vector else self.values[0]
+        return distribution.log_density(self.tape, value, *self.parameters) + self.log_jacobian
+
+    def from_prior(self, values: Values, rng: np.random.Generator, count: int) -> list[Array]:
+        """Its coordinates for some draws of the prior, roughly, given those before it."""
+        noise = rng.standard_normal((len(self.coordinates), count))
+        try:
+            drawn = self.draw.distribution.draw(rng, count, *mapped(values, self.parameters))
+        except ValueError:
+            return list(noise)
+        coordinates = self.locate(values, drawn)
+        return list(np.where(np.isfinite(coordinates), coordinates, noise))
+
+    def locate(self, values: Values, drawn: Array) -> Array:
+        return drawn
+
+
+class Bounded(Latent):
+    def __init__(
+        self, tape: Tape, draw: Draw, parameters: list[Any], low: Number, high: Number
+    ) -> None:
+        super().__init__(tape, draw, parameters)
+        self.low, self.high = low, high
+        self.coordinates = [u := tape.input()]
+        if low == -inf or high == inf:
+            self.values = [low + tape.exp(u) if high == inf else high - tape.exp(u)]
+            self.log_jacobian = u
+        else:
+            share = tape.sigmoid(u)
+            self.values = [low + (high - low) * share]
+            self.log_jacobian = tape.log(high - low) + tape.log(share) + tape.log(1 - share)
+
+    def locate(self, values: Values, drawn: Array) -> Array:
+        above = 0.0 if self.low == -inf else np.log(drawn - values(self.low))
+        below = 0.0 if self.high == inf else np.log(values(self.high) - drawn)
+        return np.clip(below if self.low == -inf else above - below, -_FURTHEST_LOG, _FURTHEST_LOG)
+
+
+class Simplex(Latent):
+    def __init__(self, tape: Tape, draw: Draw, parameters: list[Any]) -> None:
+        super().__init__(tape, draw, parameters)
+        self.coordinates = [tape.input() for _ in draw.inputs[1:]]
+        log_total = tape.log(1 + tape.total([tape.exp(u) for u in self.coordinates]))
+        logs = [u - log_total for u in (*self.coordinates, 0.0)]
+        self.values = [tape.exp(log) for log in logs]
+        self.log_jacobian = tape.total(logs)
+
+    def locate(self, values: Values, drawn: Array) -> Array:
+        return np.log(drawn.T[:-1] / drawn.T[-1]).clip(-_FURTHEST_LOG, _FURTHEST_LOG)
+
+
+class _Standardised(Latent):
+    def from_prior(self, values: Values, rng: np.random.Generator, count: int) -> list[Array]:
+        return list(rng.standard_normal((len(self.coordinates), count)))
+
+
+class Correlated(_Standardised):
+    """A Gaussian vector, as its mean plus its covariance's Cholesky factor times white noise."""
+
+    def __init__(self, tape: Tape, draw: Draw, parameters: list[Any]) -> None:
+        super().__init__(tape, draw, parameters)
+        self.coordinates = [tape.input() for _ in draw.inputs]
+        mean, covariance = parameters
+        self.values = [
+            tape.total([centre, *[a * u for a, u in zip(row, self.coordinates, strict=False)]])
+            for centre, row in zip(mean, tape.cholesky(covariance), strict=True)
+        ]
+
+    def log_prior(self) -> Number:
+        return self.tape.total(
+            [normal_log_density(self.tape, u, 0.0, 1.0) for u in self.coordinates]
+        )
+
+
+class Recentred(_Standardised):
+    """A member of a hierarchy, somewhere between its standard form and its own.
+
+    With `centring` c, the coordinate has location c*m and scale s^c, where the value has m and s
+    (Gorinova, Moore and Hoffman 2020). Little data about it calls for 0, and much for 1.
+    """
+
+    def __init__(self, tape: Tape, draw: Draw, parameters: list[Any], form: list[Number]) -> None:
+        super().__init__(tape, draw, parameters)
+        self.location, scale = form
+        self.log_scale = tape.log(scale)
+        self.coordinates = [u := tape.input()]
+        self.centring = tape.input()
+        self.log_jacobian = (1 - self.centring) * self.log_scale
+        value = self.location + tape.exp(self.log_jacobian) * (u - self.centring * self.location)
+        if draw.distribution.name == "lognormal":
+            self.log_jacobian, value = self.log_jacobian + value, tape.exp(value)
+        self.values = [value]
+
+
+def location_and_scale(tape: Tape, draw: Draw, parameters: list[Any]) -> list[Number] | None:
+    distribution = draw.distribution
+    if distribution.name == "lognormal":
+        return parameters
+    if distribution.location is None or distribution.is_vector:
+        return None
+    location = parameters[distribution.location]
+    if distribution.variance is not None:
+        return [location, tape.sqrt(parameters[distribution.variance])]
+    return None if distribution.scale is None else [location, parameters[distribution.scale]]
+
+
+def latent_for(
+    tape: Tape, draw: Draw, parameters: list[Any], limits: tuple[Number, Number], is_step: bool
+) -> Latent:
+    """`limits` are the evidence's. A step of a series keeps its own form, so that no value waits
+    for the one before."""
+    distribution = draw.distribution
+    if distribution.is_vector:
+        return (Simplex if distribution.simplex else Correlated)(tape, draw, parameters)
+    form = location_and_scale(tape, draw, parameters)
+    if form and type(form[1]) is Node and limits == (-inf, inf) and not is_step:
+        return Recentred(tape, draw, parameters, form)
+    low, high = distribution.bounds(*parameters)
+    low, high = tightest(tape, [low, limits[0]], True), tightest(tape, [high, limits[1]], False)
+    if low == -inf and high == inf:
+        return Latent(tape, draw, parameters)
+    return Bounded(tape, draw, parameters, low, high)
+
+
+def tightest(tape: Tape, limits: list[Number], are_lower: bool) -> Number:
+    """The greatest of some lower limits, or the least of some upper ones."""
+    loosest = -inf if are_lower else inf
+    known = (max if are_lower else min)([x for x in limits if type(x) is not Node], default=loosest)
+    numbers = list(dict.fromkeys([x for x in limits if type(x) is Node]))
+    is_implied = are_lower and known <= 0 and any(node.positive for node in numbers)
+    if not numbers or (known != loosest and not is_implied):
+        numbers.append(known)
+    while len(numbers) > 1:
+        numbers = [*numbers[2:], tape.apply(MAX if are_lower else MIN, *numbers[:2])]
+    return numbers[0]
