@@ -23,7 +23,7 @@ class Observing(Events):
         self.variables: list[Variable] = []
         self.owners: dict[Node, Draw] = {}  # of the tape's inputs
         self.refused: tuple[Draw, Any] | None = None  # the last value outside a support
-        self.has_equations = False
+        self.has_equations = self.has_whole_symbols = False
         self._symbols: dict[tuple[Node, type], Symbol] = {}
         self._tests: dict[tuple[Node, bool], int] = {}
         self._outcomes: dict[int, dict[Any, int]] = {}  # of the draws that have several
@@ -34,6 +34,7 @@ class Observing(Events):
         symbol = self._symbols.get((number, kind))
         if symbol is None:
             symbol = self._symbols[number, kind] = Symbol(number, kind, self._same)
+            self.has_whole_symbols |= kind is int
         return symbol
 
     def _same(self, symbol: Symbol, other: Term, worlds: Worlds) -> Worlds:

@@ -134,16 +134,12 @@ def location_and_scale(tape: Tape, draw: Draw, parameters: list[Any]) -> list[Nu
 
 
 def latent_for(
-    tape: Tape, draw: Draw, parameters: list[Any], limits: tuple[Number, Number], is_step: bool
+    tape: Tape, draw: Draw, parameters: list[Any], limits: tuple[Number, Number]
 ) -> Latent:
-    """`limits` are the evidence's. A step of a series keeps its own form, so that no value waits
-    for the one before."""
+    """`limits` are the evidence's."""
     distribution = draw.distribution
     if distribution.is_vector:
         return (Simplex if distribution.simplex else Correlated)(tape, draw, parameters)
-    form = location_and_scale(tape, draw, parameters)
-    if form and type(form[1]) is Node and limits == (-inf, inf) and not is_step:
-        return Recentred(tape, draw, parameters, form)
     low, high = distribution.bounds(*parameters)
     low, high = tightest(tape, [low, limits[0]], True), tightest(tape, [high, limits[1]], False)
     if low == -inf and high == inf:

@@ -12,7 +12,7 @@ from ....worlds.tracing.paths import Edge, Ways
 from ....worlds.tracing.sets import Trace
 from ....worlds.tracing.summing import is_impossible, log_total
 from ....worlds.tracing.variables import Choice, Draw, Test, Untraceable, flattened, mapped
-from .coordinates import Latent, latent_for, tightest
+from .coordinates import Latent, Recentred, latent_for, location_and_scale, tightest
 from .roles import Limit, Roles
 from .squares import rotated
 
@@ -26,6 +26,7 @@ class _Freeing(Rewriting):
         super().__init__(roles.trace.tape, roles.pinned)
         self.roles = roles
         self.latents: dict[Draw, Latent] = {}
+        self.has_funnel = False  # the density has no bound as some scale shrinks, and so no mode
 
     def _limits(self, draw: Draw) -> list[Limit]:
         roles = self.roles
@@ -44,8 +45,14 @@ class _Freeing(Rewriting):
         if draw not in self.latents:
             parameters = mapped(self, draw.parameters)
             limits = self.interval(self._limits(draw))
-            latent = latent_for(self.tape, draw, parameters, limits, self._is_step(draw))
-            self.latents[draw] = latent
+            form = location_and_scale(self.tape, draw, parameters)
+            if form and type(form[1]) is Node:
+                # A step of a series keeps its own form, so that no value waits for the one before.
+                if limits == (-inf, inf) and not self._is_step(draw):
+                    self.latents[draw] = Recentred(self.tape, draw, parameters, form)
+                    return self.latents[draw].values[0]
+                self.has_funnel = True
+            self.latents[draw] = latent_for(self.tape, draw, parameters, limits)
         return self.latents[draw].values[draw.inputs.index(node)]
 
     def _is_step(self, draw: Draw) -> bool:
@@ -74,6 +81,7 @@ class Density:
         except Circular:
             raise Untraceable("observed expressions depend on each other") from None
         self.latents = self.free.latents
+        self.has_funnel = self.free.has_funnel
         self.has_branches = any(
             type(trace.variables[number]) is Test and number not in roles.limits
             for number in roles.outcomes

@@ -1,0 +1,1 @@
+"""Worlds drawn from a fit, and queries run in them."""
