@@ -25,7 +25,6 @@ class Operation(NamedTuple):
     slopes: tuple[Slope, ...] | None  # None if it moves only by jumps
 
 
-
 def _compiled(term: Term) -> Slope:
     """A derivative of the table of arithmetic, as a function of arrays."""
     if type(term) is str and term in ("v", "x", "y"):

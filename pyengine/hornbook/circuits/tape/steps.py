@@ -55,7 +55,9 @@ class Apply:
             return lambda: add(incoming * slope(result, *arguments))
 
         pairs = zip(self.operation.slopes or (), self.operands, strict=False)
-        return [forward], [backward(slope, x.adder(slopes)) for slope, x in pairs if type(x) is Place]
+        return [forward], [
+            backward(slope, x.adder(slopes)) for slope, x in pairs if type(x) is Place
+        ]
 
 
 def _constant(array: Array) -> Reader:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,8 +11,11 @@ from ...circuits.tape.operations import Array
 from ...terms.term import Term
 from ...terms.walk import from_variant_key, variant_key
 from ...worlds.sets import LARGEST_VARYING
+from .samplers.tempering import resampled
 
 Answers: TypeAlias = list[list[Term]]  # by world
+
+_MOST_RESAMPLED = 4000
 
 
 class Layer(NamedTuple):
@@ -77,3 +81,11 @@ class Sample:
     warnings: list[str] = field(default_factory=list)
     is_partial: bool = False
     is_last: bool = True  # the method cannot give more
+
+    @cached_property
+    def resampled(self) -> Array:
+        """Weighted worlds as equally weighted ones, in no order."""
+        rng = np.random.default_rng(self.size)
+        return rng.permutation(
+            resampled(np.log(self.weights), min(self.size, _MOST_RESAMPLED), rng)
+        )

@@ -72,7 +72,9 @@ class Fit:
     def _settle(self, target: Target) -> None:
         """Warm up, tuning again while the first moves go badly, and run until all has mixed."""
         self.chains = chains = started(target, np.random.default_rng(self.seed), self.progress)
-        length = max(1900 // self.chain_count, 100) if self.chain_count > 8 else 1200 // self.chain_count
+        length = (
+            max(1900 // self.chain_count, 100) if self.chain_count > 8 else 1200 // self.chain_count
+        )
         for chance in (*_CAUTIOUS_CHANCES, None):
             spent = chains.gradients
             self._extend(length)
@@ -123,12 +125,15 @@ class Fit:
             np.concatenate([mixing.r_hat(part) for part in parts]),
         )
 
-    def worlds(self, length: int, rng: np.random.Generator) -> Completion:
+    def worlds(self, length: int, rng: np.random.Generator, few: int = 0) -> Completion:
+        """The worlds of a run by chain and then by move, or a few of them at random."""
         size = length * self.chain_count
         if self.target is None:
-            return Completion(self.density, Values({}), size, rng)
-        values = self.target.values_at(self.points(length).reshape(-1, size))
-        return Completion(self.density, values, size, rng)
+            return Completion(self.density, Values({}), few or size, rng)
+        points = self.points(length).reshape(-1, size)
+        if few:
+            points = points[:, rng.choice(size, few, replace=False)]
+        return Completion(self.density, self.target.values_at(points), few or size, rng)
 
     def diverging(self, length: int) -> tuple[int, Draw] | None:
         """How many moves diverged, if too many did, and the variable that was oddest at them."""

@@ -4,7 +4,7 @@ The query's variables that tell one world's answers apart, such as K in `weight(
 rows. Each other variable is a number to summarise, or a discrete value with its probabilities.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ class _Piece(NamedTuple):
         return _Piece(self.rows[keep], cells)
 
 
-def _cells(items: list[Any]) -> list[list[Any]]:
+def arguments_of(items: Sequence[Any]) -> list[list[Any]]:
     """The arguments of a flat term."""
     cells: list[list[Any]] = []
     missing = 0
@@ -63,7 +63,9 @@ def _cases(piece: _Piece, variables: tuple[int, ...]) -> Iterator[tuple[tuple[Fl
     for array in arrays:
         own = np.unique(array, return_inverse=True)[1]
         codes = np.unique(codes * (own.max() + 1) + own, return_inverse=True)[1]
-    parts = [piece.part(codes == code) for code in range(codes.max() + 1)] if codes.any() else [piece]
+    parts = (
+        [piece.part(codes == code) for code in range(codes.max() + 1)] if codes.any() else [piece]
+    )
     for part in parts:
         yield tuple([_first(part.cells[i]) for i in variables]), part
 
@@ -101,7 +103,11 @@ def _row_names(pieces: list[_Piece], size: int) -> tuple[int, ...]:
     discrete = [i for i in range(count) if not any(_is_continuous(p.cells[i]) for p in pieces)]
     fixed = [i for i in discrete if len(_grouped(pieces, (i,))) == 1]
     # A number that is the same in every world is still what was asked for.
-    named = [i for i in fixed if i < count - 1 or type(number_in(_first(pieces[0].cells[i])[0])) is not float]
+    named = [
+        i
+        for i in fixed
+        if i < count - 1 or type(number_in(_first(pieces[0].cells[i])[0])) is not float
+    ]
     others = [i for i in discrete if i not in fixed]
     for length in range(len(others)):
         for chosen in combinations(others[:_MOST_VARIABLES_SEARCHED], length):
@@ -113,7 +119,7 @@ def _row_names(pieces: list[_Piece], size: int) -> tuple[int, ...]:
 
 def quantities_of(layers: list[Layer], size: int, hidden: set[int]) -> list[Quantity]:
     """`hidden` variables may name rows, and are not summarised."""
-    pieces = [_Piece(layer.rows, _cells(layer.items)) for layer in layers if len(layer.rows)]
+    pieces = [_Piece(layer.rows, arguments_of(layer.items)) for layer in layers if len(layer.rows)]
     if not pieces:
         return [Quantity({}, np.zeros(0, np.intp))]
     names = _row_names(pieces, size)
@@ -122,11 +128,15 @@ def quantities_of(layers: list[Layer], size: int, hidden: set[int]) -> list[Quan
     for key, group in _grouped(pieces, names).items():
         bindings = dict(zip(names, key, strict=True))
         if not shown:
-            quantities.append(Quantity(bindings, np.unique(np.concatenate([p.rows for p in group]))))
+            quantities.append(
+                Quantity(bindings, np.unique(np.concatenate([p.rows for p in group])))
+            )
         for rank, answers in enumerate(ranks := _apart(group, size) if shown else []):
             suffix = f" #{rank + 1}" if len(ranks) > 1 else ""
             for variable in shown:
-                quantities += _of_variable(answers, Quantity(bindings, None, None, variable, suffix))
+                quantities += _of_variable(
+                    answers, Quantity(bindings, None, None, variable, suffix)
+                )
     return quantities
 
 
@@ -153,7 +163,9 @@ def _of_variable(pieces: list[_Piece], like: Quantity) -> Iterator[Quantity]:
         yield like._replace(bindings={**like.bindings, variable: value}, rows=rows, variable=-1)
 
 
-def _numbers(shape: Flat, pieces: list[_Piece], like: Quantity, is_one_of: bool) -> Iterator[Quantity]:
+def _numbers(
+    shape: Flat, pieces: list[_Piece], like: Quantity, is_one_of: bool
+) -> Iterator[Quantity]:
     """A quantity for each number in terms of one shape."""
     rows = np.concatenate([piece.rows for piece in pieces])
     positions = [i for i, item in enumerate(shape) if item is float]
@@ -163,6 +175,16 @@ def _numbers(shape: Flat, pieces: list[_Piece], like: Quantity, is_one_of: bool)
     if not positions:
         yield like._replace(rows=rows, variable=-1)
     for count, position in enumerate(positions, 1):
-        parts = [np.broadcast_to(number_in(p.cells[like.variable][position]), len(p.rows)) for p in pieces]
+        parts = [
+            np.broadcast_to(number_in(p.cells[like.variable][position]), len(p.rows))
+            for p in pieces
+        ]
         suffix = like.suffix if shape == (float,) else f"[{count}]{like.suffix}"
         yield like._replace(rows=rows, values=np.concatenate(parts), suffix=suffix)
+
+
+def numbers_of(layers: list[Layer]) -> list[Quantity]:
+    """The quantities of answers that are all numbers, or all lists of as many numbers."""
+    pieces = [_Piece(layer.rows, [layer.items]) for layer in layers]
+    shape = tuple([x if number_in(x) is None else float for x in layers[0].items])
+    return list(_numbers(shape, pieces, Quantity({}, None, None, 0), False))

@@ -24,9 +24,15 @@ class Observing(Events):
         self.owners: dict[Node, Draw] = {}  # of the tape's inputs
         self.refused: tuple[Draw, Any] | None = None  # the last value outside a support
         self.has_equations = self.has_whole_symbols = False
+        self.observed = 0  # draws
         self._symbols: dict[tuple[Node, type], Symbol] = {}
         self._tests: dict[tuple[Node, bool], int] = {}
         self._outcomes: dict[int, dict[Any, int]] = {}  # of the draws that have several
+
+    def finish(self) -> None:
+        """Let go of the formulas, once their paths are known."""
+        super().__init__()
+        self._tests, self._outcomes = {}, {}
 
     def term(self, number: Number, kind: type = float) -> Term:
         if type(number) is not Node:
@@ -120,6 +126,7 @@ class Observing(Events):
             return FALSE
         observations, observation = draw.observations, Observation(value, log_slope)
         outcome = 0
+        self.observed += not observations
         if observations:
             known = self._outcomes.setdefault(draw.number, {_key(observations[0]): 0})
             outcome = known.setdefault(_key(observation), len(observations))

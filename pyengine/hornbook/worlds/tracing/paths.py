@@ -133,7 +133,9 @@ class _State(NamedTuple):
 
 
 class _Builder:
-    def __init__(self, events: Events, variables: list[Variable], watch: Callable[[], None]) -> None:
+    def __init__(
+        self, events: Events, variables: list[Variable], watch: Callable[[], None]
+    ) -> None:
         self.events, self.variables, self.watch = events, variables, watch
         self.leaving: list[list[Edge]] = [[]]  # by vertex. An edge with no variable is free.
 

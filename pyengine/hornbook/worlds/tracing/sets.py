@@ -48,6 +48,12 @@ class Trace(Observing, Branching):
         self._watch = watch
         self._steps = 0
 
+    def has_branched(self) -> bool:
+        """Whether the solver may have gone where no world does."""
+        return self.has_hidden_choices or any(
+            type(v) is not Draw or v.observations[1:] for v in self.variables
+        )
+
     def _number(self, expression: Term) -> Number:
         return number_of(self.tape, expression)
 

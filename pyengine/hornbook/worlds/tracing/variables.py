@@ -42,9 +42,7 @@ class Choice:
 
     __slots__ = ("name", "number", "positions", "shares", "terms")
 
-    def __init__(
-        self, number: int, name: Name, positions: list[int], shares: list[Number]
-    ) -> None:
+    def __init__(self, number: int, name: Name, positions: list[int], shares: list[Number]) -> None:
         self.number = number
         self.name = name
         self.positions = positions  # among the heads or the terms; after the heads comes none

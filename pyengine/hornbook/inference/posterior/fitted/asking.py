@@ -102,7 +102,11 @@ def _as_term(variable: Choice | Draw, value: Any) -> Term:
 
 
 def layers_in(
-    machine: InferenceMachine, names: Names, worlds: Completion, query: Term, template: Term,
+    machine: InferenceMachine,
+    names: Names,
+    worlds: Completion,
+    query: Term,
+    template: Term,
     every_answer: bool,
 ) -> list[Layer]:
     try:
@@ -127,7 +131,9 @@ def layers_in(
 def _in_batch(sets: _Fitted, query: Term, template: Term, every_answer: bool) -> list[Layer]:
     solver, space = Solver(sets.machine, sets), sets.space
     try:
-        answers = (solver.answers if every_answer else solver.first)(query, template, space.everything)
+        answers = (solver.answers if every_answer else solver.first)(
+            query, template, space.everything
+        )
     finally:
         solver.close()
         sets.sources = []

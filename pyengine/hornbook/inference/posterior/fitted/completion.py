@@ -73,7 +73,10 @@ class Completion:
         if variable.number not in self._drawn:
             outcomes = self.outcomes(variable.number)
             if isinstance(variable, Choice):
-                found = np.array(variable.positions, np.int64)[outcomes.clip(OTHER)], outcomes >= OTHER
+                found = (
+                    np.array(variable.positions, np.int64)[outcomes.clip(OTHER)],
+                    outcomes >= OTHER,
+                )
             else:
                 found = self._numeric(variable, outcomes)
             self._drawn[variable.number] = found
@@ -82,7 +85,9 @@ class Completion:
     def _numeric(self, draw: Draw, outcomes: Array) -> tuple[Array, Array]:
         distribution, everywhere = draw.distribution, np.ones(self.size, bool)
         if draw in self.density.latents:
-            return self._stacked(draw.inputs if distribution.is_vector else draw.inputs[0]), everywhere
+            return self._stacked(
+                draw.inputs if distribution.is_vector else draw.inputs[0]
+            ), everywhere
         if draw in self.density.roles.tests:
             return self._within_limits(draw), everywhere
         values = np.zeros(self.size)
@@ -102,7 +107,11 @@ class Completion:
 
     def _within_limits(self, draw: Draw) -> Array:
         """Invert the distribution function between the scores of the limits."""
-        distribution, parameters, roles = draw.distribution, self.parameters(draw), self.density.roles
+        distribution, parameters, roles = (
+            draw.distribution,
+            self.parameters(draw),
+            self.density.roles,
+        )
         low, high = np.full(self.size, -np.inf), np.full(self.size, np.inf)
         for test in roles.tests[draw]:
             limit, outcomes = roles.limits[test], self.outcomes(test)

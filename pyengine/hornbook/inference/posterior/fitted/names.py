@@ -39,7 +39,11 @@ class Names:
         self._density = density
         roles, variables = density.roles, density.trace.variables
         self._by_rule: dict[Hashable, list[Choice | Draw]] = {}
-        fitted = {*roles.certain, *roles.outcomes, *[d.number for d in (*roles.latent, *roles.tests)]}
+        fitted = {
+            *roles.certain,
+            *roles.outcomes,
+            *[d.number for d in (*roles.latent, *roles.tests)],
+        }
         for number in sorted(fitted):
             if not isinstance(variable := variables[number], Test):
                 self._by_rule.setdefault(variable.name[0], []).append(variable)

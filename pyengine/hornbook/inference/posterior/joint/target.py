@@ -135,7 +135,10 @@ def _ranges(variable: object) -> list[tuple[int, Number, float, float]]:
             low, high = 0, 1
         if low > -np.inf:
             high = high + ROUNDING if high <= 1 else np.inf
-            ranges += [(position, x, low - ROUNDING, high) for x in flattened(variable.parameters[position])]
+            ranges += [
+                (position, x, low - ROUNDING, high)
+                for x in flattened(variable.parameters[position])
+            ]
     return ranges
 
 

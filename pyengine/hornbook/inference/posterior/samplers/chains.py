@@ -81,7 +81,9 @@ class Chains:
             self._adapt_step(chances, 1.2)
             accepted += chances.mean() / moves
             history.append((walkers.points, walkers.slopes, walkers.values))
-        points, slopes, values = (np.array(part[moves // 4 :]) for part in zip(*history, strict=True))
+        points, slopes, values = (
+            np.array(part[moves // 4 :]) for part in zip(*history, strict=True)
+        )
         kept = self._rescue_stragglers(points, values)
         points, slopes, values = points[:, :, kept], slopes[:, :, kept], values[:, kept]
         half = len(values) // 2

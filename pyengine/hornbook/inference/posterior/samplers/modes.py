@@ -30,7 +30,9 @@ class Mode(NamedTuple):
         return np.square(self.metric.whiten(points - self.point)).sum(0)
 
 
-def climb(density: LogDensity, points: Array, tick: Callable[[], None]) -> tuple[Array, Array, Array]:
+def climb(
+    density: LogDensity, points: Array, tick: Callable[[], None]
+) -> tuple[Array, Array, Array]:
     """BFGS from each column: the ends, their values, and their inverse Hessians.
 
     Each turn tries one step for each start, so a start that must shorten its step delays no other.

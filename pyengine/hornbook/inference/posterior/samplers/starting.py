@@ -70,7 +70,10 @@ def _searched(
         starts = _usable(target, mixed.reshape(target.size, -1), count)
         before = max(len(modes), 1)
         modes = modes_from(
-            target, starts, modes, lambda n=search: progress.show("Seeking modes", n + 1, "rounds")  # type: ignore[misc]
+            target,
+            starts,
+            modes,
+            lambda n=search: progress.show("Seeking modes", n + 1, "rounds"),  # type: ignore[misc]
         )
         if len(modes) <= before:
             break

@@ -90,13 +90,13 @@ def temper(
         logs += totals - log(each)
         # An island that has died out counts as 0, and goes on with another's particles.
         homes = np.where(np.isfinite(totals), np.arange(ISLANDS), totals.argmax())
-        rows = [home * each + _resampled(rise * gaps[home], each, rng) for home in homes]
+        rows = [home * each + resampled(rise * gaps[home], each, rng) for home in homes]
         walkers = Walkers(blend, points[:, np.concatenate(rows)], rng)
         step = _stir(walkers, step, has_jumps)
         points = walkers.points
         if heat == 1:
             shares = np.exp(logs - logs.max())
-            rows = _resampled(np.repeat(logs, each), ISLANDS * each, rng)
+            rows = resampled(np.repeat(logs, each), ISLANDS * each, rng)
             error = shares.std(ddof=1) / shares.mean() / ISLANDS**0.5
             constant = float(logs.max() + np.log(shares.mean()))
             return Tempered(points[:, rng.permutation(rows)], constant, float(error), temperature)
@@ -119,7 +119,7 @@ def _largest_rise(gaps: Array, most: float) -> float:
     return float(np.exp(low))
 
 
-def _resampled(log_weights: Array, count: int, rng: np.random.Generator) -> Array:
+def resampled(log_weights: Array, count: int, rng: np.random.Generator) -> Array:
     edges = np.exp(log_weights - log_weights.max()).cumsum()
     return edges.searchsorted((np.arange(count) + rng.random()) * (edges[-1] / count), "right")
 
