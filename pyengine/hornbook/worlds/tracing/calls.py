@@ -30,5 +30,5 @@ class TracedCall(SharedCall):
     def is_tabled(self, solver: Search, goal: Term, frame: Frame) -> bool:
         sets = solver.sets
         assert isinstance(sets, Branching)
-        is_cheap = self.is_declared_tabled or self in sets.forks or is_small(goal)
+        is_cheap = self.has_table or bool(self.cycle) or self in sets.forks or is_small(goal)
         return is_cheap and super().is_tabled(solver, goal, frame)

@@ -10,7 +10,7 @@ from ...circuits.tape.nodes import Node, Number
 from ...model.analysis import analysis_of
 from ...model.distributions import Distribution, Support, read, single
 from ...model.distributions.counts import ABOVE, ROUNDING
-from ...model.rules import FRESH, Rule, remainder, variable_key
+from ...model.rules import Rule, remainder, variable_key
 from ...terms.errors import PrologError
 from ...terms.place import Place
 from ...terms.term import NIL, Term, Var, is_compound, list_items, make_list, split_list
@@ -115,8 +115,8 @@ class Trace(Observing, Branching):
     def draw(
         self, rule: Term, key: Term, distribution: Term, value: Term, worlds: Worlds
     ) -> Outcomes:
-        if (type(key) is str and key == FRESH) or is_compound(distribution, "user", 1):
-            raise Untraceable("a switch or a user/1 distribution is drawn from")
+        if is_compound(distribution, "user", 1):
+            raise Untraceable("a distribution is defined in Prolog, with user/1")
         name = variable_key(self.machine, rule, key)
         if name not in self.named:
             try:
