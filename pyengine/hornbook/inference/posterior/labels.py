@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from ...terms.term import Term, Var, deref, list_items, operands
@@ -51,14 +50,12 @@ def head_label(machine: InferenceMachine, rule_id: int, known: dict[Var, Term]) 
     return text(machine, copy(rule.heads[0], own | known), names)
 
 
-def labels_of(machine: InferenceMachine, query: Term, quantities: list[Quantity]) -> list[str]:
-    """Each is the goal that binds its variable, or the whole query if that would not tell it from
-    the others."""
+def labelled(
+    machine: InferenceMachine, query: Term, quantities: list[Quantity]
+) -> tuple[list[Quantity], list[str]]:
+    """Each quantity once, named by the goal that binds it, or by more if that would not do."""
     unknowns, names, goals = variables(query), names_in(machine, query), operands(query, ",")
-    homes = [next((g for g in goals if var in variables(g)), query) for var in unknowns]
-    for goal in goals:
-        if type(goal) is tuple and goal[0] in ("is", "=") and deref(goal[1]) in unknowns:
-            homes[unknowns.index(deref(goal[1]))] = goal
+    homes = [next(goal for goal in goals if var in variables(goal)) for var in unknowns]
 
     def label(quantity: Quantity, is_whole: bool, is_named: bool) -> str:
         renamed: dict[Var, Term] = {var: var for var in unknowns}
@@ -67,18 +64,21 @@ def labels_of(machine: InferenceMachine, query: Term, quantities: list[Quantity]
         subject = quantity.variable
         goal = query if is_whole or subject < 0 else homes[subject]
         shown = text(machine, copy(goal, renamed), names)
-        if quantity.suffix and goal is query and len(goals) > 1:
-            shown = f"({shown})"
         if is_named and subject >= 0:
             name = names.get(unknowns[subject], f"variable {subject + 1}")
             return f"{name}{quantity.suffix} in {shown}"
         return shown + quantity.suffix
 
-    labels = [label(quantity, False, False) for quantity in quantities]
-    for is_whole, is_named in ((False, True), (True, False), (True, True)):
-        counts = Counter(labels)
-        clashing = [i for i, own in enumerate(labels) if counts[own] > 1]
-        better = {i: label(quantities[i], is_whole, is_named) for i in clashing}
-        if len(set(better.values())) == len(better) or (is_whole and is_named):
-            labels = [better.get(i, own) for i, own in enumerate(labels)]
-    return labels
+    namesakes: dict[str, list[Quantity]] = {}
+    for quantity in sorted(quantities, key=lambda quantity: quantity.variable):
+        alike = namesakes.setdefault(label(quantity, False, False), [])
+        if not (alike and quantity.is_same(alike[0])) and not (alike and quantity.is_same(alike[-1])):
+            alike.append(quantity)
+    labels: list[str] = []
+    for alike in namesakes.values():
+        for form in ((False, False), (False, True), (True, False), (True, True)):
+            own = [label(quantity, *form) for quantity in alike]
+            if len(set(own)) == len(own):
+                break
+        labels += own
+    return [quantity for alike in namesakes.values() for quantity in alike], labels

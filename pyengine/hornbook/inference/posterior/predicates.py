@@ -17,7 +17,7 @@ from ..estimates.diagnostics import student_quantile
 from . import exactly, reports
 from .answers import Layer, Sample
 from .checking import SIMULATIONS, checks_of
-from .labels import labels_of, names_in, text
+from .labels import labelled, names_in, text
 from .marginal import log_marginal
 from .mixing import WANTED_SIZE
 from .quantities import Quantity, arguments_of, numbers_of, quantities_of
@@ -77,7 +77,7 @@ def posterior(machine: InferenceMachine, query: Term, evidence: Term) -> bool:
     template, names = ("answer", *unknowns), names_in(machine, query)
     if (answers := exactly.probabilities(route, query, template)) is not None:
         found = [dict(enumerate(map(tuple, arguments_of(variant_key(a))))) for a, _ in answers]
-        labels = labels_of(machine, query, [Quantity(bindings, None) for bindings in found])
+        labels = labelled(machine, query, [Quantity(bindings, None) for bindings in found])[1]
         report = new_report(
             exactly.METHOD, exactly.WHY, "", [f"{len(answers):,} answer{'s' * (len(answers) != 1)}"]
         )
@@ -93,7 +93,7 @@ def posterior(machine: InferenceMachine, query: Term, evidence: Term) -> bool:
         quantities = quantities_of(
             sample.layers, sample.size, hidden if len(hidden) < len(unknowns) else set()
         )
-        return quantities, labels_of(machine, query, quantities)
+        return labelled(machine, query, quantities)
 
     def finish(sample: Sample, rows: list[Row], quantities: list[Quantity]) -> None:
         report = sample_report(sample, rows)

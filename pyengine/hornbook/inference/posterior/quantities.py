@@ -27,6 +27,10 @@ class Quantity(NamedTuple):
     variable: int = -1
     suffix: str = ""  # which item of a list, or which of a world's several answers
 
+    def is_same(self, other: "Quantity") -> bool:
+        pairs = (self.rows, other.rows), (self.values, other.values)
+        return self.variable == other.variable >= 0 and all(np.array_equal(*pair) for pair in pairs)
+
 
 class _Piece(NamedTuple):
     rows: Array
@@ -160,7 +164,7 @@ def _of_variable(pieces: list[_Piece], like: Quantity) -> Iterator[Quantity]:
         if len(listed) == 1 and not are_flags:
             return
     for (value,), rows in likeliest:
-        yield like._replace(bindings={**like.bindings, variable: value}, rows=rows, variable=-1)
+        yield like._replace(bindings={**like.bindings, variable: value}, rows=rows)
 
 
 def _numbers(
@@ -173,7 +177,7 @@ def _numbers(
         blank = tuple([(None, i) if item is float else item for i, item in enumerate(shape)])
         like = like._replace(bindings={**like.bindings, like.variable: blank})
     if not positions:
-        yield like._replace(rows=rows, variable=-1)
+        yield like._replace(rows=rows)
     for count, position in enumerate(positions, 1):
         parts = [
             np.broadcast_to(number_in(p.cells[like.variable][position]), len(p.rows))
