@@ -33,8 +33,6 @@ def new_report(
         "type": "posterior",
         "summary": f"{'Partial: ' * is_partial}{parts} ({method})",
         "method": method,
-        "headline": headline,
-        "facts": facts,
         "partial": is_partial,
         "notes": [why],
         "warnings": [],
@@ -98,7 +96,7 @@ def add_table(report: Report, rows: list[Row]) -> None:
         "  ".join([label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
         for label, *cells in zip(*columns, strict=True)
     ]
-    report |= {"rows": shown, "headings": headings, "details": lines, "results": True}
+    report |= {"rows": shown, "headings": headings, "text": "\n".join(lines), "printed": True}
     if len(rows) > MOST_ROWS:
         report["notes"].append(f"The first {MOST_ROWS} of {len(rows):,} rows are shown.")
     partly = [row for row in shown if row.get("share", 1) < 1]
