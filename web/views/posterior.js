@@ -71,7 +71,10 @@ export default function show(item, context) {
   ];
   const width = Math.min(context.width(), 860);
   const checks = (item.checks ?? []).map((check) =>
-    figure(`${check.label}: the data seen, over simulations`, drawCheck(check, Math.min(width, 520))),
+    figure(
+      `${check.label}: the data seen, over simulations`,
+      drawCheck(check, Math.min(width, 520)),
+    ),
   );
   return h(
     "div",
@@ -120,8 +123,10 @@ function pictures(rows, width) {
   const panels = [
     dense.length > 0 && panel("Densities", hasFew, grid(dense, drawDensity, NARROWEST_PICTURE)),
     families.length > 0 &&
-      panel("Forest plot", families.some((family) => family.length > 1), () =>
-        families.map((family) => drawForest(family, Math.min(width, 640))),
+      panel(
+        "Forest plot",
+        families.some((family) => family.length > 1),
+        () => families.map((family) => drawForest(family, Math.min(width, 640))),
       ),
     traced.length > 1 && panel("Pairs", false, () => [drawPairs(traced, width)]),
     traced.some(({ rHat }) => rHat) &&

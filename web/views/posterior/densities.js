@@ -42,7 +42,10 @@ export function drawCheck({ label, range, categories, seen, simulated }, width) 
   const runs = simulated.flatMap((counts, run) =>
     binsOf(counts, range).map((bin) => ({ ...bin, run })),
   );
-  const names = { ticks: bins.map(({ x }) => x), tickFormat: (/** @type {number} */ x) => categories?.[x] };
+  const names = {
+    ticks: bins.map(({ x }) => x),
+    tickFormat: (/** @type {number} */ x) => categories?.[x],
+  };
   const faint = { stroke: INK, strokeOpacity: 0.25, strokeWidth: 1.2 };
   const strong = { stroke: "var(--ink)", strokeWidth: 2.2 };
   const level = { y: "y", x1: "x1", x2: "x2" };

@@ -42,7 +42,10 @@ export function drawPairs(rows, width) {
           Plot.frame({ strokeOpacity: 0.3 }),
           Plot.dot(draws[x], { x: draws[x], y: draws[y], r: 1.4, fill: INK, fillOpacity: 0.4 }),
         ],
-        marginTop: 3, marginRight: 3, marginBottom: 3, marginLeft: 3,
+        marginTop: 3,
+        marginRight: 3,
+        marginBottom: 3,
+        marginLeft: 3,
       }),
     );
     const name = h("code", {}, String(label), "\n");

@@ -34,9 +34,22 @@ export function drawForest(family, width) {
     ? [Plot.barX(rows, { y: "y", x: "mean", fill: INK, fillOpacity: 0.7, inset: 2 })]
     : [
         crossesZero ? Plot.ruleX([0], { strokeOpacity: 0.5 }) : null,
-        span((row) => row.interval?.[0], (row) => row.interval?.[1], 1.5),
-        span((row) => row.quartiles?.[0], (row) => row.quartiles?.[2], 4),
-        Plot.dot(rows, { y: "y", x: (row) => row.quartiles?.[1], stroke: INK, fill: "var(--surface)" }),
+        span(
+          (row) => row.interval?.[0],
+          (row) => row.interval?.[1],
+          1.5,
+        ),
+        span(
+          (row) => row.quartiles?.[0],
+          (row) => row.quartiles?.[2],
+          4,
+        ),
+        Plot.dot(rows, {
+          y: "y",
+          x: (row) => row.quartiles?.[1],
+          stroke: INK,
+          fill: "var(--surface)",
+        }),
       ];
   return plot(isChance ? "Probabilities" : "Medians, with 50% and 95% intervals", {
     width,

@@ -28,7 +28,7 @@ _MOST_MOVES = 5000
 _MOST_NUMBERS_KEPT = 20_000_000
 _MOST_WORK = 6e9  # nodes evaluated, counting a NumPy call as a thousand
 _TOLERATED_DIVERGENCES = 0.002
-_CAUTIOUS_CHANCES = (0.92, 0.98)
+_CAUTIOUS_CHANCES = (0.94, 0.98)
 
 
 class Fit:
@@ -63,7 +63,7 @@ class Fit:
             yield length, (is_last := length >= self._most_moves)
             if is_last:
                 return
-            length = min(round(1.5 * length), self._most_moves)
+            length = min(round(1.3 * length), self._most_moves)
 
     @property
     def partial_length(self) -> int:
@@ -140,7 +140,9 @@ class Fit:
         if self.target is None or self.target.gradient.has_jumps:
             return None
         diverged = np.array(self._diverged[:length]).T
-        if diverged.sum() <= max(2, _TOLERATED_DIVERGENCES * diverged.size):
+        # A few at a steep wall are harmless. Those that outlast the smallest steps are not.
+        is_cautious = self.chains and self.chains.wanted_chance == _CAUTIOUS_CHANCES[-1]
+        if diverged.sum() <= max(2, _TOLERATED_DIVERGENCES * (0.5 if is_cautious else 3) * diverged.size):
             return None
         points = self.points(length)
         shifts = (points[:, diverged].mean(1) - points.mean((1, 2))) / points.std((1, 2))

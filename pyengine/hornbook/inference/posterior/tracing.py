@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -75,13 +76,10 @@ class _Budget:
             self.progress.show("Summing out hidden choices", self.vertices, "cases")
 
 
-def density_of(machine: InferenceMachine, evidence: Term, progress: Progress) -> Density:
-    """Raises `Untraceable` for whatever the samplers on the solver should be left to answer."""
-    budget = _Budget(machine, evidence, progress)
-    trace = budget.trace
+def _event(machine: InferenceMachine, trace: Trace, evidence: Term) -> int:
     solver = Solver(machine, trace)
     try:
-        event = solver.holds(evidence, TRUE)
+        return solver.holds(evidence, TRUE)
     except Unbatchable as obstacle:
         raise Untraceable(str(obstacle)) from None
     except PrologError as error:
@@ -90,8 +88,20 @@ def density_of(machine: InferenceMachine, evidence: Term, progress: Progress) ->
         raise Untraceable("one of its branches raises an error") from None
     finally:
         solver.close()
+
+
+def density_of(machine: InferenceMachine, evidence: Term, progress: Progress) -> Density:
+    """Raises `Untraceable` for whatever the samplers on the solver should be left to answer."""
+    budget = _Budget(machine, evidence, progress)
+    event = _event(machine, trace := budget.trace, evidence)
+    # Only now is it known which clause has a variable for each row.
+    counts = Counter([name[0] for name in trace.named] if trace.rivals else [])
+    if any(counts[rule] > counts[rules[0]] for rules in trace.rivals for rule in rules):
+        budget = _Budget(machine, evidence, progress)
+        budget.trace.preference = counts
+        event = _event(machine, trace := budget.trace, evidence)
     ways = ways_of(trace, trace.variables, event, budget.vertex)
-    if ways is None and not trace.has_equations:
+    if ways is None and not trace.rivals:
         raise _impossible(machine, trace, evidence)
     density = ways and Density(trace, ways)
     if not density or density.log == -inf:

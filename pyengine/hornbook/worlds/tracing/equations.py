@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...circuits.tape import operations as op
-from ...circuits.tape.nodes import Node, Number, Tape, by_age, reached
+from ...circuits.tape.nodes import Node, Number, Tape, reached
 from .variables import Untraceable
 
-_NEWEST_TRIED = 4
+_MOST_TRIED = 4
 
 
 class Solution(NamedTuple):
@@ -17,40 +17,25 @@ class Solution(NamedTuple):
     positives: list[Number]  # there is a solution only if these are above 0
 
 
-def solve(tape: Tape, node: Node, wanted: Number, is_real: Callable[[Node], bool]) -> Solution:
-    """Solve for a number that occurs once. Noise that is simply added is preferred, then the
-    newest: a row's own noise is a better choice than a parameter that all rows share."""
-    if node.factors and type(wanted) is not Node and not any(part.parts for part in node.parts):
-        nodes = [*node.parts, node]
-    else:
-        nodes = reached([node, wanted])
+def solve(
+    tape: Tape, node: Node, wanted: Number, ranked: Callable[[list[Node]], list[Node]]
+) -> Solution:
+    """Solve for an input that occurs once. `ranked` gives those that may serve, best first."""
+    if type(wanted) is Node:
+        node, wanted = node - wanted, 0.0
+    nodes = reached([node])
     parents: dict[Node, list[Node]] = {}
     for parent in nodes:
         for part in parent.parts:
             if type(part) is Node:
                 parents.setdefault(part, []).append(parent)
-    fixed = set(reached([wanted]))
-    unknowns = [n for n in reversed(nodes) if not n.parts and n not in fixed and is_real(n)]
-    if type(wanted) is Node and (not unknowns or unknowns[0].age < _newest_input(fixed)):
-        difference = node - wanted
-        if type(difference) is Node:
-            return solve(tape, difference, 0.0, is_real)
-    solutions = []
-    for unknown in unknowns[:_NEWEST_TRIED]:
+    for unknown in ranked([n for n in nodes if not n.parts])[:_MOST_TRIED]:
         path = [unknown]
         while path[-1] is not node and len(parents[path[-1]]) == 1:
             path += parents[path[-1]]
         if path[-1] is node and (solution := _along(tape, path, wanted)):
-            if type(solution.log_slope) is not Node and not solution.log_slope:
-                return solution
-            solutions.append(solution)
-    if not solutions:
-        raise Untraceable("an observed expression cannot be solved for a drawn number in it")
-    return solutions[0]
-
-
-def _newest_input(nodes: set[Node]) -> int:
-    return max((by_age(node) for node in nodes if not node.parts), default=-1)
+            return solution
+    raise Untraceable("an observed expression cannot be solved for a drawn number in it")
 
 
 def _along(tape: Tape, path: list[Node], value: Number) -> Solution | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from math import ceil, floor, inf
 from typing import Any
 
@@ -23,7 +24,10 @@ class Observing(Events):
         self.variables: list[Variable] = []
         self.owners: dict[Node, Draw] = {}  # of the tape's inputs
         self.refused: tuple[Draw, Any] | None = None  # the last value outside a support
-        self.has_equations = self.has_whole_symbols = False
+        self.has_whole_symbols = False
+        # By rule: how good its variables are to solve an observed expression for
+        self.preference: dict[Hashable, int] = {}
+        self.rivals: set[tuple[Hashable, ...]] = set()  # the rules in such expressions, as tried
         self.observed = 0  # draws
         self._symbols: dict[tuple[Node, type], Symbol] = {}
         self._tests: dict[tuple[Node, bool], int] = {}
@@ -96,17 +100,20 @@ class Observing(Events):
             return self._clipped(node, wanted)
         if type(difference := node - wanted) is not Node:
             return int(difference == 0)
-        self.has_equations = True
-        solution = equations.solve(self.tape, node, wanted, self._is_real)
+        solution = equations.solve(self.tape, node, wanted, self._ranked)
         event = TRUE
         for number in solution.positives:
             event = self.both(event, self.above(number, True))
         draw = self.owners[solution.unknown]
         return event and self.both(event, self.observe(draw, solution.value, solution.log_slope))
 
-    def _is_real(self, node: Node) -> bool:
-        distribution = self.owners[node].distribution
-        return distribution.continuous and not distribution.is_vector
+    def _ranked(self, inputs: list[Node]) -> list[Node]:
+        """A row's own noise is the thing to solve for, not a parameter that all rows share."""
+        draws = [self.owners[node] for node in reversed(inputs)]
+        draws = [d for d in draws if d.distribution.continuous and not d.distribution.is_vector]
+        draws.sort(key=lambda draw: -self.preference.get(draw.name[0], 0))
+        self.rivals.add(tuple(dict.fromkeys([draw.name[0] for draw in draws])))
+        return [draw.inputs[0] for draw in draws]
 
     def _clipped(self, node: Node, wanted: float) -> int:
         """The event that a maximum or a minimum has a value, as a reading cut off at a limit."""

@@ -66,16 +66,23 @@ class Bounded(Latent):
 
 
 class Simplex(Latent):
+    """Each coordinate takes a share of what those before it leave."""
+
     def __init__(self, tape: Tape, draw: Draw, parameters: list[Any]) -> None:
         super().__init__(tape, draw, parameters)
         self.coordinates = [tape.input() for _ in draw.inputs[1:]]
-        log_total = tape.log(1 + tape.total([tape.exp(u) for u in self.coordinates]))
-        logs = [u - log_total for u in (*self.coordinates, 0.0)]
-        self.values = [tape.exp(log) for log in logs]
-        self.log_jacobian = tape.total(logs)
+        left: Number = 0.0
+        logs = []
+        for u in self.coordinates:
+            kept = tape.softplus(u)
+            logs.append(left + u - kept)
+            left = left - kept
+        self.values = [tape.exp(log) for log in (*logs, left)]
+        self.log_jacobian = tape.total([*logs, left])
 
     def locate(self, values: Values, drawn: Array) -> Array:
-        return np.log(drawn.T[:-1] / drawn.T[-1]).clip(-_FURTHEST_LOG, _FURTHEST_LOG)
+        later = drawn.T[:0:-1].cumsum(0)[::-1]
+        return np.log(drawn.T[:-1] / later).clip(-_FURTHEST_LOG, _FURTHEST_LOG)
 
 
 class _Standardised(Latent):

@@ -39,14 +39,14 @@ class Chains:
         self.has_jumps = target.gradient.has_jumps
         self.step = min(1.0, 1.3 * target.size**-0.25)
         self.reach = 1.0  # the largest standard deviation that is left under the metric
-        self.wanted_chance = 0.6 if self.has_jumps else 0.8
+        self.wanted_chance = 0.6 if self.has_jumps else 0.85
         self.gradients = 0
 
     def move(self, most_steps: int = _MOST_STEPS) -> Leap:
         self.tick()
         rng, walkers = self.rng, self.walkers
-        length = self.reach * rng.uniform(1.1, 2.3)
-        steps = min(ceil(length / self.step), 8 if self.has_jumps else most_steps)
+        length = rng.uniform(1.3, 2.1 * self.reach)
+        steps = min(max(2, ceil(length / self.step)), 8 if self.has_jumps else most_steps)
         size = min(self.step, length / steps)
         leap = walkers.leap(self.metric, size * rng.uniform(0.75, 1.15, walkers.count), steps)
         self.gradients += steps
@@ -70,7 +70,7 @@ class Chains:
     def _adapt_step(self, chances: Array, gain: float) -> None:
         chance = float(chances.mean())
         factor = 0.2 if chance < 0.05 else exp(gain * (chance - self.wanted_chance))
-        self.step = min(1.2, self.step * (2 if chance > 0.99 and gain >= 1 else factor))
+        self.step = min(1.05, self.step * (2 if chance > 0.99 and gain >= 1 else factor))
 
     def _tune(self, moves: int, most_steps: int) -> bool:
         walkers = self.walkers
@@ -122,5 +122,5 @@ class Chains:
         correlation = 1 - float(np.nanmin(strides, initial=4)) / (2 * accepted)
         if correlation < 0.5 or self.reach > self.step * _MOST_STEPS / 2:
             return False
-        self.reach *= min(2.5, 1.4 / acos(min(correlation, 0.99)))
+        self.reach *= min(3, 1.6 / acos(min(correlation, 0.99)))
         return correlation > 0.75
