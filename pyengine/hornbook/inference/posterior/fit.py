@@ -98,7 +98,8 @@ class Fit:
             lack = max(mixing.WANTED_SIZE / sizes.min(), (r_hats.max() - 1) / slack)
             if lack <= 1:
                 break
-            length = min(round(length * min(1.15 * lack, 2.5)), self._most_moves)
+            chains.lengthen(sizes.min() / (length * self.chain_count))
+            length = min(round(length * min(1.1 * lack, 1.6)), self._most_moves)
             self._extend(length)
             sizes, r_hats = self._judged(length)
         self._first_length = length

@@ -41,6 +41,7 @@ class Chains:
         self.reach = 1.0  # the largest standard deviation that is left under the metric
         self.wanted_chance = 0.6 if self.has_jumps else 0.85
         self.gradients = 0
+        self._is_lengthened = False
 
     def move(self, most_steps: int = _MOST_STEPS) -> Leap:
         self.tick()
@@ -66,6 +67,12 @@ class Chains:
                 break
         for gain in (1.0, 0.8, 0.6, 0.4, 0.3):
             self._adapt_step(self.move().chances, gain)
+
+    def lengthen(self, worth: float) -> None:
+        """Take longer paths if a draw has been worth little: a long tail shows only with time."""
+        if self.archive is None and worth < 0.5 and not self._is_lengthened:
+            self.reach *= min(2.5, 1.25 / worth**0.5) if self.reach < 2 else 1.3
+            self._is_lengthened = True
 
     def _adapt_step(self, chances: Array, gain: float) -> None:
         chance = float(chances.mean())
