@@ -13,6 +13,7 @@ from ...prolog.registry import builtin, wrong_type
 from ...terms.errors import PrologError, explained
 from ...terms.term import CONS, NIL, Term, deref, list_items, make_list, new_var
 from ...terms.walk import variables, variant_key
+from ..automatic import draws_given, probability_given
 from ..estimates.diagnostics import student_quantile
 from . import exactly, reports
 from .answers import Layer, Sample
@@ -39,7 +40,7 @@ def _route(machine: InferenceMachine, *goals: Term) -> Route:
     for goal in goals:
         if type(goal) is not tuple and type(goal) is not str:
             raise wrong_type("callable", goal)
-    return Route(machine, goals[-1])
+    return Route(machine, goals[0], goals[-1])
 
 
 def _say(route: Route, report: Report) -> None:
@@ -143,8 +144,6 @@ def posterior_prob(machine: InferenceMachine, query: Term, evidence: Term) -> Te
 
     if route.from_fit(query, "true", False, _until_accurate(measure, finish)):
         return results[-1]
-    from ..automatic import probability_given
-
     chance = probability_given(machine, query, evidence)
     headline, facts = (
         interval_text(chance.value, chance.interval),
@@ -304,8 +303,6 @@ def log_evidence(machine: InferenceMachine, evidence: Term) -> Term:
             notes, report["warnings"] = route.remarks(fit, length)
             report["notes"] += notes
     if report is None:
-        from ..automatic import draws_given
-
         draws = draws_given(machine, "true", "true", evidence)
         why = route.why_not_traced(draws.why)
         report = _with_error(

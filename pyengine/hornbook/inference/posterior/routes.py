@@ -16,6 +16,7 @@ from ...terms.term import Term, deref
 from ...terms.walk import variant_key
 from ...worlds.tracing.sets import GAP
 from ...worlds.tracing.variables import Untraceable
+from ..automatic import draws_given
 from ..populations.one_by_one import own_worlds
 from . import mixing
 from .answers import Sample, layers_of
@@ -44,8 +45,8 @@ def is_true(goal: Term) -> bool:
 class Route:
     """One question about the worlds in which some evidence holds."""
 
-    def __init__(self, machine: InferenceMachine, evidence: Term) -> None:
-        self.machine, self.evidence = machine, evidence
+    def __init__(self, machine: InferenceMachine, query: Term, evidence: Term) -> None:
+        self.machine, self.query, self.evidence = machine, query, evidence
         self.is_nested = machine.world.depth > 0
         self.progress = Progress((lambda _: None) if self.is_nested else machine.report)
         self.rng = np.random.default_rng(machine.randomness.generator.getrandbits(64))
@@ -86,7 +87,7 @@ class Route:
             self.obstacle = fit if isinstance(fit, str) else ""
             yield None
             return
-        with intervened(machine, self.evidence) as observed, own_worlds(machine, observed):
+        with intervened(machine, self.evidence) as observed, own_worlds(machine, observed, self.query):
             try:
                 fit = fit or self._new_fit(observed)
                 if fit:
@@ -187,8 +188,6 @@ class Route:
         """Give `use` a sample from the fit or, failing that, from the samplers on the solver."""
         if self.from_fit(query, template, every_answer, use):
             return
-        from ..automatic import draws_given
-
         draws = draws_given(self.machine, query, template, self.evidence, effective, every_answer)
 
         def judge(numbers: Array) -> tuple[Array, None]:

@@ -1,13 +1,25 @@
-"""When a traced call is remembered. To remember a call on a list of rows is to copy the list, so
-it is done only where hidden choices would otherwise multiply the work."""
+"""When a traced call is remembered.
+
+Every row asks for the same few parameters, so those answers are kept at hand. A row's own
+observation is asked for once. To remember a call on a list of rows is to copy the list, so that is
+done only where hidden choices would otherwise multiply the work.
+"""
 
 from __future__ import annotations
 
-from ...terms.term import Term
-from ..search import Branch, Frame, Search
+from collections.abc import Hashable
+from functools import cached_property
+
+from ...terms.term import Term, Var, deref
+from ...terms.unify import bind
+from ..nature import SET
+from ..search import Branch, Frame, Search, Step
 from ..sets import Worlds
 from ..shared.calls import SharedCall
 from ..shared.sets import SharedSets
+from ..shared.tables import EquationTables
+from ..table import Table
+from ..tabling import Caller
 from ..terms import is_small
 
 
@@ -15,20 +27,59 @@ class Branching(SharedSets):
     """What the calls need to know of a trace."""
 
     has_hidden_choices = False
-    forks: set[TracedCall]  # the calls that were reached with an alternative still open
+    forks: set[Hashable]  # the predicates that were called with an alternative still open
+    at_hand: dict[Hashable, tuple[list[Term], Worlds]]  # by pattern: a call's only answer
+
+
+def _pattern(goal: Term, unbound: list[Var]) -> tuple[Hashable, ...] | None:
+    """A goal with None for each of its variables, if it is flat and no variable is there twice."""
+    parts = list(goal)
+    for position, part in enumerate(goal):
+        if type(part) is Var and type(part := deref(part)) is Var:
+            if part in unbound:
+                return None
+            unbound.append(part)
+            part = None
+        elif type(part) is tuple:
+            return None
+        parts[position] = (part,) if type(part) is float else part
+    return tuple(parts)
 
 
 class TracedCall(SharedCall):
     def merge(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
-        sets = solver.sets
-        assert isinstance(sets, Branching)
+        sets: Branching = solver.sets  # type: ignore[assignment]
+        if self.is_plain and type(goal) is tuple and not solver.machine.linker.coroutining:
+            unbound: list[Var] = []
+            pattern = _pattern(goal, unbound)
+            if (known := sets.at_hand.get(pattern)) and self.observed(solver, frame) == SET:
+                for var, value in zip(unbound, known[0], strict=True):
+                    bind(var, value)
+                worlds = sets.both(worlds, known[1])
+                return (self.following, frame, worlds) if worlds else None
+            is_once = pattern and not unbound and self.nature.ends and not sets.has_hidden_choices
+            if is_once and self.is_merged(frame, True):
+                return self.resolve(solver, goal, frame, worlds)
         if sets.has_hidden_choices and len(solver.points) > frame.barrier:
-            sets.forks.add(self)
-            sets.forks.add(self._alone)  # type: ignore[arg-type]
+            sets.forks.add(self.predicate)
         return super().merge(solver, goal, frame, worlds)
 
+    @cached_property
+    def is_plain(self) -> bool:
+        nature, is_users = self.nature, self.predicate is not None and not self.predicate.module
+        return is_users and nature.random and not (nature.switches or self.has_table)
+
     def is_tabled(self, solver: Search, goal: Term, frame: Frame) -> bool:
-        sets = solver.sets
-        assert isinstance(sets, Branching)
-        is_cheap = self.has_table or bool(self.cycle) or self in sets.forks or is_small(goal)
+        sets: Branching = solver.sets  # type: ignore[assignment]
+        is_cheap = self.has_table or self.predicate in sets.forks or is_small(goal)
         return is_cheap and super().is_tabled(solver, goal, frame)
+
+
+class TracedTables(EquationTables):
+    def consume(self, table: Table[Step], caller: Caller, worlds: Worlds, missing: Worlds) -> Branch:
+        if not missing and table.outputs and len(table.answers) == 1 and not table.errors:
+            sets: Branching = self.sets  # type: ignore[assignment]
+            answer, goal = table.answers[0], table.goal
+            if answer.ground and type(goal) is tuple and (pattern := _pattern(goal, [])):
+                sets.at_hand[pattern] = list(answer.ground[1:]), answer.worlds
+        return super().consume(table, caller, worlds, missing)

@@ -19,7 +19,7 @@ from ..sets import Outcomes, Worlds
 from ..shared.sets import SharedSets
 from . import constraints
 from .arithmetic import is_integer, number_of
-from .calls import Branching, TracedCall
+from .calls import Branching, TracedCall, TracedTables
 from .events import FALSE, TRUE
 from .observing import Observing
 from .variables import Choice, Draw, Name, Symbol, Untraceable, flattened
@@ -36,14 +36,14 @@ class Trace(Observing, Branching):
 
     everything = TRUE
     has_varying_terms = True
-    strategy = replace(SharedSets.strategy, call=TracedCall)
+    strategy = replace(SharedSets.strategy, call=TracedCall, tables=TracedTables)
 
     def __init__(self, machine: ModelMachine, watch: Callable[[int], None]) -> None:
         super().__init__()
         self.machine = machine
         self.rules: list[Rule] = machine.model.rules
         self.named: dict[Name, Choice | Draw | None] = {}  # None has no value in any world
-        self.forks = set()
+        self.forks, self.at_hand = set(), {}
         self.gaps = 0
         self._watch = watch
         self._steps = 0
