@@ -23,7 +23,9 @@ class Case(NamedTuple):
         return dict(_unzipped(database / "data" / "data" / f"{self.data_file(database)}.json.zip"))
 
     def data_file(self, database: Path) -> str:
-        return str(json.loads((database / "posteriors" / f"{self.name}.json").read_text())["data_name"])
+        return str(
+            json.loads((database / "posteriors" / f"{self.name}.json").read_text())["data_name"]
+        )
 
     def table(self, database: Path) -> str:
         values = self.values(database)
@@ -80,9 +82,19 @@ CASES = [
     Case("arK", "arK", "y", _scalars("alpha") | _regression(5), "K"),
     Case("arma", "arma11", "y", _scalars("mu phi theta sigma")),
     Case("garch", "garch11", "y", _scalars("mu alpha0 alpha1 beta1"), "sigma1"),
-    Case("eight_schools", "eight_schools_noncentered", "y sigma", _scalars("mu tau") | _vector("theta", 8)),
+    Case(
+        "eight_schools",
+        "eight_schools_noncentered",
+        "y sigma",
+        _scalars("mu tau") | _vector("theta", 8),
+    ),
     Case("hmm_example", "hmm_example", "y", _MOVES | _vector("mu", 2)),
     Case("bball_drive_event_0", "hmm_drive_0", "u v", _MOVES | _RATES, "alpha"),
-    Case("low_dim_gauss_mix", "low_dim_gauss_mix", "y", _scalars("theta") | _vector("mu", 2) | _vector("sigma", 2)),
+    Case(
+        "low_dim_gauss_mix",
+        "low_dim_gauss_mix",
+        "y",
+        _scalars("theta") | _vector("mu", 2) | _vector("sigma", 2),
+    ),
     Case("gp_pois_regr", "gp_regr", "x y", _scalars("rho alpha sigma")),
 ]

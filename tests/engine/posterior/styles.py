@@ -111,9 +111,7 @@ STYLES = {
     ),
     "maplist with a lambda": Style(LINE + f"seen :- {PAIRS}, maplist([I-Y]>>y(I, Y), Rows).", line),
     "foreach": Style(LINE + "seen :- foreach(row(I, _, Y), y(I, Y)).", line),
-    "drawn, then compared": Style(
-        LINE + "seen :- forall(row(I, _, Y), (y(I, Z), Z =:= Y)).", line
-    ),
+    "drawn, then compared": Style(LINE + "seen :- forall(row(I, _, Y), (y(I, Z), Z =:= Y)).", line),
     "listed, then unified": Style(
         LINE + "seen :- findall(Z, (row(I, _, _), y(I, Z)), Zs), findall(Y, row(_, _, Y), Zs).",
         line,
@@ -174,9 +172,7 @@ STYLES = {
         X + "y(I, K):discrete(K, [0:P, 1:Q, 2:Q]) :- count(I, X, _), x(B),\n"
         "  P is exp(B*X)/(exp(B*X) + 2), Q is (1 - P)/2.\n"
         "seen :- forall(count(I, _, K), (C is K mod 3, y(I, C))).",
-        lambda b: (
-            prior(b) + rows(b * XS * (KS % 3 == 0) - np.log(np.exp(b * XS) + 2))
-        ),
+        lambda b: prior(b) + rows(b * XS * (KS % 3 == 0) - np.log(np.exp(b * XS) + 2)),
     ),
     "poisson": Style(
         X + "y(I, K):poisson(K, R) :- count(I, X, _), x(B), R is exp(B*X).\n" + COUNTS,
@@ -295,7 +291,9 @@ STYLES = {
         moving_average,
     ),
     "a random walk seen through noise": Style(
-        RATE + "at(0, 0).\nat(T, L):normal(L, K, S) :- T > 0, U is T - 1, at(U, K), x(R), S is R + 0.5.\n"
+        RATE
+        + "at(0, 0).\nat(T, L):normal(L, K, S) :- T > 0, U is T - 1, at(U, K),\n"
+        "  x(R), S is R + 0.5.\n"
         "y(T, Y):normal(Y, L, 1) :- at(T, L).\n" + EACH,
         lambda r: rate(r) + gaussian(np.minimum.outer(*[np.arange(1, 7)] * 2), r + 0.5),
         0,

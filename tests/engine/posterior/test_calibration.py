@@ -8,9 +8,9 @@ import os
 
 import numpy as np
 import pytest
+from fitting import report
 from scipy import stats
 
-from fitting import report
 from hornbook import Prolog
 
 SIMULATIONS = int(os.environ.get("HORNBOOK_SIMULATIONS", 20))
@@ -70,7 +70,9 @@ def test_the_truth_has_a_uniform_rank_among_the_draws(model, simulate):
         rows = "".join(f"row({i}, {x}, {y}).\n" for i, (x, y) in enumerate(pairs))
         fit = report(Prolog(model + rows, seed=seed), "posterior(truth(T), seen)")
         draws = fit["python"]["draws"].values()
-        ranks.append([((own < x).sum() + 0.5) / (own.size + 1) for own, x in zip(draws, truth, strict=True)])
+        ranks.append(
+            [((own < x).sum() + 0.5) / (own.size + 1) for own, x in zip(draws, truth, strict=True)]
+        )
     for column in np.array(ranks).T:
         assert stats.kstest(column, "uniform").pvalue > 0.001
         # Draws that are too narrow or too wide show best in the scores' spread.

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
+from fitting import is_near, report, table
 from scipy import stats
 
-from fitting import is_near, report, table
 from hornbook import HornbookError, Prolog
 from hornbook.inference.posterior.samplers.chains import Chains
 from models import Loaded, checks, run_check
@@ -35,13 +35,17 @@ def test_an_unbound_key_has_a_row_for_each_variable_that_the_evidence_met():
     rows = table(GROUPS, "posterior(rate(G, P), seen)")
     assert list(rows) == ["rate(a, P)", "rate(b, P)"]
     assert is_near(rows["rate(a, P)"], 8 / 12)
-    assert rows["rate(b, P)"]["interval"] == pytest.approx(stats.beta.interval(0.95, 3, 9), abs=0.05)
+    assert rows["rate(b, P)"]["interval"] == pytest.approx(
+        stats.beta.interval(0.95, 3, 9), abs=0.05
+    )
 
 
 def test_a_discrete_value_has_its_probabilities():
     rows = table(GROUPS, "posterior(best(G), seen)")
     grid = np.linspace(0.0005, 0.9995, 1000)
-    assert is_near(rows["best(b)"], (stats.beta.pdf(grid, 3, 9) * stats.beta.cdf(grid, 8, 4)).mean())
+    assert is_near(
+        rows["best(b)"], (stats.beta.pdf(grid, 3, 9) * stats.beta.cdf(grid, 8, 4)).mean()
+    )
     assert rows["best(a)"]["mean"] + rows["best(b)"]["mean"] == pytest.approx(1)
 
 
@@ -65,7 +69,10 @@ def test_a_variable_named_by_computed_numbers_is_found_again():
         "next(_, Last, Y):normal(Y, M, 1) :- level(L), M is (L + 0.1)/3*Last + exp(L)/7.\n"
         "series([A, B]) :- next(1, 0.3, A), next(2, A, B)."
     )
-    assert Prolog(model).once("posterior_mean(series(S), series([0.7, 1.9]), S, M)")["M"] == [0.7, 1.9]
+    assert Prolog(model).once("posterior_mean(series(S), series([0.7, 1.9]), S, M)")["M"] == [
+        0.7,
+        1.9,
+    ]
 
 
 def test_hidden_choices_are_drawn_given_the_evidence():
@@ -92,14 +99,18 @@ def test_a_query_with_side_effects_runs_in_the_same_fitted_worlds():
 
 
 def test_an_action_in_the_evidence_is_obeyed():
-    assert is_near(table(LEVEL, "posterior(reading(9, Y), (do(level(5)), seen))")["reading(9, Y)"], 5)
+    assert is_near(
+        table(LEVEL, "posterior(reading(9, Y), (do(level(5)), seen))")["reading(9, Y)"], 5
+    )
 
 
 def test_a_small_discrete_model_is_exact():
     prolog = Prolog(LAWN)
     assert report(prolog, "posterior_prob(rain, wet, _)")["method"] == "exact"
     assert prolog.once("posterior_prob(rain, wet, P)")["P"] == pytest.approx(0.3 / 0.65)
-    assert prolog.once("posterior_mean((die(N), N > 1), wet, [N, 2*N], M)")["M"] == pytest.approx([2.5, 5])
+    assert prolog.once("posterior_mean((die(N), N > 1), wet, [N, 2*N], M)")["M"] == pytest.approx(
+        [2.5, 5]
+    )
     assert prolog.once("log_evidence(wet, L)")["L"] == pytest.approx(math.log(0.65))
     assert table(prolog, "posterior(die(N), wet)")["die(2)"]["mean"] == pytest.approx(1 / 3)
 
@@ -131,13 +142,20 @@ def test_python_gets_arrays_by_chain():
 
 
 def test_queries_share_a_fit_until_the_program_or_a_chosen_seed_changes():
-    prolog = Prolog(":- dynamic row/2.\nrow(1, 1.0).\n" + LEVEL + "all :- forall(row(I, Y), reading(I, Y)).")
+    prolog = Prolog(
+        ":- dynamic row/2.\nrow(1, 1.0).\n" + LEVEL + "all :- forall(row(I, Y), reading(I, Y))."
+    )
     goal = "posterior_mean(level(M), all, M, _)"
 
     def is_shared(goal=goal, **options):
         return any("shared" in note for note in report(prolog, goal, **options)["notes"])
 
-    assert [is_shared(), is_shared(), is_shared(seed=1), is_shared(seed=1)] == [False, True, False, True]
+    assert [is_shared(), is_shared(), is_shared(seed=1), is_shared(seed=1)] == [
+        False,
+        True,
+        False,
+        True,
+    ]
     assert not is_shared(f"assertz(row(2, 9.0)), {goal}")
     assert not is_shared()
     assert report(prolog, goal, seed=2)["value"] == report(prolog, goal, seed=2)["value"]
@@ -167,9 +185,21 @@ def test_simulated_data_is_counted_beside_the_data_seen():
 @pytest.mark.parametrize(
     ("model", "words", "line"),
     [
-        ("m(M):normal(M, 0, 1).\ny(Y):normal(Y, M, 1) :- m(M).\nseen :- y(1.0), y(2.0).", "both 1.0 and 2.0", 2),
-        ("m(M):gamma(M, 1, 1).\ny(Y):exponential(Y, M) :- m(M).\nseen :- y(-3.0).", "seen to be -3.0", 2),
-        ("m(M):normal(M, 0, 1).\ny(Y):normal(Y, 0, M) :- m(M).\nseen :- y(1.0).", "standard deviation", 2),
+        (
+            "m(M):normal(M, 0, 1).\ny(Y):normal(Y, M, 1) :- m(M).\nseen :- y(1.0), y(2.0).",
+            "both 1.0 and 2.0",
+            2,
+        ),
+        (
+            "m(M):gamma(M, 1, 1).\ny(Y):exponential(Y, M) :- m(M).\nseen :- y(-3.0).",
+            "seen to be -3.0",
+            2,
+        ),
+        (
+            "m(M):normal(M, 0, 1).\ny(Y):normal(Y, 0, M) :- m(M).\nseen :- y(1.0).",
+            "standard deviation",
+            2,
+        ),
         ("m(M):normal(M, 0, 1).\ny:M :- m(M).\nseen :- y.", "from 0 to 1", 2),
         ("m(M):normal(M, 0, 1).\n\nseen :- m(M), _ is M*missing.", "missing", 3),
     ],

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from fitting import is_near, report
-from hornbook import Prolog
 from styles import DATA, STYLES
+
+from hornbook import Prolog
 
 pytestmark = pytest.mark.filterwarnings("error")
 SHARED = Path(__file__).parents[4] / "shared" / "posteriors"
@@ -32,10 +32,14 @@ def test_a_style_gives_the_exact_posterior(name):
 
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="the shared posteriors are not beside the project")
-@pytest.mark.parametrize("model", ["scores", "schools", "mixture", "regimes", "volatility", "radon"])
+@pytest.mark.parametrize(
+    "model", ["scores", "schools", "mixture", "regimes", "volatility", "radon"]
+)
 def test_a_real_posterior_agrees_with_its_reference(model):
     with (SHARED / "expected.tsv").open(encoding="utf-8") as file:
-        expected = [row for row in csv.DictReader(file, delimiter="\t") if row["model"] == f"{model}.pl"]
+        expected = [
+            row for row in csv.DictReader(file, delimiter="\t") if row["model"] == f"{model}.pl"
+        ]
     prolog = Prolog(seed=1)
     prolog.load(SHARED / expected[0]["data"])
     prolog.load(SHARED / f"{model}.pl")

@@ -10,7 +10,7 @@ from hornbook.circuits.tape.gradient import Gradient
 from hornbook.circuits.tape.nodes import Node, Tape
 from hornbook.circuits.tape.recurrences import shortened
 from hornbook.circuits.tape.walks import Values
-from hornbook.model.distributions import DISTRIBUTIONS, single
+from hornbook.model.distributions import DISTRIBUTIONS, batch
 from hornbook.model.distributions.vectors import MULTIVARIATE_GAUSSIAN
 from hornbook.prolog.functions import FUNCTIONS
 from hornbook.worlds.tracing.variables import flattened, mapped
@@ -55,7 +55,9 @@ def example(distribution):
 
 
 @pytest.mark.parametrize(
-    "distribution", [*dict.fromkeys(DISTRIBUTIONS.values()), MULTIVARIATE_GAUSSIAN], ids=lambda d: d.name
+    "distribution",
+    [*dict.fromkeys(DISTRIBUTIONS.values()), MULTIVARIATE_GAUSSIAN],
+    ids=lambda d: d.name,
 )
 def test_a_density_and_its_tails_have_the_right_gradient(distribution):
     parameters, value = example(distribution)
@@ -75,7 +77,7 @@ def test_a_density_and_its_tails_have_the_right_gradient(distribution):
             continue  # a draw with such tails is sampled between its limits
         if type(result) is Node:
             found = check(result, inputs, point)
-            assert found == pytest.approx(formula(single.FLOATS, value, *parameters))
+            assert found == pytest.approx(formula(batch.ARRAYS, value, *parameters))
         else:
             assert formula is not distribution.log_density
 
@@ -136,5 +138,7 @@ def test_a_recurrence_keeps_its_value_in_few_rounds(length):
         values.append(tape.exp(a * (step % 5)) - 0.9 * b * values[-1])
     plain = tape.total([value * value for value in flattened(values)])
     quick = shortened(tape, plain)
-    assert check(quick, list(inputs), [0.2, 0.8]) == pytest.approx(check(plain, list(inputs), [0.2, 0.8]))
+    assert check(quick, list(inputs), [0.2, 0.8]) == pytest.approx(
+        check(plain, list(inputs), [0.2, 0.8])
+    )
     assert Gradient(quick, list(inputs), []).groups < 8 * np.log2(length)

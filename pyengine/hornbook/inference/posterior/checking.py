@@ -58,7 +58,7 @@ def _is_seen(variable: object, is_certain: bool) -> bool:
 
 
 def _beside(worlds: Completion, variable: Choice | Draw) -> tuple[Array, Array] | None:
-    """What was seen and what is simulated, by world and item; NaN in a world that did not see it."""
+    """The values seen and simulated, by world and item; NaN in a world that did not see them."""
     outcomes, size = worlds.outcomes(variable.number), worlds.size
     if isinstance(variable, Choice):
         edges = np.cumsum([worlds.numbers(share) for share in variable.shares], axis=0)[:-1]

@@ -143,7 +143,9 @@ class Fit:
         diverged = np.array(self._diverged[:length]).T
         # A few at a steep wall are harmless. Those that outlast the smallest steps are not.
         is_cautious = self.chains and self.chains.wanted_chance == _CAUTIOUS_CHANCES[-1]
-        if diverged.sum() <= max(2, _TOLERATED_DIVERGENCES * (0.5 if is_cautious else 3) * diverged.size):
+        if diverged.sum() <= max(
+            2, _TOLERATED_DIVERGENCES * (0.5 if is_cautious else 3) * diverged.size
+        ):
             return None
         points = self.points(length)
         shifts = (points[:, diverged].mean(1) - points.mean((1, 2))) / points.std((1, 2))

@@ -72,7 +72,9 @@ def labelled(
     namesakes: dict[str, list[Quantity]] = {}
     for quantity in sorted(quantities, key=lambda quantity: quantity.variable):
         alike = namesakes.setdefault(label(quantity, False, False), [])
-        if not (alike and quantity.is_same(alike[0])) and not (alike and quantity.is_same(alike[-1])):
+        if not (alike and quantity.is_same(alike[0])) and not (
+            alike and quantity.is_same(alike[-1])
+        ):
             alike.append(quantity)
     labels: list[str] = []
     for alike in namesakes.values():

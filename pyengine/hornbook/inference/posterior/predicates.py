@@ -215,7 +215,7 @@ def posterior_mean(machine: InferenceMachine, query: Term, evidence: Term, argum
 def _note_share(report: Report, share: float) -> None:
     if share < 1:
         report["notes"].append(
-            f"The query holds with probability {share:.3g}; the worlds in which it fails are left out."
+            f"The query holds with probability {share:.3g}; other worlds are left out."
         )
 
 

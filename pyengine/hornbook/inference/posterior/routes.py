@@ -53,7 +53,7 @@ class Route:
         self.obstacle = ""  # why the evidence could not be traced
         self.is_shared = False
         predicates = predicates_behind(machine, evidence)
-        self._program = (variant_key(evidence), [(p.key, p.clauses) for p in predicates])
+        self._program = (variant_key(evidence), [(p.key, tuple(p.clauses)) for p in predicates])
         self._kept = self._recall()
 
     @property
@@ -87,7 +87,10 @@ class Route:
             self.obstacle = fit if isinstance(fit, str) else ""
             yield None
             return
-        with intervened(machine, self.evidence) as observed, own_worlds(machine, observed, self.query):
+        with (
+            intervened(machine, self.evidence) as observed,
+            own_worlds(machine, observed, self.query),
+        ):
             try:
                 fit = fit or self._new_fit(observed)
                 if fit:
@@ -168,9 +171,9 @@ class Route:
         if unmixed := fit.unmixed(length):
             _, r_hat, draw = unmixed
             warnings.append(
-                f"The chains disagree about {variable_label(self.machine, draw)} (R-hat {r_hat:.2f}),"
-                " so do not trust these figures. The data may not determine it: give it a firmer"
-                " prior, or put an order on components that can swap places."
+                f"The chains disagree about {variable_label(self.machine, draw)} (R-hat"
+                f" {r_hat:.2f}), so do not trust these figures. The data may not determine it: give"
+                " it a firmer prior, or put an order on components that can swap places."
             )
         return notes, warnings
 

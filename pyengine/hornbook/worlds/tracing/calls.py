@@ -76,7 +76,9 @@ class TracedCall(SharedCall):
 
 
 class TracedTables(EquationTables):
-    def consume(self, table: Table[Step], caller: Caller, worlds: Worlds, missing: Worlds) -> Branch:
+    def consume(
+        self, table: Table[Step], caller: Caller, worlds: Worlds, missing: Worlds
+    ) -> Branch:
         if not missing and table.outputs and len(table.answers) == 1 and not table.errors:
             sets: Branching = self.sets  # type: ignore[assignment]
             answer, goal = table.answers[0], table.goal

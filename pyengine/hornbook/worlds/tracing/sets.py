@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 GAP = "missing"  # what a table has in an empty field
 _MOST_VALUES_BRANCHED = 300
+_WIDEST_SEARCHED, _MOST_SEARCHED = 24, 60  # variables, and formulas
 
 
 class Trace(Observing, Branching):
@@ -202,6 +203,20 @@ class Trace(Observing, Branching):
         traits = analysis_of(self.machine).of_goal(goal)
         if traits.changes_state or traits.chance:
             super().side_effect(goal)
+
+    def is_possible(self, worlds: Worlds) -> bool:
+        """Searches a formula of few variables, and takes any other to be possible."""
+        pending, seen = [worlds], {FALSE}
+        while pending:
+            if (event := pending.pop()) not in seen:
+                span = self.newest[event >> 1] - self.oldest[event >> 1]
+                if event == TRUE or span > _WIDEST_SEARCHED or len(seen) > _MOST_SEARCHED:
+                    return True
+                seen.add(event)
+                variable = self.first_variable(event)
+                outcomes = self.variables[variable].outcomes()
+                pending += [self.assuming(event, variable, outcome, {}) for outcome in outcomes]
+        return False
 
     def unknown(self, answer: Term, place: Place | None) -> Worlds:
         raise Untraceable("the evidence depends on a cycle of rules")

@@ -26,7 +26,9 @@ class Target:
         self._rows = [i for i, owner in enumerate(self.owners) if isinstance(owner, Recentred)]
         self._members = [latent for latent in latents if isinstance(latent, Recentred)]
         self._settings = [member.centring for member in self._members]
-        self.gradient = Gradient(shortened(density.tape, density.log), self.coordinates, self._settings)
+        self.gradient = Gradient(
+            shortened(density.tape, density.log), self.coordinates, self._settings
+        )
         self.is_hierarchy = bool(self._members)
 
     def __call__(self, points: Array, with_gradient: bool = True) -> tuple[Array, Array]:
