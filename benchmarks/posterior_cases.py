@@ -30,11 +30,11 @@ class Case(NamedTuple):
     def table(self, database: Path) -> str:
         values = self.values(database)
         columns = [values[name] for name in self.columns.split()]
-        rows = [
+        rows: list[list[Any]] = [
             [number, *[x for cell in cells for x in (cell if isinstance(cell, list) else [cell])]]
             for number, cells in enumerate(zip(*columns, strict=True), 1)
         ]
-        heading = [f"c{i}" for i in range(len(rows[0]))]
+        heading: list[Any] = [f"c{i}" for i in range(len(rows[0]))]
         return "\n".join(",".join(map(str, row)) for row in (heading, *rows))
 
     def program(self, database: Path) -> str:

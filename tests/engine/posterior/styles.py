@@ -291,8 +291,7 @@ STYLES = {
         moving_average,
     ),
     "a random walk seen through noise": Style(
-        RATE
-        + "at(0, 0).\nat(T, L):normal(L, K, S) :- T > 0, U is T - 1, at(U, K),\n"
+        RATE + "at(0, 0).\nat(T, L):normal(L, K, S) :- T > 0, U is T - 1, at(U, K),\n"
         "  x(R), S is R + 0.5.\n"
         "y(T, Y):normal(Y, L, 1) :- at(T, L).\n" + EACH,
         lambda r: rate(r) + gaussian(np.minimum.outer(*[np.arange(1, 7)] * 2), r + 0.5),

@@ -157,7 +157,7 @@ def test_queries_share_a_fit_until_the_program_or_a_chosen_seed_changes():
         True,
     ]
     assert not is_shared(f"assertz(row(2, 9.0)), {goal}")
-    assert not is_shared()
+    assert report(prolog, goal)["value"] == pytest.approx(0.5, abs=0.1)
     assert report(prolog, goal, seed=2)["value"] == report(prolog, goal, seed=2)["value"]
     assert report(prolog, goal, seed=2)["value"] != report(prolog, goal, seed=3)["value"]
 

@@ -43,9 +43,9 @@ def number_in(item: Any) -> Any:
 
 
 def layers_of(answers: Answers) -> list[Layer]:
-    groups: dict[Hashable, tuple[list[int], list[tuple[Any, ...]]]] = {}
+    groups: dict[Any, tuple[list[int], list[tuple[Any, ...]]]] = {}
     for row, terms in enumerate(answers):
-        repeats: dict[Hashable, int] = {}
+        repeats: dict[Any, int] = {}
         for flat in dict.fromkeys([variant_key(term) for term in terms]):
             shape = tuple([x if (n := number_in(x)) is None else type(n) for x in flat])
             repeats[shape] = repeats.get(shape, 0) + 1
@@ -85,6 +85,7 @@ class Sample:
     @cached_property
     def resampled(self) -> Array:
         """Weighted worlds as equally weighted ones, in no order."""
+        assert self.weights is not None
         rng = np.random.default_rng(self.size)
         return rng.permutation(
             resampled(np.log(self.weights), min(self.size, _MOST_RESAMPLED), rng)

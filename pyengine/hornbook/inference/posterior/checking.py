@@ -29,7 +29,8 @@ def checks_of(
 ) -> list[Any]:
     """For each clause whose draws were seen: their histogram, and that of each simulation."""
     worlds = fit.worlds(length, rng, SIMULATIONS)
-    roles, by_rule = fit.density.roles, {}
+    roles = fit.density.roles
+    by_rule: dict[Any, list[Any]] = {}
     for number in (*roles.certain, *roles.outcomes):
         variable = fit.density.trace.variables[number]
         if _is_seen(variable, number in roles.certain):

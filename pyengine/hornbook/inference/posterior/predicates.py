@@ -243,7 +243,8 @@ def posterior_sample(
     if not (1 <= wanted <= _MOST_DRAWS and wanted == int(wanted)):
         message = f"The number of draws must be a whole number from 1 to 10^6, but it is {wanted}."
         raise explained(("domain_error", "count", wanted), message)
-    wanted, draws = int(wanted), []
+    wanted = int(wanted)
+    draws: list[Term] = []
 
     def use(sample: Sample) -> bool:
         places = [(layer, i) for layer in sample.layers for i in range(len(layer.rows))]

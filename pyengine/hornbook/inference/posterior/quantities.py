@@ -4,7 +4,7 @@ The query's variables that tell one world's answers apart, such as K in `weight(
 rows. Each other variable is a number to summarise, or a discrete value with its probabilities.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ class Quantity(NamedTuple):
     suffix: str = ""  # which item of a list, or which of a world's several answers
 
     def is_same(self, other: "Quantity") -> bool:
-        pairs = (self.rows, other.rows), (self.values, other.values)
+        pairs: Any = (self.rows, other.rows), (self.values, other.values)
         return self.variable == other.variable >= 0 and all(np.array_equal(*pair) for pair in pairs)
 
 
@@ -147,7 +147,7 @@ def quantities_of(layers: list[Layer], size: int, hidden: set[int]) -> list[Quan
 def _of_variable(pieces: list[_Piece], like: Quantity) -> Iterator[Quantity]:
     variable = like.variable
     is_continuous = any(_is_continuous(piece.cells[variable]) for piece in pieces)
-    shapes: dict[Hashable, list[_Piece]] = {}
+    shapes: dict[Flat, list[_Piece]] = {}
     for piece in pieces:
         shape = tuple([x if number_in(x) is None else float for x in piece.cells[variable]])
         shapes.setdefault(shape, []).append(piece)
@@ -156,7 +156,7 @@ def _of_variable(pieces: list[_Piece], like: Quantity) -> Iterator[Quantity]:
     is_list = len(shapes) == 1 and len(cases) > _FEW_VALUES
     for shape, alike in shapes.items():
         if (shape == (float,) and not are_flags) or is_continuous or is_list:
-            yield from _numbers(shape, alike, like, len(shapes) > 1)  # type: ignore[arg-type]
+            yield from _numbers(shape, alike, like, len(shapes) > 1)
     listed = [(key, np.concatenate([p.rows for p in parts])) for key, parts in cases.items()]
     likeliest = sorted(listed, key=lambda case: -len(case[1]))[:_MOST_VALUES_LISTED]
     if list(shapes) == [(float,)]:

@@ -108,10 +108,8 @@ def add_density(row: Row, sample: Sample, quantity: Quantity) -> None:
     else:
         counts = np.histogram(quantity.values, _BINS, (low, high), weights=weights)[0]
         spread = min(row["sd"], (row["quartiles"][2] - row["quartiles"][0]) / 1.34)
-        width = max(spread * row["effectiveSamples"] ** -0.2 * _BINS / (high - low), 0.5)
-        kernel = np.exp(
-            -0.5 * np.square(np.subtract.outer(*[np.arange(_BINS)] * 2) / min(width, 2))
-        )
+        blur = max(spread * row["effectiveSamples"] ** -0.2 * _BINS / (high - low), 0.5)
+        kernel = np.exp(-0.5 * np.square(np.subtract.outer(*[np.arange(_BINS)] * 2) / min(blur, 2)))
         heights = kernel @ counts / kernel.sum(1)
     row["density"] = (heights / heights.max()).round(3).tolist()
 

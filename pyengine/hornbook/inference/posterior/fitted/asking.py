@@ -34,7 +34,7 @@ class _Fitted(Masks):
     def __init__(self, machine: InferenceMachine, names: Names, worlds: Completion) -> None:
         super().__init__(machine, Space(worlds.size), worlds.rng)
         self.names, self.worlds = names, worlds
-        self.sources = [self]  # type: ignore[list-item]
+        self.sources = [self]
         self._columns: dict[int, tuple[Column, Worlds]] = {}
 
     def known_keys(self, rule: Term, key: Term) -> list[Term] | None:
@@ -49,7 +49,7 @@ class _Fitted(Masks):
         for constant, part in _discrete_cases(name, worlds) if self.names.has_rule(name[0]) else ():
             members = space.members(part)
             read = partial(Column.at, members=members)
-            for variable, is_same in self.names.matches(constant, self.worlds, members.rows, read):  # type: ignore[arg-type]
+            for variable, is_same in self.names.matches(constant, self.worlds, members.rows, read):
                 column, decided = self._column(variable)
                 if own := space.subset(members, is_same) & decided & worlds:
                     found.append((column, own))
@@ -84,7 +84,7 @@ class _OneWorld(dict[Name, Term]):
         super().__init__()
         self.names, self.worlds, self.row = names, worlds, row
 
-    def get(self, name: Name, default: Any = None) -> Any:  # type: ignore[override]
+    def get(self, name: Name, default: Any = None) -> Any:
         if name not in self and self.names.has_rule(name[0]):
             rows = np.array([self.row])
             for variable, _ in self.names.matches(name, self.worlds, rows, np.asarray):

@@ -109,20 +109,21 @@ class Correlated(_Standardised):
 
 
 class Recentred(_Standardised):
-    """A member of a hierarchy, somewhere between its standard form and its own.
+    """A member of a hierarchy, measured from where it would be if its data were Gaussian.
 
-    With `centring` c, the coordinate has location c*m and scale s^c, where the value has m and s
-    (Gorinova, Moore and Hoffman 2020). Little data about it calls for 0, and much for 1.
+    Two settings describe the data: their precision, and that times their centre. With both 0 this
+    is the non-centred form, and with much data it tends to the centred one. Unlike a fixed blend
+    of the two (Gorinova, Moore and Hoffman 2020), it leaves no funnel at any scale.
     """
 
     def __init__(self, tape: Tape, draw: Draw, parameters: list[Any], form: list[Number]) -> None:
         super().__init__(tape, draw, parameters)
-        self.location, scale = form
-        self.log_scale = tape.log(scale)
+        self.location, self.scale = location, scale = form
         self.coordinates = [u := tape.input()]
-        self.centring = tape.input()
-        self.log_jacobian = (1 - self.centring) * self.log_scale
-        value = self.location + tape.exp(self.log_jacobian) * (u - self.centring * self.location)
+        self.settings = precision, pull = tape.input(), tape.input()
+        self.log_jacobian = tape.log(scale) - 0.5 * tape.log1p(precision * (scale * scale))
+        width = tape.exp(self.log_jacobian)
+        value = location + width * (u + width * (pull - precision * location))
         if draw.distribution.name == "lognormal":
             self.log_jacobian, value = self.log_jacobian + value, tape.exp(value)
         self.values = [value]
@@ -158,7 +159,7 @@ def tightest(tape: Tape, limits: list[Number], are_lower: bool) -> Number:
     """The greatest of some lower limits, or the least of some upper ones."""
     loosest = -inf if are_lower else inf
     known = (max if are_lower else min)([x for x in limits if type(x) is not Node], default=loosest)
-    numbers = list(dict.fromkeys([x for x in limits if type(x) is Node]))
+    numbers: list[Number] = list(dict.fromkeys([x for x in limits if type(x) is Node]))
     is_implied = are_lower and known <= 0 and any(node.positive for node in numbers)
     if not numbers or (known != loosest and not is_implied):
         numbers.append(known)

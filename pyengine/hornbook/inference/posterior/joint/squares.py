@@ -30,5 +30,5 @@ def rotated(tape: Tape, values: list[float], means: list[Node]) -> list[Number] 
     matrix[:, -1] = np.array([mean.constant for mean in means]) - values
     return [
         tape.sum_of(constant, dict(zip(columns, row_factors, strict=True)))
-        for *row_factors, constant in np.linalg.qr(matrix, mode="r").tolist()
+        for *row_factors, constant in np.asarray(np.linalg.qr(matrix, mode="r")).tolist()
     ]

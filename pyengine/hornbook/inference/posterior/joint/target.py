@@ -13,7 +13,7 @@ from ....worlds.tracing.variables import Choice, Draw, Untraceable, flattened
 from .coordinates import Bounded, Recentred
 from .density import Density
 
-_CENTRINGS = np.linspace(0, 1, 11)
+_NUDGE = 0.02
 
 
 class Target:
@@ -25,7 +25,7 @@ class Target:
         self.size = len(self.coordinates)
         self._rows = [i for i, owner in enumerate(self.owners) if isinstance(owner, Recentred)]
         self._members = [latent for latent in latents if isinstance(latent, Recentred)]
-        self._settings = [member.centring for member in self._members]
+        self._settings = [node for member in self._members for node in member.settings]
         self.gradient = Gradient(
             shortened(density.tape, density.log), self.coordinates, self._settings
         )
@@ -57,35 +57,46 @@ class Target:
         noise = rng.uniform(-1, 1, (self.size, count))
         return middle[:, None] + np.where(spread > 0, spread.clip(max=1), 1)[:, None] * noise
 
-    def recentre(self, points: Array, others: Array) -> tuple[Array, Array] | None:
-        """Give each member of a hierarchy the form in which these points look most Gaussian.
+    def recentre(self, points: Array, others: Array, rng: np.random.Generator) -> Array | None:
+        """Fit each member of a hierarchy to the curvature of its data at these points.
 
-        Returns them and some others in the new coordinates, or None if no form has changed much.
+        Returns the others in the new coordinates, or None if no member would change much.
         """
         if not self._members:
             return None
-        count, both = points.shape[1], np.hstack([points, others])
-        values, rows, before = self.values_at(both), self._rows, self.gradient.settings[:, None]
-        location, log_scale = (
-            np.array([np.broadcast_to(values(number), both.shape[1]) for number in numbers])
-            for numbers in zip(*[(m.location, m.log_scale) for m in self._members], strict=True)
-        )
-        standard = (both[rows] - before * location) * np.exp(-before * log_scale)
-        scale = log_scale[:, :count]
-
-        def loss(c: Array) -> Array:
-            # The shift is left out: a dense metric makes up for it.
-            spread = (standard[:, :count] * np.exp(c * scale) + c * location[:, :count]).std(1)
-            return np.log(spread) - (c * scale).mean(1)
-
-        losses = np.nan_to_num(np.array([loss(c) for c in _CENTRINGS]), nan=np.inf)
-        gains = loss(before) - losses.min(0)
-        if not (gains.max() > 0.1 or gains.mean() > 0.03):
+        rows, count = self._rows, points.shape[1]
+        # One difference of gradients shows every curvature, as members seldom share data.
+        nudges = np.zeros(points.shape)
+        nudges[rows] = rng.choice([-_NUDGE, _NUDGE], (len(rows), count))
+        slopes = self(points)[1][rows]
+        bends = (slopes - self(points + nudges)[1][rows]) / nudges[rows]
+        centre, width, location, scale = self._forms(points, self.gradient.settings)
+        excess = (bends - np.square(width / scale)) * width**2
+        precision = np.nan_to_num(excess.sum(1) / (width**4).sum(1), posinf=0).clip(0)
+        summit = centre + width * (points[rows] + slopes / np.maximum(bends, 0.5))
+        variance = 1 / (precision[:, None] + scale**-2.0)
+        pull = (summit - location * variance / scale**2).sum(1) / variance.sum(1)
+        settings = np.stack([precision, np.nan_to_num(pull, posinf=0, neginf=0)], 1).ravel()
+        new_centre, new_width, _, _ = self._forms(points, settings)
+        shifts = ((new_centre - centre) / new_width).std(1) + abs(np.log(new_width / width)).mean(1)
+        if count > 1 and not (shifts.max() > 0.5 or shifts.mean() > 0.15):
             return None
-        after = _CENTRINGS[losses.argmin(0)]
-        self.gradient.settings = after
-        both[rows] = standard * np.exp(after[:, None] * log_scale) + after[:, None] * location
-        return both[:, :count], both[:, count:]
+        centre, width, _, _ = self._forms(others, self.gradient.settings)
+        new_centre, new_width, _, _ = self._forms(others, settings)
+        self.gradient.settings, others = settings, others.copy()
+        others[rows] = (centre + width * others[rows] - new_centre) / new_width
+        return others
+
+    def _forms(self, points: Array, settings: Array) -> tuple[Array, Array, Array, Array]:
+        """By member and point: the value at coordinate 0 and its slope; the location and scale."""
+        values = self.values_at(points)
+        location, scale = (
+            np.array([np.broadcast_to(values(number), points.shape[1]) for number in numbers])
+            for numbers in zip(*[(m.location, m.scale) for m in self._members], strict=True)
+        )
+        precision, pull = settings.reshape(-1, 2).T[:, :, None]
+        variance = scale**2 / (1 + precision * scale**2)
+        return location + variance * (pull - precision * location), variance**0.5, location, scale
 
     def check_domains(self, points: Array) -> None:
         """Raise the error that a world with one of these prior points would raise."""

@@ -18,6 +18,7 @@ from .moves import Leap, Walkers
 _WINDOWS = (8, 10, 12, 16, 20, 25, 30, 40, 50, 60)  # of the warm-up, in moves of 16 chains
 _SETTLED = 0.5  # the logarithm of a change of scale
 _MOST_STEPS = 128
+_MOST_RECENTRINGS = 4
 
 
 class Chains:
@@ -40,7 +41,7 @@ class Chains:
         self.step = min(1.0, 1.3 * target.size**-0.25)
         self.reach = 1.0  # the largest standard deviation that is left under the metric
         self.wanted_chance = 0.6 if self.has_jumps else 0.85
-        self.gradients = 0
+        self.gradients = self._recentrings = 0
         self._is_lengthened = False
 
     def move(self, most_steps: int = _MOST_STEPS) -> Leap:
@@ -99,16 +100,22 @@ class Chains:
         had_room = self.step * most_steps > self.reach
         is_short = had_room and accepted > 0.4 and self._adapt_reach(points, accepted)
         points, slopes = np.hstack(list(points)), np.hstack(list(slopes))
-        recentred = self.archive is None and self.target.recentre(points, walkers.points)
         evidence: Evidence = "points" if self.has_jumps else "slopes" if self.modes[1:] else "both"
-        if recentred:
-            points, slopes = recentred[0], self.target(recentred[0])[1]
-            walkers.place(recentred[1])
-            self.metric = Metric.unit(len(points)).refitted(points, slopes, evidence)[0]
+        recentred = None
+        if self.archive is None and self._recentrings < _MOST_RECENTRINGS:
+            some = points[:, :: 1 + points.shape[1] // 48]
+            recentred = self.target.recentre(some, np.hstack([walkers.points, points]), self.rng)
+        if recentred is not None:
+            self._recentrings += 1
+            walkers.place(recentred[:, : walkers.count])
+            points = recentred[:, walkers.count :]
+            slopes = self.target(points)[1]
+            self.metric = self.metric.refitted(points, slopes, evidence)[0]
         self.metric, change = self.metric.refitted(points, slopes, evidence)
-        if change > 2 * _SETTLED or recentred:
+        if change > 2 * _SETTLED or recentred is not None:
             self.reach, self.step = 1.0, max(self.step, 0.5 * self.target.size**-0.25)
-        return not (recentred or is_climbing or is_short) and change < _SETTLED and kept.all()
+            return False
+        return not (is_climbing or is_short) and change < _SETTLED and bool(kept.all())
 
     def _rescue_stragglers(self, points: Array, values: Array) -> Array:
         """Put the chains that are far below the rest, or have not moved, where others are."""

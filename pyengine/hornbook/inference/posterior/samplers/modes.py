@@ -31,7 +31,7 @@ class Mode(NamedTuple):
 
 
 def climb(
-    density: LogDensity, points: Array, tick: Callable[[], None]
+    density: LogDensity, points: Array, tick: Callable[[], None], turns: int = _MOST_CLIMBING_STEPS
 ) -> tuple[Array, Array, Array]:
     """BFGS from each column: the ends, their values, and their inverse Hessians.
 
@@ -42,7 +42,7 @@ def climb(
     inverse = np.tile(np.eye(size), (count, 1, 1))
     reach, shares = np.ones(count), np.ones(count)
     calm = np.where(np.isfinite(values + slopes.sum(0)), 0, 9)
-    for turn in range(_MOST_CLIMBING_STEPS):
+    for turn in range(turns):
         tick()
         direction = np.einsum("kij,jk->ik", inverse, slopes)
         steps = direction * (shares * np.minimum(1, reach / abs(direction).max(0)))
@@ -67,7 +67,7 @@ def climb(
         shares = np.where(is_taken, 1.0, shares * shortening)
         calm = np.where(promised > 1e-3, calm * (calm > 2), calm + 1)
         is_done = calm >= 3
-        is_lost = values < values.max() - 10 * _OUT_OF_REACH
+        is_lost = values < np.max(values) - 10 * _OUT_OF_REACH
         if is_done.all() or (turn > 40 + 4 * size and (is_done | is_lost).all()):
             break
     return points, values, inverse

@@ -8,12 +8,13 @@ from ..joint.target import Target
 from ..progress import Progress
 from .chains import Chains
 from .metric import MOST_DENSE, Metric
-from .modes import Mode, modes_from
+from .modes import Mode, climb, modes_from
 from .tempering import Reference, temper
 
 _PRIOR_DRAWS = 96
 _SMALL_TAPE, _LARGE_TAPE = 2000, 30_000  # nodes
 _MOST_SEARCHES = 4
+_SCOUTING_STEPS = 25
 
 
 def started(target: Target, rng: np.random.Generator, progress: Progress) -> Chains:
@@ -64,6 +65,12 @@ def _searched(
     if target.is_hierarchy and nodes > _SMALL_TAPE:
         count = 4
     modes: list[Mode] = []
+    if target.is_hierarchy:  # a short climb shows how much the data say of each member
+        points = _usable(target, np.hstack([modest, prior]), 4)
+        for _ in range(2):
+            points, values, _ = climb(target, points, lambda: None, _SCOUTING_STEPS)
+            points = target.recentre(points[:, [values.argmax()]], points, rng)
+        modest[:, ::4] = points[:, np.arange(_PRIOR_DRAWS // 4) % 4]
     for search in range(_MOST_SEARCHES):
         mixed = np.stack([modest, prior, prior], 2)[:, rng.permutation(_PRIOR_DRAWS)]
         mixed[:, :, 2] = np.roll(mixed[:, :, 2], _PRIOR_DRAWS // 2, 1)
