@@ -1,5 +1,6 @@
 """Evaluating arithmetic, as SWI-Prolog does with its default flags."""
 
+from fractions import Fraction
 from typing import Any
 
 from ..terms.errors import instantiation_error, type_error
@@ -43,6 +44,8 @@ def evaluate(term: Term) -> Any:
         if term[0] == CONS:
             return _character_code(term)
         raise type_error("evaluable", ("/", term[0], len(term) - 1))
+    if type(term) is Fraction:
+        return term
     if type(term) is String:
         if len(term.text) == 1:
             return ord(term.text)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -179,6 +180,10 @@ def _real(letter: str) -> Callable[[Term, int | None], str]:
             if letter == "f":  # exact, however large
                 return integer_text(value) + ("." + "0" * places if places else "")
             value = evaluate(("float", value))
+        elif type(value) is Fraction:
+            if letter == "f":
+                return _decimal(evaluate(("round", value * 10**places)), places)
+            value = evaluate(("float", value))
         return format(value, f".{places}{letter}") if math.isfinite(value) else str(value)
 
     return text
@@ -199,7 +204,7 @@ def _plain(machine: Machine, term: Term) -> str:
 
 
 def _string(machine: Machine, term: Term) -> str:
-    if type(term) in (int, float, Var) or (type(term) is tuple and term[0] != CONS):
+    if type(term) in (int, float, Fraction, Var) or (type(term) is tuple and term[0] != CONS):
         raise _wrong_argument("s", "text", term)
     return any_text(term)
 

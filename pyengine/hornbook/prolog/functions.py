@@ -27,7 +27,8 @@ class Function:
     scalar: Callable[..., Any]  # with Prolog's types and errors
     # real: always a float. mixed: a float if any argument is. either: one of its arguments.
     # rounded: an integer from any number. integer: an integer from integers.
-    result: Literal["real", "mixed", "either", "rounded", "integer"]
+    # exact: an integer or a fraction.
+    result: Literal["real", "mixed", "either", "rounded", "integer", "exact"]
     # NumPy's form. It checks nothing, and agrees with `scalar` where both give a finite number.
     array: Callable[..., Any] | None = None
     # For each argument, in Prolog: the derivative in terms of arguments x and y and the value v.
@@ -113,12 +114,15 @@ FUNCTIONS: dict[Key, Function] = {
     ("truncate", 1): _rounded(math.trunc, np.trunc),
     ("floor", 1): _rounded(math.floor, np.floor),
     ("ceiling", 1): _rounded(math.ceil, np.ceil),
-    ("float_integer_part", 1): Function(
-        lambda x: x if type(x) is int else math.modf(x)[1], "mixed", np.trunc, "0"
-    ),
+    ("float_integer_part", 1): Function(n.whole_part, "mixed", np.trunc, "0"),
     ("float_fractional_part", 1): Function(
-        lambda x: 0 if type(x) is int else math.modf(x)[0], "mixed", lambda x: np.modf(x)[0], "1"
+        n.fractional_part, "mixed", lambda x: np.modf(x)[0], "1"
     ),
+    ("rational", 1): Function(n.as_fraction, "exact"),
+    ("rationalize", 1): Function(n.simplest_fraction, "exact"),
+    ("numerator", 1): Function(lambda x: n.rational(x).numerator, "rounded"),
+    ("denominator", 1): Function(lambda x: n.rational(x).denominator, "rounded"),
+    ("rdiv", 2): Function(n.exact_quotient, "exact"),
     ("log", 1): Function(n.log, "real", np.log, "1 / x"),
     ("log2", 1): Function(n.logarithm(math.log2), "real", np.log2, "1 / (x * log(2))"),
     ("log10", 1): Function(n.logarithm(math.log10), "real", np.log10, "1 / (x * log(10))"),
@@ -156,7 +160,7 @@ FUNCTIONS: dict[Key, Function] = {
         "{0} * {1}",
     ),
     ("/", 2): Function(n.quotient_of_reals, "mixed", np.true_divide, "1 / y, -v / y"),
-    ("**", 2): Function(n.checked(n.power), "mixed", np.power, "y * x ** (y - 1), v * log(x)"),
+    ("**", 2): Function(n.power, "mixed", np.power, "y * x ** (y - 1), v * log(x)"),
     ("max", 2): Function(
         n.maximum, "either", np.maximum, "0.5 + 0.5 * sign(x - y), 0.5 - 0.5 * sign(x - y)", max
     ),

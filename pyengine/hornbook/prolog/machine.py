@@ -188,12 +188,13 @@ class Machine(Definitions):
                 stack.enter_context(watchdog.watching())
             running.append(self)
             outer, drawing.generator = drawing.generator, self.randomness.generator
+            outer_flags, drawing.flags = drawing.flags, lambda: self.flags
             try:
                 yield
             except CATCHABLE as exception:
                 raise as_prolog_error(exception) from None
             finally:
-                drawing.generator = outer
+                drawing.generator, drawing.flags = outer, outer_flags
                 running.pop()
 
     def query(self, goal: Term, origin: Origin | None = None) -> Query:

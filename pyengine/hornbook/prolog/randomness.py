@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import random
 import threading
+from collections.abc import Callable, Mapping
+from typing import Any
 
 
 class Randomness:
@@ -22,10 +24,11 @@ class Randomness:
 
 
 class _Drawing(threading.local):
-    """Arithmetic draws from here. A running machine puts its own generator in place."""
+    """Arithmetic draws from here. A running machine puts its own generator and flags in place."""
 
     def __init__(self) -> None:
         self.generator = random.Random()
+        self.flags: Callable[[], Mapping[str, Any]] = dict
 
 
 drawing = _Drawing()

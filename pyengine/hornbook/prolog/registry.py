@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..terms.errors import instantiation_error, type_error
-from ..terms.term import String, Term, Var, list_items
+from ..terms.term import NUMBER_TYPES, String, Term, Var, list_items
 from .modes import Argument as Argument
 from .modes import Declaration, Effect, read_mode_line
 
@@ -142,9 +142,9 @@ def _kind_by_type(name: str, expected: str, *types: type) -> None:
 
 
 _kind_by_type("int", "integer", int)
-_kind_by_type("number", "number", int, float)
+_kind_by_type("number", "number", *NUMBER_TYPES)
 _kind_by_type("atom", "atom", str)
-_kind_by_type("atomic", "atomic", str, int, float, String)
+_kind_by_type("atomic", "atomic", str, String, *NUMBER_TYPES)
 _kind_by_type("compound", "compound", tuple)
 _kind_by_type("callable", "callable", str, tuple)
 KINDS["list"] = list_items

@@ -39,6 +39,7 @@ class Stream:
     file_name: str | None = None
     binary = False
     mode = "read"
+    eof_action = "eof_code"
 
     @property
     def term(self) -> Term:
@@ -55,10 +56,12 @@ class Input(Stream):
         self.text = text
         self.offset = 0
         self.reader: Reader | None = None
+        self.is_past_end = False
 
     def take(self, count: int) -> str:
         taken = self.text[self.offset : self.offset + count]
         self.offset += len(taken)
+        self.is_past_end = count > 0 and not taken
         return taken
 
 
@@ -120,6 +123,9 @@ class Streams:
         self.input = self.user_input = Input("")
         self.output = self.user_output = Output()
         self.user_error = Output()
+        self.user_input.eof_action = self.user_output.eof_action = "reset"
+        self.user_output.mode = self.user_error.mode = "append"
+        self.conversions: dict[str, str] = {}  # of char_conversion/2; replaced, never changed
         for alias in ("user_input", "user_output", "user_error"):
             self.add(getattr(self, alias), alias)
 
@@ -184,6 +190,14 @@ def source(machine: Console, term: Term | None = None) -> Input:
     stream = streams.user_input if type(term) is str and term == "user" else streams.get(term)
     if not isinstance(stream, Input):
         raise permission_error("input", "stream", term)
+    return stream
+
+
+def unread(machine: Console, term: Term | None = None) -> Input:
+    """As `source`, for a stream that is about to be read."""
+    stream = source(machine, term)
+    if stream.is_past_end and stream.eof_action == "error":
+        raise permission_error("input", "past_end_of_stream", term or stream.term)
     return stream
 
 

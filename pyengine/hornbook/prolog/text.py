@@ -4,7 +4,7 @@ import sys
 
 from ..terms.errors import instantiation_error, representation_error, type_error
 from ..terms.lexer import layout_length, number_value
-from ..terms.term import CONS, NIL, String, Term, Var, make_list, split_list
+from ..terms.term import CONS, NIL, NUMBER_TYPES, String, Term, Var, make_list, split_list
 from ..terms.writer import number_text
 from .registry import kind, wrong_type
 
@@ -16,7 +16,7 @@ def atomic_text(term: Term) -> str:
         return term
     if type(term) is String:
         return term.text
-    if type(term) is int or type(term) is float:
+    if type(term) in NUMBER_TYPES:
         return number_text(term)
     raise wrong_type("atom", term)
 
@@ -69,7 +69,7 @@ def chars(text: str, tail: Term = NIL) -> Term:
     return make_list(list(text), tail)
 
 
-def parse_number(text: str, *, layout: bool = False) -> int | float | None:
+def parse_number(text: str, *, layout: bool = False) -> Term | None:
     """The number that the whole text spells, if any. `layout` allows spaces before it."""
     if layout:
         text = text[layout_length(text) :]

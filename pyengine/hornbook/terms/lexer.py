@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 import re
+from fractions import Fraction
 from typing import Any
 
 from .spelling import (
@@ -57,6 +58,7 @@ _NUMBER = (
     r"(?:0'(?:\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)|''|.)"
     r"|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+"
     r"|[0-9]+(?:\.[0-9]+(?:[eE][+-]?[0-9]+|Inf|NaN)?|[eE][+-]?[0-9]+|(?:_[0-9]+)+"
+    r"|(?: [0-9]{3}(?![0-9]))+|r[0-9]+(?!\w)"
     r"|'[0-9a-zA-Z]+)?)"
 )
 
@@ -208,7 +210,7 @@ def _number(text: str, kind: int) -> Token:
     return kind, value
 
 
-def number_value(text: str) -> int | float | None:
+def number_value(text: str) -> int | float | Fraction | None:
     """The value of an unsigned number token, or None if the text is not one."""
     try:
         if text.isascii() and text.isdigit():
@@ -223,11 +225,14 @@ def number_value(text: str) -> int | float | None:
         if "'" in text:
             base, _, digits = text.partition("'")
             return integer_value(digits, int(base)) if int(base) else None
-        if "_" in text:
-            return integer_value(text.replace("_", ""))
+        if "_" in text or " " in text:
+            return integer_value(text.replace("_", "").replace(" ", ""))
+        if "r" in text:
+            ratio = Fraction(*map(integer_value, text.split("r")))
+            return ratio.numerator if ratio.denominator == 1 else ratio
         if text.endswith(("Inf", "NaN")):
             return float(text[-3:])
         value = float(text)
-    except ValueError:
+    except (ValueError, ZeroDivisionError):
         return None
     return value if math.isfinite(value) else None

@@ -1,5 +1,6 @@
 """The standard order of terms: variables, numbers, atoms, strings, compounds."""
 
+from fractions import Fraction
 from typing import Any
 
 from .term import Compound, String, Term, Var, deref
@@ -23,6 +24,8 @@ def _rank(term: Term) -> tuple[Any, ...]:
         return (_VARIABLE, term.number())
     if kind is String:
         return (_STRING, term.text)
+    if kind is Fraction:
+        return (_NUMBER, term, 1)
     return (_OTHER, id(term))
 
 

@@ -1,11 +1,13 @@
 """How Prolog terms are held in Python.
 
-An atom is a `str`, a number an `int` or a `float`, and a compound a tuple `(name, arg, ...)`.
+An atom is a `str`, a number an `int`, a `float` or a `Fraction` that is not whole, and a compound
+a tuple `(name, arg, ...)`.
 Python's `hash`, `==` and `repr` recurse in C and kill Pyodide on a deep tuple: use `walk` and
 `order` in their place.
 """
 
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -16,6 +18,7 @@ Compound: TypeAlias = tuple[Any, ...]
 NIL = "[]"
 CONS = "[|]"  # always of arity 2, so that compiled code need not check
 DICT = "C'dict"
+NUMBER_TYPES = frozenset({int, float, Fraction})
 
 _serials = count(1)
 

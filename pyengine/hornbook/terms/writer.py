@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -62,7 +63,9 @@ def format_term(
     return text[:max_length] + ELLIPSIS if 0 < max_length < len(text) else text
 
 
-def number_text(number: int | float) -> str:
+def number_text(number: int | float | Fraction) -> str:
+    if isinstance(number, Fraction):
+        return f"{integer_text(number.numerator)}r{integer_text(number.denominator)}"
     return integer_text(number) if isinstance(number, int) else float_text(number)
 
 
@@ -157,7 +160,7 @@ class _Writer:
             return self.names.get(term) or f"_G{term.number()}"
         if kind is String:
             return quote_text(term.text, '"') if self.quoted else str(term.text)
-        return str(term)
+        return number_text(term) if kind is Fraction else str(term)
 
     def _begin_compound(self, term: Compound, priority: int, depth: int) -> str:
         name, arity, stack = term[0], len(term) - 1, self.stack

@@ -4,7 +4,7 @@ import pytest
 
 from differential.swipl import TOPICS, Topic, hornbook_differences
 from hornbook.prolog import registry
-from hornbook.prolog.loader import Loader
+from hornbook.prolog.loader import Loader, Source
 from hornbook.prolog.machine import Machine
 from hornbook.terms.errors import PrologError
 from hornbook.terms.reader import Reader
@@ -13,8 +13,7 @@ from hornbook.terms.term import indicator
 LIBRARY = Path(registry.__file__).parent / "library"
 # SWI-Prolog lacks these, ends at them, or prints something else each time.
 NOT_COMPARABLE = {"halt", "time", "python_listing", "hornbook.prolog.builtins.matrix"}
-# These ask for a debugger or a finite-domain solver, and only say that there is none.
-NOT_COMPARABLE |= {"trace", "clpfd"}
+NOT_COMPARABLE |= {"proof_tree", "mapdict"}
 
 
 @pytest.mark.parametrize("topic", TOPICS)
@@ -29,9 +28,10 @@ def test_there_are_over_a_thousand_goals():
 
 def mentioned_predicates():
     pending = []
-    loader = Loader(Machine())
     for topic in map(Topic, TOPICS):
-        pending += [parsed.term for parsed in Reader(topic.program)]
+        loader = Loader(Machine(), checking=True)
+        loader.load([Source("program", topic.program)])
+        pending += [parsed.term for parsed in Reader(topic.program, loader.machine.operators)]
         for goal in topic.goals:
             try:
                 pending.append(loader.read_query(goal.text, "goal").term)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...terms.errors import domain_error, instantiation_error, syntax_error, type_error
-from ...terms.term import NIL, String, Term, Var, split_list
+from ...terms.term import NIL, NUMBER_TYPES, String, Term, Var, split_list
 from ...terms.unify import unify
 from ...terms.writer import number_text
 from ..registry import KINDS, builtin
@@ -107,7 +107,7 @@ def string_to_atom(string: Term, atom: Term) -> bool:
 @builtin("text_to_string(+Text, -String)", pure=True)
 def text_to_string(text: Term) -> Term:
     """String holds Text: an atom, a string, or a list of codes or characters."""
-    if type(text) in (int, float):
+    if type(text) in NUMBER_TYPES:
         raise type_error("text", text)
     return String(any_text(text))
 

@@ -1,5 +1,7 @@
 """Type tests, and comparing terms and numbers."""
 
+from fractions import Fraction
+
 from ...terms.errors import domain_error, type_error
 from ...terms.order import compare
 from ...terms.term import NIL, Term, Var, split_list
@@ -12,7 +14,7 @@ for _line, _doc in {
     "var(?Term)": "Term is an unbound variable.",
     "nonvar(?Term)": "Term is not an unbound variable.",
     "atom(?Term)": "Term is an atom.",
-    "number(?Term)": "Term is an integer or a float.",
+    "number(?Term)": "Term is an integer, a fraction or a float.",
     "integer(?Term)": "Term is an integer.",
     "float(?Term)": "Term is a float.",
     "atomic(?Term)": "Term is an atom, a number or a string.",
@@ -38,8 +40,14 @@ for _line, _doc in {
 
 @builtin("rational(?Term)", pure=True)
 def rational(term: Term) -> bool:
-    """Term is an integer; there are no other rationals."""
-    return type(term) is int
+    """Term is an integer, or a fraction such as `1r3`."""
+    return type(term) is int or type(term) is Fraction
+
+
+@builtin("rational(?Term, -Numerator, -Denominator)", pure=True)
+def rational_parts(term: Term) -> tuple[int, int] | None:
+    """Term is a rational number with these lowest terms."""
+    return (term.numerator, term.denominator) if rational(term) else None
 
 
 @builtin("is_list(?Term)", pure=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,13 +33,24 @@ _READ_ONLY: dict[str, Term] = {
     "dialect": "swi",
     "version": 90004,
     "hornbook": "true",
+    "float_max": sys.float_info.max,
+    "float_min": sys.float_info.min,
 }
 # The values that a flag can take, its default first. Other flags hold any value.
 _CHOICES = {
     "double_quotes": ("string", "codes", "chars", "atom"),
     "unknown": ("error", "fail", "warning"),
     "occurs_check": ("false",),
-    "prefer_rationals": ("false",),
+    "prefer_rationals": ("false", "true"),
+    "rational_syntax": ("compatibility",),
+    "max_rational_size_action": ("error", "float"),
+    "float_overflow": ("error", "infinity"),
+    "float_zero_div": ("error", "infinity"),
+    "float_undefined": ("error", "nan"),
+    "float_underflow": ("ignore",),
+    "float_rounding": ("to_nearest",),
+    "char_conversion": ("false", "true", "off", "on"),
+    "debug": ("false", "true", "off", "on"),
     "iso": ("false",),
 }
 

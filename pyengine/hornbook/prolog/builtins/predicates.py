@@ -109,6 +109,8 @@ def current_predicate(machine: "Machine", term: Term) -> list[Term]:
             return [(":", "user", found) for found in current_predicate(machine, plain[2])]
         raise type_error("predicate_indicator", term)
     name, arity = map(strip_module, plain[1:] if type(plain) is tuple else (plain, plain))
+    if type(name) not in (Var, str) or type(arity) not in (Var, int):
+        raise type_error("predicate_indicator", term)
     if type(name) is str and type(arity) is int:
         exists = (name, arity) in _defined(machine, name) or machine.may_be_builtin((name, arity))
         return [term] if exists else []

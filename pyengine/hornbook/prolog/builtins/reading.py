@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ...terms.errors import explained
+from ...terms.errors import explained, representation_error, type_error
 from ...terms.reader import Parsed, Reader, ReadError
 from ...terms.spelling import quote_text
 from ...terms.term import NIL, String, Term, Var, make_list
@@ -13,8 +15,8 @@ from ...terms.unify import unify
 from ...terms.walk import variables
 from ..options import Options
 from ..printing import text_with_options
-from ..registry import KINDS, builtin
-from ..streams import Input, read_file, source
+from ..registry import KINDS, builtin, generator
+from ..streams import Input, read_file, source, unread
 from ..text import any_text, character_or_code, codes
 from .stream_control import encoding_in
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from ..machine import Machine
 
 END_OF_FILE = "end_of_file"
+_QUOTED_OR_ONE = re.compile(r"""(0'(?:\\.|''|.)|(['"`])(?:\\.|(?!\2).)*\2)|.""", re.DOTALL)
 _MEANINGS_OF_QUOTES = ("string", "codes", "chars", "atom")
 
 
@@ -48,7 +51,16 @@ def _named(parsed: Parsed | None, option: str) -> Term:
 
 
 def _read_stream(machine: Machine, stream: Input, options: Options) -> Term | None:
-    reader = stream.reader = stream.reader or Reader(stream.text, cell=stream.file_name or "")
+    text, conversions = stream.text, machine.streams.conversions
+    if conversions and machine.flags.get("char_conversion") in ("true", "on"):
+        rest = _QUOTED_OR_ONE.sub(
+            lambda m: m[1] or conversions.get(m[0], m[0]), text[stream.offset :]
+        )
+        text = text[: stream.offset] + rest
+    if stream.reader is None or stream.reader.text is not text:
+        stream.reader = Reader(text, cell=stream.file_name or "")
+    reader = stream.reader
+    stream.is_past_end = stream.offset == len(text)
     if stream.offset > reader.offset or stream.text[stream.offset : reader.offset].strip():
         reader.seek(stream.offset)
     try:
@@ -72,19 +84,19 @@ def _read_text(machine: Machine, text: str, options: Options) -> Term | None:
 @builtin("read(+Stream, -Term)")
 def read(machine: Machine, stream: Term = None) -> Term | None:
     """Read a term up to its full stop. At the end of the input, Term is `end_of_file`."""
-    return _read_stream(machine, source(machine, stream), Options())
+    return _read_stream(machine, unread(machine, stream), Options())
 
 
 @builtin("read_term(-Term, +Options:option_list)")
 def read_term(machine: Machine, options: Options) -> Term | None:
     """As `read/1`. Options: `variable_names`, `variables`, `singletons`, `double_quotes`."""
-    return _read_stream(machine, source(machine), options)
+    return _read_stream(machine, unread(machine), options)
 
 
 @builtin("read_term(+Stream, -Term, +Options:option_list)")
 def read_term_from(machine: Machine, stream: Term, options: Options) -> Term | None:
     """As `read_term/2`, from Stream."""
-    return _read_stream(machine, source(machine, stream), options)
+    return _read_stream(machine, unread(machine, stream), options)
 
 
 @builtin("read_term_from_atom(+Text:text, -Term, +Options:option_list)")
@@ -122,27 +134,63 @@ def term_string(machine: Machine, term: Term, text: Term, options: Options | Non
     return _term_text(machine, term, text, String, options or Options())
 
 
-def _character_reader(name: str, make: Callable[[str], Term], at_end: Term) -> None:
+def _character_reader(
+    name: str, make: Callable[[str], Term], at_end: Term, check: Callable[[Term], None]
+) -> None:
     noun = name.capitalize()
 
-    def get(machine: Machine, stream: Term = None) -> Term:
-        char = source(machine, stream).take(1)
-        return make(char) if char else at_end
+    def declare(verb: str, doc: str, read: Callable[[Input], str]) -> None:
+        def from_stream(machine: Machine, stream: Term, wanted: Term) -> bool:
+            if type(wanted) is not Var and not (type(wanted) is type(at_end) and wanted == at_end):
+                check(wanted)
+            char = read(unread(machine, stream))
+            return unify(wanted, make(char) if char else at_end)
 
-    def peek(machine: Machine, stream: Term = None) -> Term:
-        found = source(machine, stream)
-        return make(found.text[found.offset]) if found.offset < len(found.text) else at_end
+        def from_current(machine: Machine, wanted: Term) -> bool:
+            return from_stream(machine, None, wanted)
 
-    get.__doc__ = f"Read the next {noun}, which is {at_end} at the end of the input."
-    peek.__doc__ = f"As `get_{name}/1`, but leave the {noun} to be read again."
-    for verb, function in (("get", get), ("peek", peek)):
-        builtin(f"{verb}_{name}(-{noun})")(function)
-        builtin(f"{verb}_{name}(+Stream, -{noun})")(function)
+        from_stream.__doc__ = from_current.__doc__ = doc
+        builtin(f"{verb}_{name}(?{noun})")(from_current)
+        builtin(f"{verb}_{name}(+Stream, ?{noun})")(from_stream)
+
+    got = f"Read the next {noun}, which is {at_end} at the end of the input."
+    declare("get", got, lambda stream: stream.take(1))
+    peeked = f"As `get_{name}/1`, but leave the {noun} to be read again."
+    declare("peek", peeked, lambda stream: stream.text[stream.offset : stream.offset + 1])
 
 
-_character_reader("char", str, END_OF_FILE)
-_character_reader("code", ord, -1)
-_character_reader("byte", ord, -1)
+def _check_character(term: Term) -> None:
+    if type(term) is not str or len(term) != 1:
+        raise type_error("in_character", term)
+
+
+def _check_code(term: Term) -> None:
+    if not 0 <= KINDS["int"](term) <= sys.maxunicode:
+        raise representation_error("in_character_code")
+
+
+def _check_byte(term: Term) -> None:
+    if type(term) is not int or not 0 <= term <= 255:
+        raise type_error("in_byte", term)
+
+
+_character_reader("char", str, END_OF_FILE, _check_character)
+_character_reader("code", ord, -1, _check_code)
+_character_reader("byte", ord, -1, _check_byte)
+
+
+@builtin("char_conversion(+From:char, +To:char)")
+def char_conversion(machine: Machine, old: str, new: str) -> bool:
+    """While the flag `char_conversion` is on, read/1 takes From for To, except inside quotes."""
+    streams = machine.streams
+    streams.conversions = {a: b for a, b in (streams.conversions | {old: new}).items() if a != b}
+    return True
+
+
+@generator("current_char_conversion(?From, ?To) is nondet, looks")
+def current_char_conversion(machine: Machine, old: Term, new: Term) -> list[tuple[str, str]]:
+    """char_conversion/2 has been given From and To, which differ."""
+    return list(machine.streams.conversions.items())
 
 
 @builtin("at_end_of_stream")

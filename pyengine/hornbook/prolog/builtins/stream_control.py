@@ -6,18 +6,23 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...terms.errors import domain_error, uninstantiation_error
-from ...terms.term import Term, Var, deref, is_compound
+from ...terms.errors import domain_error, permission_error, uninstantiation_error
+from ...terms.term import Term, Var, deref, indicator, is_compound
 from ...terms.unify import unifiable, unify
 from ..options import Options
 from ..registry import KINDS, builtin, generator
-from ..streams import Input, Stream, column_after, output, read_file, source, write_file
+from ..streams import Input, Output, Stream, column_after, output, read_file, source, write_file
 from ..text import atomic_text
 
 if TYPE_CHECKING:
     from ..machine import Machine
 
 _POSITION = "$stream_position"
+# Those that a stream here can have, and those of SWI-Prolog's that none has.
+_PROPERTY_NAMES = """file_name mode alias eof_action reposition type end_of_stream position buffer
+    buffer_size bom close_on_abort close_on_exec encoding error file_no locale newline nlink
+    representation_errors timeout tty write_errors"""
+_PROPERTIES = {("input", 0), ("output", 0), *[(name, 1) for name in _PROPERTY_NAMES.split()]}
 _CODECS = {
     **dict.fromkeys(["utf8", "text", "default"], "utf-8"),
     **dict.fromkeys(["octet", "iso_latin_1", "ascii"], "latin-1"),
@@ -47,7 +52,8 @@ def _open(name: Term, mode: str, options: Options) -> Stream:
 def open_file(
     machine: Machine, name: Term, mode: str, term: Term, options: Options | None = None
 ) -> bool:
-    """Open File to `read`, `write` or `append`, with the options `alias`, `type` and `encoding`.
+    """Open File to `read`, `write` or `append`, with the options `alias`, `type`, `encoding`
+    and `eof_action`.
 
     There are no files in the browser.
     """
@@ -56,7 +62,11 @@ def open_file(
         raise uninstantiation_error(term)
     alias = term if type(term) is str else options.get("alias")
     alias = None if alias is None else KINDS["atom"](alias)
+    if alias in machine.streams.aliases:
+        raise permission_error("open", "source_sink", ("alias", alias))
+    eof_action = options.choice("eof_action", "eof_code", "error", "reset")
     stream = _open(name, mode, options)
+    stream.eof_action = eof_action
     stream.binary = options.choice("type", "text", "binary") == "binary"
     opened = machine.streams.add(stream, alias)
     return type(term) is str or unify(term, opened)
@@ -80,7 +90,13 @@ def close(machine: Machine, stream: Term, options: Options | None = None) -> boo
 def _is_current(machine: Machine, term: Term, current: Stream) -> bool:
     if type(term) is Var:
         return unify(term, current.term)
-    return machine.streams.get(term) is current
+    return _named(machine, term) is current
+
+
+def _named(machine: Machine, term: Term) -> Stream:
+    if (stream := machine.streams.find(term)) is None:
+        raise domain_error("stream", term)
+    return stream
 
 
 @builtin("current_output(?Stream)")
@@ -174,18 +190,26 @@ def set_stream(machine: Machine, term: Term, setting: Term) -> bool:
 def stream_property(machine: Machine, term: Term, wanted: Term) -> Iterator[Term]:
     """Stream is `input` or `output`, and has a `mode`, `type`, `alias`, `file_name` and more."""
     streams = machine.streams
-    for stream in list(streams.open.values()) if type(term) is Var else [streams.get(term)]:
+    if type(wanted) is not Var and indicator(wanted) not in _PROPERTIES:
+        raise domain_error("stream_property", wanted)
+    for stream in list(streams.open.values()) if type(term) is Var else [_named(machine, term)]:
         properties: list[Term] = [("file_name", stream.file_name)] if stream.file_name else []
         properties += [("mode", stream.mode), "input" if isinstance(stream, Input) else "output"]
         properties += [
             ("alias", name) for name, named in streams.aliases.items() if named is stream
         ]
-        properties.append(("type", "binary" if stream.binary else "text"))
+        can_move = isinstance(stream, Input) and stream is not streams.user_input
+        properties += [
+            ("eof_action", stream.eof_action),
+            ("reposition", "true" if can_move else "false"),
+            ("type", "binary" if stream.binary else "text"),
+        ]
         if isinstance(stream, Input):
-            properties.append(
-                ("end_of_stream", "not" if stream.offset < len(stream.text) else "at")
-            )
+            end = "not" if stream.offset < len(stream.text) else "at"
+            properties.append(("end_of_stream", "past" if stream.is_past_end else end))
             properties.append(("position", (_POSITION, stream.offset)))
+        elif stream.file_name and isinstance(stream, Output) and stream.target:
+            properties.append(("position", (_POSITION, stream.target.tell())))
         for found in properties:
             if unifiable(wanted, found):
                 yield stream.term if type(term) is Var else term, found
@@ -193,11 +217,17 @@ def stream_property(machine: Machine, term: Term, wanted: Term) -> Iterator[Term
 
 @builtin("set_stream_position(+Stream, +Position:nonvar)")
 def set_stream_position(machine: Machine, term: Term, position: Term) -> bool:
-    """Move an input stream to a Position that `stream_property/2` gave."""
-    stream = source(machine, term)
+    """Move a stream to a Position that `stream_property/2` gave."""
+    stream = machine.streams.get(term)
     if not is_compound(position, _POSITION, 1):
         raise domain_error("stream_position", position)
-    stream.offset = min(KINDS["nonneg"](deref(position[1])), len(stream.text))
+    offset = KINDS["nonneg"](deref(position[1]))
+    if isinstance(stream, Input) and stream is not machine.streams.user_input:
+        stream.offset, stream.is_past_end = min(offset, len(stream.text)), False
+    elif isinstance(stream, Output) and stream.file_name and stream.target:
+        stream.target.seek(offset)
+    else:
+        raise permission_error("reposition", "stream", term)
     return True
 
 
@@ -221,3 +251,9 @@ def line_position(machine: Machine, term: Term) -> int:
 def exists_file(name: str) -> bool:
     """File is an ordinary file."""
     return os.path.isfile(name)
+
+
+@builtin("absolute_file_name(+File:atomic_text, -Path)")
+def absolute_file_name(name: str) -> str:
+    """Path is the full path of File."""
+    return os.path.abspath(name)

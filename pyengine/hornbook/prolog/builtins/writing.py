@@ -11,6 +11,7 @@ from ...terms.errors import (
     existence_error,
     explained,
     instantiation_error,
+    representation_error,
     type_error,
 )
 from ...terms.term import NIL, Term, Var, make_list
@@ -18,7 +19,7 @@ from ...terms.writer import format_term
 from ..formatting import LARGEST_COUNT, format_text
 from ..options import Options
 from ..printing import canonical_text, clause_text, printed_text, text_with_options
-from ..registry import builtin
+from ..registry import KINDS, builtin
 from ..streams import captured, emit, fill_sink, is_sink, output
 from ..text import character_of_code, character_or_code
 
@@ -118,6 +119,9 @@ def put_char(machine: Machine, char: Term) -> str:
 @_writer("put_code", "+Code")
 def put_code(machine: Machine, code: Term) -> str:
     """Write the character with this code."""
+    is_character = type(code) is str and len(code) == 1
+    if not is_character and KINDS["int"](code) < 0:
+        raise representation_error("character_code")
     return character_or_code(code)
 
 
@@ -127,10 +131,10 @@ def put(machine: Machine, code: Term) -> str:
     return character_or_code(code)
 
 
-@_writer("put_byte", "+Byte:int")
-def put_byte(machine: Machine, byte: int) -> str:
+@_writer("put_byte", "+Byte:nonvar")
+def put_byte(machine: Machine, byte: Term) -> str:
     """Write one byte to a binary stream."""
-    if not 0 <= byte <= 255:
+    if type(byte) is not int or not 0 <= byte <= 255:
         raise type_error("byte", byte)
     return character_of_code(byte)
 

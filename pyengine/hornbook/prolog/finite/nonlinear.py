@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...terms.errors import PrologError
 from ...terms.term import Term
 from ..functions import FUNCTIONS
+from ..numbers import integer_root
 from . import domains, linear
 from .domains import INF, SUP, Bound, between, contains, image
 from .store import DOMAIN, Failure, Propagator, Store, Unknown
@@ -226,12 +227,7 @@ def _root(value: Bound, n: int) -> Bound:
         return value
     if value < 0:
         return -(_root(-value - 1, n) + 1)
-    if n >= value.bit_length():
-        return 1
-    root = 1 << (value.bit_length() // n + 1)
-    while (better := ((n - 1) * root + value // root ** (n - 1)) // n) < root:
-        root = better
-    return root
+    return integer_root(value, n)
 
 
 def _logarithm(value: Bound, base: int) -> Bound:

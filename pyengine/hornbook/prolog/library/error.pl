@@ -121,7 +121,7 @@ type_test(oneof(Values), X, is_one_of(Values, X)).
 type_test(pair, X, subsumes_term(_-_, X)).
 type_test(positive_integer, X, is_between(1, inf, X)).
 type_test(proper_list, X, is_list(X)).
-type_test(rational, X, integer(X)).
+type_test(rational, X, rational(X)).
 type_test(string, X, string(X)).
 type_test(symbol, X, atom(X)).
 type_test(text, X, is_text(X)).

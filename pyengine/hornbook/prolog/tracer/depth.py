@@ -1,7 +1,8 @@
 """call_with_depth_limit/3."""
 
-from ...terms.term import Term
+from ...terms.term import Term, indicator
 from ...terms.unify import mark, undo, unify
+from ..core import CONTROL_CONSTRUCTS
 from ..machine import Machine
 from ..registry import control
 from ..results import FAIL, Choice, Result
@@ -38,4 +39,6 @@ def call_with_depth_limit(machine: Machine, goal: Term, limit: int, reached: Ter
     def retry(choice: Choice) -> Result:
         return outcome(choice[2][1](choice[2]))
 
-    return outcome(Interpreter(machine, observer).solve(goal))
+    # SWI-Prolog makes a clause of a conjunction or a disjunction, which counts as a level.
+    base = Frame(None, depth=int(indicator(goal) in CONTROL_CONSTRUCTS))
+    return outcome(Interpreter(machine, observer, base).solve(goal))

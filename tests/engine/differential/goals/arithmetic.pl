@@ -348,4 +348,3 @@ less(A, B) :- A < B.
 %= Root = 100000000000000000000, Rest = 1.
 ?- X is 1 rdiv 3.
 %= X = 1r3.
-%~ error(type_error(evaluable,(rdiv)/2)).

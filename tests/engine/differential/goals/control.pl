@@ -346,3 +346,9 @@ strict(f(_)) => true.
 %= false.
 ?- catch(call_with_time_limit(0.05, (repeat, fail)), _E, true), functor(_E, Name, _).
 %= Name = time_limit_exceeded.
+?- findall(X-R, call_with_depth_limit((X = 1 ; X = 2), 5, R), L).
+%= L = [1-2,2-2].
+?- assertz(deep(0)), assertz((deep(s(N)) :- deep(N))), findall(X-R, call_with_depth_limit(deep(X), 3, R), L).
+%= L = [0-1,s(0)-2,s(s(0))-3,_G1-depth_limit_exceeded].
+?- call_with_depth_limit(fail, 5, R).
+%= false.

@@ -270,3 +270,8 @@ owed(Principal, Years, Payment, Left) :-
 %~ {8=2^X}.
 ?- dif(_X, a), assertz(stored(_X)), stored(a).
 %= true.
+?- copy_term([A], f(A, B), [C], f(D, E)), A \== C, C == D, B == E.
+%= D = C, E = B.
+?- dif(A, a), copy_term([A], f(A, B), [C], _), \+ C = a.
+%= false.
+%~ dif(A,a), dif(C,a).

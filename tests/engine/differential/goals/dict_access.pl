@@ -88,3 +88,22 @@ pairs(D, P) :- dict_pairs(D, _, P).
 %= "t{a:'B c'}t{a: -1}t{}" true.
 ?- '.'(t{a:1}, a, V).
 %= V = 1.
+?- dicts_same_tag([p{x:1}, p{y:2}], T), \+ dicts_same_tag([p{}, q{}], _).
+%= T = p.
+?- dicts_same_keys([p{x:1, y:2}, q{y:0, x:3}], Keys), \+ dicts_same_keys([p{x:1}, p{y:1}], _).
+%= Keys = [x,y].
+?- dicts_to_same_keys([r{x:1}, r{y:2}], dict_fill(null), L), dict_fill(a, k, r{}, V).
+%= L = [r{x:1,y:null},r{x:null,y:2}], V = a.
+?- dicts_to_same_keys([r{x:1}, r{y:2}], dict_no_fill, L), \+ dict_no_fill(k, r{}, _).
+%= error(existence_error(key,y,r{x:1})).
+%~ L = [r{x:1},r{y:2}].
+?- dicts_join(x, [r{x:1, y:2}, r{x:2, y:4}, r{x:1, z:3}], L).
+%= L = [r{x:1,y:2,z:3},r{x:2,y:4}].
+?- dicts_join(x, [r{x:1, y:1}, r{x:2, y:4}], [r{x:1, z:2}, r{x:3, z:4}], L).
+%= L = [r{x:1,y:1,z:2},r{x:2,y:4},r{x:3,z:4}].
+?- dicts_slice([x, z], [r{x:1, y:2}, r{x:2, z:3}], L).
+%= L = [r{x:1},r{x:2,z:3}].
+?- dicts_to_compounds([r{x:1}, _{y:2}], [x, y], dict_fill(null), L).
+%= L = [r(1,null),row(null,2)].
+?- dicts_to_compounds(L, [x, y], dict_no_fill, [p(1, 2)]).
+%= L = [p{x:1,y:2}].

@@ -152,3 +152,13 @@ parts(Text, Parts) :- term_string(Term, Text), Term =.. Parts.
 %= true.
 ?- open_string("a. b.", _S), stream_property(_S, position(_P)), read(_S, A), set_stream_position(_S, _P), read(_S, B).
 %= A = a, B = a.
+?- open_string("a", S), get_byte(S, p).
+%= false.
+%~ error(type_error(in_byte,p)).
+?- open_string("a", S), peek_code(S, p).
+%= false.
+%~ error(type_error(integer,p)).
+?- absolute_file_name('/a/../b', X).
+%= X = '/b'.
+?- char_conversion(a, b), findall(X, (current_char_conversion(X, b), X \== b), L), char_conversion(a, a).
+%= L = [a].
