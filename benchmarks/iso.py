@@ -73,6 +73,13 @@ def _goal_of(assertion: Term, outcome: Term) -> tuple[str, Term]:
     return indicator(head)[0], ("$passes", head, before, after, stated, outcome)
 
 
+def _add(machine: Machine, clause: Term) -> None:
+    """The tests define stand-ins, which fail, for the ISO predicates that Ciao lacks."""
+    if not machine.may_be_builtin(indicator(_split(clause, ":-", "true")[0])):
+        with contextlib.suppress(PrologError):
+            machine.add_clause(clause)
+
+
 def _load(machine: Machine, text: str) -> list[Term]:
     """Add the clauses, and give the assertions."""
     operators = Operators()
@@ -85,8 +92,7 @@ def _load(machine: Machine, text: str) -> list[Term]:
             if (parsed := reader.read()) is None:
                 return assertions
             if not is_compound(parsed.term, ":-", 1):
-                with contextlib.suppress(PrologError):
-                    machine.add_clause(parsed.term)
+                _add(machine, parsed.term)
             elif is_compound(directive := parsed.term[1], "test", 1):
                 assertions.append(directive[1])
             elif is_compound(directive, "dynamic", 1):
@@ -100,7 +106,7 @@ def run(text: str) -> dict[str, str | None]:
     Loader(machine).load([Source("harness", HARNESS)])
     machine.flags["double_quotes"] = "codes"
     results: dict[str, str | None] = dict.fromkeys(
-        re.findall(r"(?m)^:- test (\w+)", text), "its assertion cannot be read"
+        re.findall(r"(?m)^:- ?test (\w+)", text), "its assertion cannot be read"
     )
     for assertion in _load(machine, text):
         outcome, start = new_var(), mark()

@@ -71,6 +71,14 @@ def _codes(machine: NotebookMachine, term: Term, options: Options) -> Item | Non
     return table_item([], [[f"`{''.join(map(chr, codes))}`"]])
 
 
+def _diagram(machine: NotebookMachine, term: Term, options: Options) -> Item | None:
+    if options is None or not is_compound(term, "sat", 1):
+        return None
+    from .diagrams import diagram_picture
+
+    return diagram_picture(term[1])
+
+
 def _written(machine: NotebookMachine, term: Term) -> str:
     unnamed = dict.fromkeys(variables(term), "_")
     return format_term(term, machine.operators, True, spacing=True, max_depth=12, names=unnamed)
@@ -138,6 +146,7 @@ RENDERERS: dict[str, Renderer] = {
     "graphviz": _graph,
     "mathjax": _tex,
     "proof": _proof,
+    "bdd": _diagram,
     "chess": _board("chess"),
     "sudoku": _board("sudoku"),
     "codes": _codes,
@@ -164,7 +173,7 @@ def picture(machine: NotebookMachine, term: Term) -> Item | None:
 @builtin("use_rendering(+Renderer:atom)")
 def use_rendering(machine: NotebookMachine, renderer: str) -> bool:
     """Draw answers with `table` (lists of rows), `chess` (lists of rows of queens), `sudoku`,
-    `svgtree` or `term` (compounds as trees), `bdd` (Boolean constraints), `codes` or `tiles`.
+    `svgtree` or `term` (compounds as trees), `bdd` (`sat/1` goals), `codes` or `tiles`.
 
     `c3{...}`, `dot(...)`, `digraph(...)`, `tex(...)` and proofs are drawn without asking.
     """
@@ -178,7 +187,7 @@ def use_rendering_with(machine: NotebookMachine, renderer: str, options: list[Te
     For `svgtree`, `list(false)` leaves lists whole, and `filter(P)` has `call(P, Node, Label,
     Children)` take each node apart.
     """
-    if renderer not in (*RENDERERS, "bdd"):
+    if renderer not in RENDERERS:
         message = f"There is no {renderer} renderer, so its answers are shown as text."
         machine.report({"type": "warning", "message": message})
     asked = machine.rendering.options

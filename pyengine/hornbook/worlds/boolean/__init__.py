@@ -1,0 +1,1 @@
+"""library(clpb): Boolean constraints, kept as the decision diagrams of `worlds.diagrams`."""
