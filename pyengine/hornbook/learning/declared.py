@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from ..prolog.loader import Source
+from ..terms.operators import Operators
 from ..terms.place import Place
 from ..terms.term import Term
 from .annotated import Annotated
@@ -34,6 +35,7 @@ class Declared:
     examples: list[Example] = field(default_factory=list)
     tables: list[DataTable] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
+    fallback_operators: Operators | None = None  # with which to read those again
     fixed_switches: tuple[Term, ...] = ()
 
     def copy(self) -> Self:

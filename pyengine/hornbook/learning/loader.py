@@ -94,6 +94,7 @@ class LearningLoader(ModelLoader):
         if self._is_keyed:
             self._add_sections()
         self._section = self._open_model = None
+        self.machine.declared.fallback_operators = self.fallback_operators()
         super().finish()
 
     def _add_rule(self, clause: Term, origin: Origin) -> None:

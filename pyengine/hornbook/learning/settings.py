@@ -78,16 +78,15 @@ class Settings:
     def is_given(self, name: str) -> bool:
         return name in self._given
 
-    @property
-    def seed(self) -> int | None:
-        """None for `seed(random)`."""
-        seed = self.values["seed"]
-        number = seed[-1] if type(seed) is tuple else seed
-        return abs(number) if type(number) is int else None
-
     def notes(self) -> list[str]:
         unused = ", ".join(name for name in self._given if name in _UNUSED)
         return [f"Not used, as they steer other algorithms: {unused}."] if unused else []
+
+
+def seed_for(machine: "LearningMachine") -> int:
+    seed = Settings(machine)["seed"]
+    number = seed[-1] if type(seed) is tuple else seed
+    return abs(number) if type(number) is int else machine.randomness.generator.getrandbits(31)
 
 
 def change(machine: "LearningMachine", name: str, value: Term) -> None:

@@ -37,7 +37,8 @@ class Climb:
         self.best: Point | None = None
         self.history: list[float] = []  # the objective, along the way of the best start
         self.steps = self.starts = 0
-        self.has_converged = False
+        self.is_done = self.has_converged = False
+        self.is_direct = True  # one step reaches the top, as when the examples show every choice
         self.summits: list[float] = []
         self.on_step: Callable[[], None] = lambda: None
         self._expect = expect
@@ -52,17 +53,21 @@ class Climb:
             self.starts += 1
             history: list[float] = []
             first = self._at(self.parameters.start(random, as_given=not start))
-            is_direct = self._ascend(first, history, _ROUGH, most_steps) == 1
+            self.is_direct &= self._ascend(first, history, _ROUGH, most_steps) <= 1 < most_steps
             self.summits.append(history[-1])
             near = max(self.summits) - 1e-3 - 10 * _ROUGH * abs(max(self.summits))
-            if not every_start and (
-                is_direct or sum(summit >= near for summit in self.summits) == _AGREEING_STARTS
-            ):
+            agreeing = sum(summit >= near for summit in self.summits)
+            if not every_start and agreeing >= (2 if self.is_direct else _AGREEING_STARTS):
                 break
+        self.is_direct &= self._is_counted(first)
         assert self.best is not None
         left = most_steps - len(self.history) + 1
         self.has_converged = self._ascend(self.best, self.history, _FINE, left) < left
+        self.is_done = True
         return self.best
+
+    def _is_counted(self, start: Point) -> bool:
+        return self.best is not None and np.allclose(start.counts, self.best.counts)
 
     def _ascend(self, point: Point, history: list[float], tolerance: float, most: int) -> int:
         """Climb until three steps gain too little, and say how many steps moved."""

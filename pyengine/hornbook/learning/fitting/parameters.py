@@ -1,6 +1,6 @@
 """The numbers being fitted, as one vector: groups of outcomes whose probabilities add up to 1."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,18 +13,25 @@ class Parameters:
     """Add every group before asking for anything else."""
 
     def __init__(self) -> None:
-        self.spans: dict[Hashable, slice] = {}
+        self._sizes: list[int] = []
         self._chances: list[Chance] = []
 
     def __len__(self) -> int:
         return len(self._chances)
 
-    def span(self, name: Hashable, chances: Sequence[Chance]) -> slice:
-        """Where a group is in the vector. It is added if it is new."""
-        if name not in self.spans:
-            self.spans[name] = slice(len(self._chances), len(self._chances) + len(chances))
-            self._chances += chances
-        return self.spans[name]
+    def add(self, chances: Sequence[Chance]) -> slice:
+        """Add a group, and say where it is in the vector."""
+        self._sizes.append(len(chances))
+        self._chances += chances
+        return slice(len(self) - len(chances), len(self))
+
+    def without(self, positions: Positions) -> "Parameters":
+        """A copy in which these outcomes are fixed at 0."""
+        other = Parameters()
+        other._sizes, other._chances = self._sizes, self._chances.copy()
+        for position in positions.tolist():
+            other._chances[position] = Chance(0.0)
+        return other
 
     @cached_property
     def free(self) -> Mask:
@@ -36,16 +43,14 @@ class Parameters:
 
     @cached_property
     def _group(self) -> Positions:
-        sizes = np.array([span.stop - span.start for span in self.spans.values()], np.intp)
-        return np.repeat(np.arange(len(sizes)), sizes)
+        return np.repeat(np.arange(len(self._sizes)), np.array(self._sizes, np.intp))
 
-    @property
-    def has_unknown_start(self) -> bool:
-        return bool(np.any(self.totals(np.isnan(self._given) * 1.0) > 1))
+    def count_groups(self, marked: Mask) -> int:
+        return len(np.unique(self._group[marked]))
 
     def totals(self, values: Floats) -> Floats:
         """For each outcome, the sum over its group."""
-        return np.bincount(self._group, values, len(self.spans)).astype(np.float64)[self._group]
+        return np.bincount(self._group, values, len(self._sizes)).astype(np.float64)[self._group]
 
     def in_proportion(self, amounts: Floats, otherwise: Floats) -> Floats:
         """Free outcomes share what the fixed ones leave. A group with no amount has `otherwise`."""

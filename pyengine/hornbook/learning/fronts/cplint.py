@@ -14,7 +14,7 @@ from ..annotated import Annotated, Chance
 from ..cases import Cases, gather, models_in
 from ..keyed import declarations
 from ..results import counted
-from ..settings import Settings
+from ..settings import Settings, seed_for
 from ..supervised import Fitted
 from .auc import diagrams
 
@@ -52,20 +52,15 @@ def _training(machine: "LearningMachine", models: Sequence[Term]) -> Cases:
     return cases
 
 
-def _seed(machine: "LearningMachine") -> int:
-    seed = Settings(machine).seed
-    return machine.randomness.generator.getrandbits(31) if seed is None else seed
-
-
 def learn_parameters(machine: "LearningMachine", models: Sequence[Term]) -> Fitted:
     program = [annotated.read(copy(term), numbers_tune=True) for term in input_program(machine)]
-    return supervised.fit(machine, program, _training(machine, models), _seed(machine))
+    return supervised.fit(machine, program, _training(machine, models), seed_for(machine))
 
 
 def learn_rules(machine: "LearningMachine", models: Sequence[Term]) -> Fitted:
     from ..rules.learning import RuleLearner
 
-    return RuleLearner(machine, _training(machine, models), _seed(machine)).learn()
+    return RuleLearner(machine, _training(machine, models), seed_for(machine)).learn()
 
 
 def _shown(machine: "LearningMachine", fitted: Fitted) -> Term:

@@ -1,0 +1,85 @@
+"""A fitted model as text: the program as it was written, with numbers in place of `t(_)`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..model.conditional import ConditionalTable
+from ..prolog.loader import Source, clean_text
+from ..terms.place import Place
+from ..terms.reader import Reader, ReadError
+from ..terms.term import CONS, Term, indicator, is_compound, make_list, operands
+from ..terms.writer import format_term
+from .results import names_for, rounded
+
+if TYPE_CHECKING:
+    from .machine import LearningMachine
+
+_LOADS_FILES = {("consult", 1), ("include", 1), ("ensure_loaded", 1), (CONS, 2)}
+
+
+def program_text(
+    machine: "LearningMachine", fitted: Mapping[Place | None, Sequence[str]], dropped: Sequence[str]
+) -> list[str]:
+    """A clause a line. `fitted` has what replaces the clause at each place. Facts of the
+    `dropped` names, which were examples, are left out."""
+    lines: list[str] = []
+    for source in machine.declared.sources:
+        for term, place, line in _clauses(machine, source):
+            if place in fitted:
+                lines += fitted[place]
+            elif indicator(term)[0] not in dropped and not _loads_a_file(term):
+                lines.append(line)
+    return lines
+
+
+def _loads_a_file(term: Term) -> bool:
+    """That file's clauses are listed too."""
+    is_load = is_compound(term, ":-", 1) and indicator(term[1]) in _LOADS_FILES
+    return is_load and not is_compound(term[1][1], "library", 1)
+
+
+def _clauses(machine: "LearningMachine", source: Source) -> Iterator[tuple[Term, Place, str]]:
+    reader = Reader(clean_text(source.text), machine.operators, source.cell)
+    while True:
+        try:
+            parsed = reader.read(machine.declared.fallback_operators)
+        except ReadError:
+            continue
+        if parsed is None:
+            return
+        line = parsed.text.strip()
+        if "\n" in line:
+            line = _on_one_line(machine, parsed.term, parsed.variable_names)
+        yield parsed.term, parsed.place, line
+
+
+def _on_one_line(machine: "LearningMachine", clause: Term, given: Mapping[str, Term]) -> str:
+    operators = machine.declared.fallback_operators or machine.operators
+    names = names_for(clause, given)
+
+    def text(term: Term, priority: int) -> str:
+        return format_term(term, machine.operators, True, priority=priority, names=names)
+
+    if not is_compound(clause, ":-", 2):
+        line = format_term(clause, operators, True, names=names)
+    else:
+        goals = ", ".join(text(goal, 999) for goal in operands(clause[2], ","))
+        line = f"{text(clause[1], 1199)} :- {goals}"
+    return line + ("." if line[-1].isalnum() or line[-1] in "_)]}'\"!" else " .")
+
+
+def switch_line(machine: "LearningMachine", name: Term, probabilities: Sequence[float]) -> str:
+    setting = ("set_sw", name, make_list(rounded(probabilities)))
+    return f":- {format_term(setting, machine.operators, True, spacing=True, names=names_for(name, {}))}."
+
+
+def row_line(table: ConditionalTable, row: int, probabilities: Sequence[float]) -> str:
+    """A row of a network's table, as a clause."""
+
+    def node(variable: Term, state: Term) -> str:
+        return format_term(("node", variable, state), quoted=True)
+
+    pairs = zip(rounded(probabilities), table.states, strict=True)
+    heads = "; ".join(f"{format_term(p)}::{node(table.variable, state)}" for p, state in pairs)
+    body = ", ".join(map(node, table.parents, table.given(row)))
+    return f"{heads} :- {body}." if body else f"{heads}."
