@@ -36,6 +36,7 @@ class Declared:
     tables: list[DataTable] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     fallback_operators: Operators | None = None  # with which to read those again
+    background: list[Term] = field(default_factory=list)  # its clauses, without keys
     fixed_switches: tuple[Term, ...] = ()
 
     def copy(self) -> Self:

@@ -4,12 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ..model.conditional import ConditionalTable
+from ..prolog.bodies import map_goals
+from ..prolog.database import Key
 from ..prolog.loader import Source, clean_text
 from ..terms.place import Place
 from ..terms.reader import Reader, ReadError
 from ..terms.term import CONS, Term, indicator, is_compound, make_list, operands
 from ..terms.writer import format_term
+from .annotated import Annotated
+from .keyed import takes_key
 from .results import names_for, rounded
+from .settings import Settings
 
 if TYPE_CHECKING:
     from .machine import LearningMachine
@@ -66,6 +71,31 @@ def _on_one_line(machine: "LearningMachine", clause: Term, given: Mapping[str, T
         goals = ", ".join(text(goal, 999) for goal in operands(clause[2], ","))
         line = f"{text(clause[1], 1199)} :- {goals}"
     return line + ("." if line[-1].isalnum() or line[-1] in "_)]}'\"!" else " .")
+
+
+def standing_alone(machine: "LearningMachine", clauses: Sequence[Annotated], lines: list[str]) -> str:
+    """A program learnt from models, with what it needs to run on the facts of a new case."""
+    background: dict[Key, list[Term]] = {}
+    for clause in machine.declared.background:
+        head = clause[1] if is_compound(clause, ":-", 2) else clause
+        background.setdefault(indicator(head), []).append(clause)
+    bodies = [clause.body for clause in clauses]
+    called: dict[Key, None] = {}
+
+    def note(goal: Term) -> Term:
+        if (key := indicator(goal)) not in called and takes_key(machine, key):
+            called[key] = None
+            bodies.extend(c[2] for c in background.get(key, ()) if is_compound(c, ":-", 2))
+        return goal
+
+    for body in bodies:
+        map_goals(body, note)
+    defined = {indicator(head) for clause in clauses for head in clause.heads} | background.keys()
+    inputs = [format_term(("/", *key), quoted=True) for key in called if key not in defined]
+    opening = [":- set_pita(single_var, true)."] if Settings(machine).is_set("single_var") else []
+    opening += [f":- dynamic {', '.join(inputs)}."] if inputs else []
+    needed = [_on_one_line(machine, c, {}) for key in called for c in background.get(key, ())]
+    return "\n".join(opening + lines + needed)
 
 
 def switch_line(machine: "LearningMachine", name: Term, probabilities: Sequence[float]) -> str:

@@ -182,6 +182,7 @@ class LearningLoader(ModelLoader):
                         machine.declare_dynamic(name, arity + 1)
         background = sections["bg"] + self._listed("bg")
         defined = frozenset(indicator(_head(clause)) for clause, _ in background)
+        machine.declared.background += [clause for clause, _ in background]
         for clause, origin in background:
             try:
                 if indicator(_head(clause))[0] in (":", "::", ";"):

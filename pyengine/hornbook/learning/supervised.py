@@ -16,6 +16,7 @@ from .derived import Program
 from .fitting.noisy_or import NoisyOr, probabilities_of, strengths_of
 from .groundings import Calls
 from .lifted import Instance, instances
+from .listing import standing_alone
 from .results import Learnt, Line, clause_line, counted
 from .settings import Settings
 
@@ -98,7 +99,7 @@ def lifted_result(
     unexplained = int((predicted == ~cases.positive).sum())
     log_zero = Settings(machine)["logzero"]
     likelihood = scores.log_likelihood(predicted, cases.positive, cases.weights, log_zero)
-    return Fitted(clauses, _learnt(machine, cases, lines, likelihood, unexplained))
+    return Fitted(clauses, _learnt(machine, cases, clauses, lines, likelihood, unexplained))
 
 
 def _standard_errors(
@@ -137,7 +138,7 @@ def _fit_on_circuit(program: Program, cases: Cases, seed: int) -> Fitted:
                 clauses.append(source.fitted(estimate.values, estimate.probabilities))
                 text = clause_line(clauses[-1], machine.operators, problog=False)
                 lines.append(estimate.line(text))
-        learnt = _learnt(machine, cases, lines, fitter.log_likelihood, fitter.unexplained)
+        learnt = _learnt(machine, cases, clauses, lines, fitter.log_likelihood, fitter.unexplained)
         return Fitted(clauses, fitter.described(learnt))
 
     with program.loaded():
@@ -148,7 +149,7 @@ def _fit_on_circuit(program: Program, cases: Cases, seed: int) -> Fitted:
 
 
 def _learnt(
-    machine: "LearningMachine", cases: Cases, lines: list[Line], likelihood: float, unexplained: int
+    machine: "LearningMachine", cases: Cases, clauses: list[Annotated], lines: list[Line], likelihood: float, unexplained: int
 ) -> Learnt:
     settings, positives = Settings(machine), int(cases.positive.sum())
     summary = (
@@ -156,8 +157,7 @@ def _learnt(
         f" {len(cases) - positives:,} negative examples, log-likelihood {likelihood:.6g}"
     )
     learnt = Learnt(lines, summary, settings.notes(), figures={"logLikelihood": likelihood})
-    if settings.is_set("single_var"):
-        learnt.text = f":- set_pita(single_var, true).\n{learnt.text}"
+    learnt.text = standing_alone(machine, clauses, [line.text for line in lines])
     if unexplained:
         learnt.notes.append(
             f"The program cannot explain {counted(unexplained, 'example')}; each counts as logzero."
