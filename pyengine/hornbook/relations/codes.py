@@ -4,7 +4,9 @@ An integer that a float holds exactly is its own double, so that arithmetic need
 Every other term has an odd code, in the order in which it was met.
 """
 
+from array import array
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
@@ -57,10 +59,11 @@ class Codes:
         return code
 
     def column(self, terms: Sequence[Term]) -> Column:
-        kinds = set(map(type, terms))
-        if kinds == {int} and min(terms) > -EXACT and max(terms) < EXACT:
-            return 2 * np.array(terms, np.int64)
-        if kinds == {str}:
+        with suppress(TypeError, OverflowError):
+            integers = np.array(array("q", terms), np.int64)
+            if -EXACT < integers.min(initial=0) and integers.max(initial=0) < EXACT:
+                return 2 * integers
+        if set(map(type, terms)) == {str}:
             known = {name: self.of(name) for name in dict.fromkeys(terms)}
             return np.fromiter(map(known.__getitem__, terms), np.int64, len(terms))
         return np.fromiter(map(self.of, terms), np.int64, len(terms))

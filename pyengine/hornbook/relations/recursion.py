@@ -5,16 +5,14 @@ solved bottom up (semi-naively), and only for a caller to whom the order cannot 
 """
 
 from collections import deque
-from collections.abc import Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from ..prolog.clauses import Predicate
 from ..terms.term import Term, conjunction, indicator, most_general, operands
 from ..terms.unify import mark, undo, unify
 from ..terms.walk import copy, variables, variant_key
-from .codes import Column, Declined
+from .codes import Declined
+from .distinct import DistinctRows
 from .goals import Joins
 from .relation import Relation
 from .table import Table
@@ -34,33 +32,6 @@ class _Kept(NamedTuple):
     relation: Relation
     is_reordered: bool
     codes: object
-
-
-class _Answers:
-    """Distinct rows, in the order in which they came."""
-
-    def __init__(self, arity: int) -> None:
-        self._arity = arity
-        self._seen: set[bytes] = set()
-        self._rows = bytearray()
-
-    def __len__(self) -> int:
-        return len(self._seen)
-
-    def add(self, columns: Sequence[Column]) -> None:
-        rows = np.stack(columns, axis=1).view(f"V{8 * self._arity}").ravel().tolist()
-        seen = self._seen
-        fresh = [row for row in dict.fromkeys(rows) if row not in seen]
-        seen.update(fresh)
-        self._rows += b"".join(fresh)
-        if len(seen) > _MOST_ANSWERS:
-            raise Declined
-
-    def between(self, start: int, stop: int) -> Relation:
-        width = 8 * self._arity
-        rows = np.frombuffer(self._rows[start * width : stop * width], np.int64)
-        columns = rows.reshape(-1, self._arity).T
-        return Relation(stop - start, self._arity, lambda i: np.ascontiguousarray(columns[i]))
 
 
 class TabledJoins(Joins):
@@ -128,16 +99,18 @@ class TabledJoins(Joins):
             recursive == [0] and variant_key(rule.goals[0]) == variant_key(call)
         )
 
-    def _derive(self, rule: _Rule, start: Table, first: int, answers: _Answers) -> None:
+    def _derive(self, rule: _Rule, start: Table, first: int, answers: DistinctRows) -> None:
         for table in self.solutions(
             conjunction(rule.goals[first:]), set(variables(rule.head)), start
         ):
             if table.size:
                 answers.add([table.bound(argument) for argument in rule.head[1:]])
+            if len(answers) > _MOST_ANSWERS:
+                raise Declined
 
     def _in_order(self, predicate: Predicate, rules: list[_Rule]) -> Relation:
         """Each recursive rule reads answers until there is none left, and then waits its turn."""
-        answers, unit = _Answers(predicate.arity), Table(self.codes, {}, 1)
+        answers, unit = DistinctRows(predicate.arity), Table(self.codes, {}, 1)
         read: dict[int, int] = {}
         for number, rule in enumerate(rules):
             if indicator(rule.goals[0]) == predicate.key:
@@ -157,7 +130,7 @@ class TabledJoins(Joins):
         return answers.between(0, len(answers))
 
     def _bottom_up(self, cycle: frozenset[Predicate]) -> dict[Predicate, Relation]:
-        answers = {member: _Answers(member.arity) for member in cycle}
+        answers = {member: DistinctRows(member.arity) for member in cycle}
         recursive = []
         for member in cycle:
             for rule in _rules_for(member, most_general(*member.key)):
@@ -179,7 +152,7 @@ class TabledJoins(Joins):
             _require_progress(rounds := rounds + 1, sum(now.values()))
         return {member: answers[member].between(0, done[member]) for member in cycle}
 
-    def _derive_from(self, rule: _Rule, given: dict[int, Relation], answers: _Answers) -> None:
+    def _derive_from(self, rule: _Rule, given: dict[int, Relation], answers: DistinctRows) -> None:
         goals = list(rule.goals)
         for position, relation in given.items():
             goals[position] = (f"$given {len(self._open)} {position}", *goals[position][1:])
