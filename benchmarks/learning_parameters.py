@@ -122,7 +122,9 @@ def main() -> None:
     options = parser.parse_args()
     native: dict[str, Any] = {}
     exec(HORNBOOK, native)
-    print("| Model | Log-likelihood | ProbLog's | Native (s) | Chromium | ProbLog | Times as fast |")
+    print(
+        "| Model | Log-likelihood | ProbLog's | Native (s) | Chromium | ProbLog | Times as fast |"
+    )
     print("|---|" + "---:|" * 6)
     ratios = []
     with nullcontext() if options.no_browser else Browser() as browser:

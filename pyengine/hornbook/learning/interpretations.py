@@ -46,7 +46,9 @@ def _literal(part: Term, name: str) -> Literal | None:
     if indicator(part) in evidence.EVIDENCE:
         return evidence.observed(part, None)
     is_pair = indicator(part) in (("-", 2), ("=", 2)) and indicator(part[2]) in _BOOLEANS
-    goal, holds = evidence.literal(part[1], part[2] == "true") if is_pair else evidence.literal(part)
+    goal, holds = (
+        evidence.literal(part[1], part[2] == "true") if is_pair else evidence.literal(part)
+    )
     if type(goal) not in (str, tuple):
         message = f"{name} must be a goal or a list of literals, but holds {format_term(goal)}."
         raise explained(("type_error", "callable", goal), message)
@@ -117,9 +119,9 @@ class Columns:
         for atom in self._atoms(column):
             name, arity = indicator(atom)
             if (name, arity) in predicates:
-                return lambda value: _truth(atom, value)  # noqa: B023 - the loop ends here
+                return lambda value: _truth(atom, value)
             if (name, arity + 1) in predicates and predicates[name, arity + 1].not_ground:
-                return lambda value: _valued(atom, value)  # noqa: B023
+                return lambda value: _valued(atom, value)
         return None
 
     def _atoms(self, column: str) -> list[Term]:

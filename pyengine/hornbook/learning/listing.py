@@ -73,7 +73,9 @@ def _on_one_line(machine: "LearningMachine", clause: Term, given: Mapping[str, T
     return line + ("." if line[-1].isalnum() or line[-1] in "_)]}'\"!" else " .")
 
 
-def standing_alone(machine: "LearningMachine", clauses: Sequence[Annotated], lines: list[str]) -> str:
+def standing_alone(
+    machine: "LearningMachine", clauses: Sequence[Annotated], lines: list[str]
+) -> str:
     """A program learnt from models, with what it needs to run on the facts of a new case."""
     background: dict[Key, list[Term]] = {}
     for clause in machine.declared.background:

@@ -149,7 +149,12 @@ def _fit_on_circuit(program: Program, cases: Cases, seed: int) -> Fitted:
 
 
 def _learnt(
-    machine: "LearningMachine", cases: Cases, clauses: list[Annotated], lines: list[Line], likelihood: float, unexplained: int
+    machine: "LearningMachine",
+    cases: Cases,
+    clauses: list[Annotated],
+    lines: list[Line],
+    likelihood: float,
+    unexplained: int,
 ) -> Learnt:
     settings, positives = Settings(machine), int(cases.positive.sum())
     summary = (

@@ -61,7 +61,7 @@ class Codes:
     def column(self, terms: Sequence[Term]) -> Column:
         with suppress(TypeError, OverflowError):
             integers = np.array(array("q", terms), np.int64)
-            if -EXACT < integers.min(initial=0) and integers.max(initial=0) < EXACT:
+            if integers.min(initial=0) > -EXACT and integers.max(initial=0) < EXACT:
                 return 2 * integers
         if set(map(type, terms)) == {str}:
             known = {name: self.of(name) for name in dict.fromkeys(terms)}

@@ -64,7 +64,9 @@ def test_the_fit_is_a_maximum_of_the_likelihood_that_exact_inference_gives():
     report = learnt(ask(ALARM, f"learn({rows})"))
 
     def likelihood(text):
-        goal = f"aggregate_all(sum(log(P)), (member(E, {rows}), prob(forall(member(G, E), G), P)), L)"
+        goal = (
+            f"aggregate_all(sum(log(P)), (member(E, {rows}), prob(forall(member(G, E), G), P)), L)"
+        )
         return ask(text, goal)["L"]
 
     top = likelihood(report["text"])
@@ -193,7 +195,7 @@ def test_a_table_with_gaps_fits_a_network(tmp_path):
     variable Wet { type discrete [2] { yes, no }; }
     probability (Rain) { table 1, 0; }
     probability (Wet | Rain) { (yes) 0.5, 0.5; (no) 0.5, 0.5; }""")
-    rows = ["yes,yes,3", "yes,no,1", "no,no,4", "yes,,4", "no,?,12"]
+    rows = ["yes,yes,3", "yes,no,1", "no,no,4", "yes,,4", "no,?,6", "no,NA,6"]
     (tmp_path / "rows.csv").write_text("\n".join(["Rain,Wet,count", *rows]))
     prolog = Prolog()
     prolog.load(tmp_path / "net.bif")
@@ -206,7 +208,9 @@ def test_a_table_with_gaps_fits_a_network(tmp_path):
 def scene(source):
     things = [f"o{n}" for n in range(source.randint(1, 3))]
     facts = [f"shape({thing}, {source.choice(['round', 'flat'])})" for thing in things]
-    facts += [f"near({a}, {b})" for a, b in itertools.permutations(things, 2) if source.random() < 0.4]
+    facts += [
+        f"near({a}, {b})" for a, b in itertools.permutations(things, 2) if source.random() < 0.4
+    ]
     return facts + [source.choice(["pos", "neg(pos)"]), f"prob({source.randint(1, 3)})"]
 
 
@@ -229,7 +233,9 @@ def test_counting_groundings_gives_what_the_circuit_gives(single_var, monkeypatc
     monkeypatch.setattr(Program, "is_liftable", False)
     compiled = ask(SCENES, goal)
     assert "EM" in learnt(compiled)["summary"] and "EM" not in learnt(counted)["summary"]
-    assert learnt(counted)["logLikelihood"] == pytest.approx(learnt(compiled)["logLikelihood"], abs=1e-5)
+    assert learnt(counted)["logLikelihood"] == pytest.approx(
+        learnt(compiled)["logLikelihood"], abs=1e-5
+    )
     assert counted["LL"] == pytest.approx(compiled["LL"], abs=0.01)
     assert clauses_of(counted)[-1] == clauses_of(compiled)[-1] == "pos:0.1."
 
@@ -246,6 +252,6 @@ def test_cplint_programs_may_have_hidden_atoms_and_several_heads():
         (order(tea):p(0.9); order(cake):p(0.1) :- \\+ busy)]).
     """
     lines = clauses_of(ask(program + models(visit, 1200), "induce_par([train], _)"))
-    busy, tea = (float(re.search(r":([\d.]+)", lines[n])[1]) for n in (0, 2))
+    busy, tea = (float(re.search(r":(0\.\d+)", lines[n])[1]) for n in (0, 2))
     assert busy == pytest.approx(0.3, abs=0.05) and tea == pytest.approx(0.2, abs=0.15)
     assert lines[1] == "queue :- busy."

@@ -95,7 +95,9 @@ class Fitter:
         self._climb = Climb(self._parameters.without(closed), self._expect, settings["smoothing"])
         self._climb.on_step = step
         starts = "random_restarts_number"
-        self._climb.run(seed, settings[starts], settings["iter"], every_start=settings.is_given(starts))
+        self._climb.run(
+            seed, settings[starts], settings["iter"], every_start=settings.is_given(starts)
+        )
 
     def _with_trace(self, values: Floats, positions: Positions) -> Floats:
         values = values.copy()

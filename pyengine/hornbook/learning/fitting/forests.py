@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from ..machine import LearningMachine
 
 
-def forest_piece(machine: "LearningMachine", unknowns: Unknowns, examples: Distinct) -> Piece | None:
+def forest_piece(
+    machine: "LearningMachine", unknowns: Unknowns, examples: Distinct
+) -> Piece | None:
     """None unless each example is one goal, with proofs that exclude each other."""
     if not all(len(pattern) == 1 and pattern[0] >= 0 for pattern in examples.patterns):
         return None
@@ -29,7 +31,10 @@ def forest_piece(machine: "LearningMachine", unknowns: Unknowns, examples: Disti
         for number, pattern in enumerate(examples.patterns)
     ]
     while len(goals) > 1:  # a balanced disjunction, so that nothing recurses deeply
-        goals = [(";", *goals[i : i + 2]) if goals[i + 1 :] else goals[i] for i in range(0, len(goals), 2)]
+        goals = [
+            (";", *goals[i : i + 2]) if goals[i + 1 :] else goals[i]
+            for i in range(0, len(goals), 2)
+        ]
     forest = forest_of(machine, goals[0], row)
     if forest is None:
         return None
@@ -38,7 +43,9 @@ def forest_piece(machine: "LearningMachine", unknowns: Unknowns, examples: Disti
     wires = [
         wire
         for start, switch in zip(starts, forest.switches, strict=False)
-        for wire in enumerate(unknowns.of_switch(switch.rule, switch.name, switch.outcomes) or (), start)
+        for wire in enumerate(
+            unknowns.of_switch(switch.rule, switch.name, switch.outcomes) or (), start
+        )
     ]
     rows = np.arange(len(examples.patterns))
     if any(len(part) > 1 or _is_own_part(forest, part[0]) for part in forest.components):
@@ -53,9 +60,13 @@ def _is_own_part(forest: Forest, node: int) -> bool:
 
 
 def _circuit(forest: Forest, starts: list[int], size: int) -> Circuit:
-    cells = {node: FIRST_INPUT + starts[s] + outcome for node, (s, outcome) in forest.readings.items()}
+    cells = {
+        node: FIRST_INPUT + starts[s] + outcome for node, (s, outcome) in forest.readings.items()
+    }
     nodes: dict[int, Products] = {
-        node: [tuple(cells.get(part, ~part) for part in parts) for parts in forest.alternatives[node]]
+        node: [
+            tuple(cells.get(part, ~part) for part in parts) for parts in forest.alternatives[node]
+        ]
         for (node,) in forest.components
     }
     circuit = Circuit(starts[-1])
@@ -72,7 +83,9 @@ class _Cyclic(Wired):
 
     def _run(self, weights: Floats) -> tuple[Floats, Floats]:
         forest, logs = self.forest, np.full(len(weights), -np.inf)
-        inside = forest.inside_given([part.tolist() for part in np.split(self._inputs, self.starts[1:-1])])
+        inside = forest.inside_given(
+            [part.tolist() for part in np.split(self._inputs, self.starts[1:-1])]
+        )
         rows = [row for row, _ in forest.answers]
         logs[rows] = [inside[root] for _, root in forest.answers]
         return logs, np.concatenate(forest.expected_counts(inside, weights[rows].tolist()))

@@ -132,7 +132,9 @@ def _piece(
     first = next(iter(goals.values()), "true")
     with grounding(machine, first, keeps_impossible=bool(unknowns.tables)) as ground:
         sets = ground.sets
-        sets.advice = lambda: "none of its samplers learns, so make the model or an example smaller."
+        sets.advice = lambda: (
+            "none of its samplers learns, so make the model or an example smaller."
+        )
         formulas = {number: ground.holds(goal) for number, goal in goals.items()}
         if not batches:
             roots = [_conjunction(sets, formulas, pattern) for pattern in patterns]

@@ -1,7 +1,7 @@
 """Fitting the program itself: ProbLog's `t(_)`, PRISM's switches, and a network's tables."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...model.prism import set_sw
 from ...prolog.registry import builtin
 from ...terms.errors import PrologError, explained
-from ...terms.term import CONS, NIL, String, Term, deref, indicator, list_items, make_list, new_var
+from ...terms.term import CONS, NIL, String, Term, indicator, list_items, make_list, new_var
 from ...terms.unify import unifiable
 from ...terms.walk import copy
 from ...terms.writer import format_term
@@ -36,7 +36,9 @@ class _Learning:
         self._switches = ("values", 2) in machine.predicates
         self._tables = {} if self._tunables else dict(machine.model.tables)
         if not (self._tunables or self._switches or self._tables):
-            raise _lacking("There is nothing to learn. Mark a probability with t(_), as in t(_)::rain.")
+            raise _lacking(
+                "There is nothing to learn. Mark a probability with t(_), as in t(_)::rain."
+            )
         self._examples = self._in_scope() if given is None else self._given(given)
         if not any(example.literals and example.weight for example in self._examples):
             unknown = ", ".join(self._columns.left_out)
@@ -54,15 +56,21 @@ class _Learning:
         if examples:
             return examples
         columns.left_out = [name for table in declared.tables for name in table.columns]
-        facts = [fact for arity in (1, 2) for fact in declarations(self._machine, "evidence", arity)]
+        facts = [
+            fact for arity in (1, 2) for fact in declarations(self._machine, "evidence", arity)
+        ]
         self._dropped = ["evidence"]
-        return [Example([s for fact in facts if (s := evidence.observed(fact, None))], "The evidence")]
+        return [
+            Example([s for fact in facts if (s := evidence.observed(fact, None))], "The evidence")
+        ]
 
     def _given(self, given: Term) -> list[Example]:
         if type(given) is str and given != NIL:
             tables = [table for table in self._machine.declared.tables if table.name == given]
             if not tables:
-                raise _lacking(f"There is no table named {given}. To give goals, put them in a list.")
+                raise _lacking(
+                    f"There is no table named {given}. To give goals, put them in a list."
+                )
             return [row for table in tables for row in self._columns.of_table(table)]
         if indicator(given) != ("$records", 1):
             return interpretations.from_list(list_items(given))
@@ -75,7 +83,11 @@ class _Learning:
         machine = self._machine
         with self._on_trial():
             fitter = Fitter(
-                machine, self._tunables, self._examples, switches=self._switches, tables=self._tables
+                machine,
+                self._tunables,
+                self._examples,
+                switches=self._switches,
+                tables=self._tables,
             )
             fitter.run(seed_for(machine), lambda: self._result(fitter))
         self._install(fitter)
@@ -88,12 +100,15 @@ class _Learning:
         """For a while, no outcome that is to be learnt has probability 0."""
         machine, switches = self._machine, self._machine.switches
         fixed, before = machine.declared.fixed_switches, switches.declared
-        switches.declared, switches.known = [
-            rule
-            for rule in before
-            if indicator(rule.annotations[1]) != (CONS, 2)
-            or any(unifiable(copy(name), rule.annotations[0]) for name in fixed)
-        ], {}
+        switches.declared, switches.known = (
+            [
+                rule
+                for rule in before
+                if indicator(rule.annotations[1]) != (CONS, 2)
+                or any(unifiable(copy(name), rule.annotations[0]) for name in fixed)
+            ],
+            {},
+        )
         values = tunables.put_values(machine, tunables.trial_values(self._tunables))
         try:
             yield
@@ -103,9 +118,13 @@ class _Learning:
 
     def _install(self, fitter: Fitter) -> None:
         machine, unknowns = self._machine, fitter.unknowns
-        found = [(n, e.values, e.probabilities) for n in self._tunables for e in fitter.of_clause(n)]
+        found = [
+            (n, e.values, e.probabilities) for n in self._tunables for e in fitter.of_clause(n)
+        ]
         switches = [switch for switch in unknowns.switches.values() if switch]
-        for switch, estimate in zip(switches, fitter.estimates([s.span for s in switches]), strict=True):
+        for switch, estimate in zip(
+            switches, fitter.estimates([s.span for s in switches]), strict=True
+        ):
             set_sw(machine, switch.name, make_list(estimate.probabilities))
         estimates = fitter.estimates(list(unknowns.tables.values()))
         for number, estimate in zip(unknowns.tables, estimates, strict=True):
@@ -119,16 +138,16 @@ class _Learning:
         replaced = {}
         for number, clause in self._tunables.items():
             own = [
-                each.line(
-                    clause_line(clause.fitted(*each[:2]), machine.operators, problog=True)
-                )
+                each.line(clause_line(clause.fitted(*each[:2]), machine.operators, problog=True))
                 for each in fitter.of_clause(number)
             ]
             lines += own
             replaced[clause.place] = [line.text for line in own]
         further = len(lines)
         switches = [switch for switch in unknowns.switches.values() if switch]
-        for switch, each in zip(switches, fitter.estimates([s.span for s in switches]), strict=True):
+        for switch, each in zip(
+            switches, fitter.estimates([s.span for s in switches]), strict=True
+        ):
             lines.append(each.line(listing.switch_line(machine, switch.name, each.probabilities)))
         rows = [
             (table, row, slice(start, start + len(table.states)))
@@ -141,7 +160,9 @@ class _Learning:
         program = [] if self._tables else listing.program_text(machine, replaced, self._dropped)
         text = "\n".join(program + [line.text for line in lines[further:]])
         total = sum(example.weight for example in self._examples)
-        summary = f"Fitted to {counted(total, 'example')}, log-likelihood {fitter.log_likelihood:.6g}"
+        summary = (
+            f"Fitted to {counted(total, 'example')}, log-likelihood {fitter.log_likelihood:.6g}"
+        )
         learnt = Learnt(lines, summary, Settings(machine).notes(), text=text)
         if left_out := ", ".join(self._columns.left_out):
             learnt.notes.append(f"Left out, as the program has no such atom: {left_out}.")

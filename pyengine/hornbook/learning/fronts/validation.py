@@ -48,7 +48,8 @@ def cross_validate(machine: "LearningMachine", name: str, folds: Term) -> tuple[
         rows.append(
             [label, len(cases), len(clauses), likelihood_of(machine, cases, predicted), *areas]
         )
-    machine.report({"type": "table", "columns": _COLUMNS, "rows": rows, "total": len(rows)})
+    shown = [[round(cell, 3) if type(cell) is float else cell for cell in row] for row in rows]
+    machine.report({"type": "table", "columns": _COLUMNS, "rows": shown, "total": len(rows)})
     scored = np.array([row[4:] for row in rows if row[4] is not None]).reshape(-1, 2)
     if len(scored) < 2:
         message = "Fewer than two folds have both positive and negative examples. Use fewer folds."
