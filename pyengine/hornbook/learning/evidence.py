@@ -8,6 +8,7 @@ from ..terms.term import Term, deref, indicator, is_compound
 from ..terms.writer import format_term
 
 END_OF_EXAMPLE = "$end_of_example"
+SEPARATOR = f":- '{END_OF_EXAMPLE}'."
 EVIDENCE = {("evidence", 1), ("evidence", 2)}
 
 _DASHES = r"^[ \t]*-{3,}[ \t]*$"
@@ -20,7 +21,7 @@ def with_separators_marked(text: str) -> str | None:
     """The text with a directive for each line of dashes; None if it holds no examples."""
     if "evidence" not in text or not re.search(_DASHES, text, re.MULTILINE):
         return None
-    marked = _DASHES_OR_OPAQUE.sub(lambda it: f":- '{END_OF_EXAMPLE}'." if it[1] else it[0], text)
+    marked = _DASHES_OR_OPAQUE.sub(lambda it: SEPARATOR if it[1] else it[0], text)
     return None if marked == text else marked
 
 

@@ -102,7 +102,8 @@ def standing_alone(
 
 def switch_line(machine: "LearningMachine", name: Term, probabilities: Sequence[float]) -> str:
     setting = ("set_sw", name, make_list(rounded(probabilities)))
-    return f":- {format_term(setting, machine.operators, True, spacing=True, names=names_for(name, {}))}."
+    text = format_term(setting, machine.operators, True, spacing=True, names=names_for(name, {}))
+    return f":- {text}."
 
 
 def row_line(table: ConditionalTable, row: int, probabilities: Sequence[float]) -> str:

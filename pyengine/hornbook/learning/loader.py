@@ -9,6 +9,7 @@ from ..prolog.declarations import indicators_in
 from ..prolog.loader import Source, clean_text
 from ..terms.errors import PrologError, explained
 from ..terms.place import Origin, Place
+from ..terms.reader import Reader, ReadError
 from ..terms.term import (
     Term,
     indicator,
@@ -42,20 +43,39 @@ class LearningLoader(ModelLoader):
         self._open_model: tuple[Term, Place] | None = None
         self._example: list[tuple[Term, bool]] | None = None  # None outside a text of examples
         self._example_place: Place | None = None
-        self._examples_only = False
 
     def _load_text(self, source: Source) -> None:
         marked = evidence.with_separators_marked(clean_text(source.text))
-        self._examples_only = source.cell.lower().endswith(".ev")
-        if marked is None and not self._examples_only:
+        if marked is None and not source.cell.lower().endswith(".ev"):
             self.machine.declared.sources.append(source)
             super()._load_text(source)
             return
         source = Source(source.cell, marked or source.text)
         self._example = []
-        super()._load_text(source)
+        if not self._load_by_lines(source):
+            super()._load_text(source)
         self._end_example()
-        self._example, self._examples_only = None, False
+        self._example = None
+
+    def _load_by_lines(self, source: Source) -> bool:
+        """Examples repeat a few lines, so each is read once, if each is whole and faultless."""
+        lines = clean_text(source.text).split("\n")
+        try:
+            read = {line: self._literals_on(line) for line in set(lines)}
+        except (PrologError, ReadError):
+            return False
+        for number, line in enumerate(lines, 1):
+            if (literals := read[line]) is None:
+                self._end_example()
+            elif literals:
+                self._note_seen(literals, Place(source.cell, number, 1))
+        return True
+
+    def _literals_on(self, line: str) -> list[tuple[Term, bool]] | None:
+        if line == evidence.SEPARATOR:
+            return None
+        facts = Reader(line, self.machine.operators)
+        return [seen for fact in facts if (seen := evidence.observed(_checked(fact.term), None))]
 
     def load_files(self, files: Term, place: Place | None = None) -> None:
         name = format_term(files[1]) if is_compound(files, "library", 1) else None
@@ -79,7 +99,8 @@ class LearningLoader(ModelLoader):
 
     def add_clause(self, clause: Term, origin: Origin) -> None:
         if self._example is not None:
-            self._add_evidence(clause, origin)
+            if seen := evidence.observed(_checked(clause), origin.place):
+                self._note_seen([seen], origin.place)
         elif self._is_keyed:
             self._add_keyed(clause, origin)
         elif type(clause) is tuple and clause[0] in _MAY_BE_ANNOTATED:
@@ -112,17 +133,10 @@ class LearningLoader(ModelLoader):
         self.machine.declared.tunables[number] = tunable
         self.machine.add_clause(tunables.refusal(number, tunables.UNLEARNT), origin)
 
-    def _add_evidence(self, clause: Term, origin: Origin) -> None:
+    def _note_seen(self, literals: list[tuple[Term, bool]], place: Place) -> None:
         assert self._example is not None
-        if indicator(clause) not in evidence.EVIDENCE or not is_ground(clause):
-            message = (
-                "Examples are made of facts such as evidence(alarm, true), without variables."
-                " Put other clauses with the model."
-            )
-            raise explained(("domain_error", "evidence", copy(clause)), message)
-        if seen := evidence.observed(clause, origin.place):
-            self._example_place = self._example_place or origin.place
-            self._example.append(seen)
+        self._example_place = self._example_place or place
+        self._example += literals
 
     def _end_example(self) -> None:
         if self._example:
@@ -208,3 +222,13 @@ class LearningLoader(ModelLoader):
 
 def _head(clause: Term) -> Term:
     return clause[1] if is_compound(clause, ":-", 2) else clause
+
+
+def _checked(fact: Term) -> Term:
+    if indicator(fact) not in evidence.EVIDENCE or not is_ground(fact):
+        message = (
+            "Examples are made of facts such as evidence(alarm, true), without variables."
+            " Put other clauses with the model."
+        )
+        raise explained(("domain_error", "evidence", copy(fact)), message)
+    return fact

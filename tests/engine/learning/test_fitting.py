@@ -211,7 +211,7 @@ def scene(source):
     facts += [
         f"near({a}, {b})" for a, b in itertools.permutations(things, 2) if source.random() < 0.4
     ]
-    return facts + [source.choice(["pos", "neg(pos)"]), f"prob({source.randint(1, 3)})"]
+    return [*facts, source.choice(["pos", "neg(pos)"]), f"prob({source.randint(1, 3)})"]
 
 
 SCENES = """
@@ -228,7 +228,8 @@ pos:p(0.1).
 
 @pytest.mark.parametrize("single_var", ["true", "false"])
 def test_counting_groundings_gives_what_the_circuit_gives(single_var, monkeypatch):
-    goal = f"set_sc(single_var, {single_var}), induce_par([train], P), test_prob(P, [test], _, _, LL, _)"
+    goal = f"set_sc(single_var, {single_var}), induce_par([train], P)"
+    goal += ", test_prob(P, [test], _, _, LL, _)"
     counted = ask(SCENES, goal)
     monkeypatch.setattr(Program, "is_liftable", False)
     compiled = ask(SCENES, goal)

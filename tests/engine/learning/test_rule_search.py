@@ -145,7 +145,7 @@ def test_a_contradictory_example_is_an_error_that_names_it():
     program = FEW_PARCELS + "\nbegin(model(odd)). damaged. neg(damaged). end(model(odd))."
     with pytest.raises(HornbookError, match="model odd, damaged is both"):
         ask(program + "\nfold(bad, [1, odd]).", "induce([bad], _)")
-    with pytest.raises(HornbookError, match="no fold trian. The folds are train, test"):
+    with pytest.raises(HornbookError, match=r"no fold trian\. The folds are train, test"):
         ask(program, "induce([trian], _)")
 
 

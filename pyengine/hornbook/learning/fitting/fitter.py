@@ -152,7 +152,7 @@ class Fitter:
         return self._point.log_likelihood + lost * (self._log_zero or 0)
 
     def estimates(self, spans: Sequence[slice], *, has_no_head: bool = False) -> Iterator[Estimate]:
-        """A group that no example bears on keeps its starting values, not those of a random start."""
+        """A group that no example bears on keeps the given start, not a random one."""
         parameters, point = self._climb.parameters, self._point
         values = np.where(parameters.totals(point.counts) > 0, point.values, parameters.start())
         values = np.where(parameters.free & (point.counts < 1e-9) & (values < 1e-9), 0.0, values)
@@ -178,7 +178,7 @@ class Fitter:
             )
         if loose := parameters.count_groups(self._errors >= UNDETERMINED):
             learnt.notes.append(
-                f"The examples do not determine {counted(loose, 'choice')}: other values fit as well."
+                f"The examples do not determine {counted(loose, 'choice')}: others fit as well."
             )
         if climb.summits and min(climb.summits) < max(climb.summits) - 0.5:
             learnt.notes.append(

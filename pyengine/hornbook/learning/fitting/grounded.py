@@ -1,4 +1,4 @@
-"""The examples' probabilities as circuits: the program is grounded once, and then only evaluated."""
+"""The examples' probabilities as circuits: the program is grounded once, then only evaluated."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import reduce

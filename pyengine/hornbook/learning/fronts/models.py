@@ -190,9 +190,9 @@ def learn_in_scope(machine: "LearningMachine") -> bool:
 
 @builtin("learn(+Examples) is det, changes, prints")
 def learn(machine: "LearningMachine", examples: Term) -> bool:
-    """Fit the program's `t(_)` probabilities, its switches, or else its network, and show the result,
-    which holds for the rest of the query. Examples names a table, or is a list whose items are
-    goals, lists of literals, or `count(Item, N)`."""
+    """Fit the program's `t(_)` probabilities, its switches, or else its network, and show the
+    result, which holds for the rest of the query. Examples names a table, or is a list whose
+    items are goals, lists of literals, or `count(Item, N)`."""
     _Learning(machine, examples).run(printed=True)
     return True
 
