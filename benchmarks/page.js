@@ -1,7 +1,8 @@
 /**
- * Usage: node benchmarks/page.js [ROUNDS]
+ * Usage: node benchmarks/page.js [ROUNDS] [NETWORK.bif]
  *
- * Times the page in Chromium on loopback: start-up, transfer, Stop, restart and typing.
+ * Times the page in Chromium on loopback: start-up, transfer, Stop, restart, typing and exploring.
+ * The network is meant to be `alarm`, from bnlearn's repository.
  */
 
 import { spawn } from "node:child_process";
@@ -14,39 +15,51 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { chromiumOptions } from "../buildtools/browsers.js";
 import { App, markdown, program, python, query } from "../tests/e2e/page/page.js";
+import { timeNetwork, timeSliders } from "./page/exploring.js";
 
 const ROUNDS = Number(process.argv[2] ?? 3);
+const NETWORK = process.argv[3];
 
-/** Label, unit and target of each figure. */
+/** Label and unit of each figure. */
 const FIGURES = {
-  editable: ["The notebook can be edited, first visit", "ms", 500],
-  cold: ["First answer, first visit", "ms", 4000],
-  warm: ["First answer, next visit", "ms", 2500],
-  transfer: ["Transfer up to the first answer", "MB", 14],
+  editable: ["The notebook can be edited, first visit", "ms"],
+  readable: ["Its outputs and chart can be read, first visit", "ms"],
+  cold: ["First answer, first visit", "ms"],
+  warm: ["First answer, next visit", "ms"],
+  transfer: ["Transfer up to the first answer", "MB"],
   offline: ["Transfer with all that offline use needs", "MB"],
-  stopProlog: ["Stop, in Prolog", "ms", 300],
-  stopSampling: ["Stop, while sampling", "ms", 300],
-  stopPython: ["Stop, in Python", "ms", 300],
+  stopProlog: ["Stop, in Prolog", "ms"],
+  stopSampling: ["Stop, while sampling", "ms"],
+  stopPython: ["Stop, in Python", "ms"],
   restart: ["From a crash to the next answer", "ms"],
   open: ["Opening 300 cells", "ms"],
   typing: ["Key to next frame among 300 cells, median", "ms"],
   typingSlow: ["The same, 95th percentile", "ms"],
+  slider: ["A slider, to an exact answer and its chart", "ms"],
+  sampled: ["A slider, to a sampled model's first estimate", "ms"],
+  click: ["A click on a network's state, to every marginal", "ms"],
+  drag: ["A step of one of its probabilities, to every marginal", "ms"],
 };
 
 const samples = Object.fromEntries(Object.keys(FIGURES).map((name) => [name, []]));
 const quantile = (values, q) => values.toSorted((a, b) => a - b)[Math.floor(q * values.length)];
 
-/** Runs in the page: `when(selector)` is the time at which it first matches, to the millisecond. */
+/** Runs in the page: `when` gives the time at which a selector first matches, or a test holds. */
 function installStopwatch() {
-  globalThis.when = (selector) =>
+  globalThis.when = (wanted) =>
     new Promise((resolve) => {
       const observer = new MutationObserver(look);
       function look() {
-        if (!document.querySelector(selector)) return;
+        if (!(wanted.call ? wanted() : document.querySelector(wanted))) return;
         observer.disconnect();
         resolve(performance.now());
       }
-      observer.observe(document, { subtree: true, childList: true, attributes: true });
+      observer.observe(document, {
+        subtree: true,
+        childList: true,
+        attributes: true,
+        characterData: true,
+      });
       look();
     });
   globalThis.press = (name) => {
@@ -55,8 +68,10 @@ function installStopwatch() {
     return performance.now();
   };
   globalThis.startUp = globalThis.when(".cm-content").then(async (editable) => {
+    const drawn = globalThis.when(".output .chart svg");
     globalThis.press("Run all");
-    return { editable, answer: await globalThis.when("[data-kind=query][data-state=done]") };
+    const answer = await globalThis.when("[data-kind=query][data-state=done]");
+    return { editable, answer, readable: await drawn };
   });
 }
 
@@ -82,6 +97,7 @@ async function timeStartUp(context, relay) {
   relay.megabytes = 0;
   const first = await visit(context, relay.url);
   samples.editable.push(first.editable);
+  samples.readable.push(first.readable);
   samples.cold.push(first.answer);
   samples.transfer.push(relay.megabytes);
   await first.page.waitForFunction(() => navigator.serviceWorker.controller);
@@ -155,6 +171,11 @@ async function round(relay) {
   try {
     await context.addInitScript(`if (self === top) (${installStopwatch})()`);
     const app = await timeStartUp(context, relay);
+    const moves = {
+      ...(await timeSliders(app)),
+      ...(NETWORK && (await timeNetwork(app, NETWORK))),
+    };
+    for (const [name, times] of Object.entries(moves)) samples[name].push(...times);
     await timeStopAndRestart(app);
     await timeTyping(app);
   } finally {
@@ -179,8 +200,8 @@ try {
   server.kill();
 }
 
-console.log(`| Median of ${ROUNDS} | Measured | Target |\n|---|--:|--:|`);
-for (const [name, [label, unit, target]] of Object.entries(FIGURES)) {
-  const value = quantile(samples[name], 0.5).toFixed(unit === "MB" ? 1 : 0);
-  console.log(`| ${label} | ${value} ${unit} | ${target ? `under ${target} ${unit}` : ""} |`);
+console.log(`| Median of ${ROUNDS} | Measured |\n|---|--:|`);
+for (const [name, [label, unit]] of Object.entries(FIGURES)) {
+  const value = quantile(samples[name], 0.5)?.toFixed(unit === "MB" ? 1 : 0);
+  if (value) console.log(`| ${label} | ${value} ${unit} |`);
 }

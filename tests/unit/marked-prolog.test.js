@@ -52,10 +52,12 @@ test("as plain Prolog, the file is the programs and the data's facts", () => {
     ["query", "a."],
     ["data", "x\n1"],
     ["python", "d = 1"],
-    ["program", "network unknown {\n}", BACKGROUND],
+    ["program", "/*\n-----\n*/\nevidence(a).", BACKGROUND],
+    ["program", "evidence(b).\n---\nevidence(c).", BACKGROUND],
+    ["program", "// A comment\nnetwork unknown {\n}", BACKGROUND],
   );
   const written = writeMarkedProlog(content, new Map([["data1", "row(1).\n"]]));
-  assert.equal(clauses(written), "a :- row(_). row(1).");
+  assert.equal(clauses(written), "a :- row(_). row(1). evidence(a).");
 });
 
 test("clauses that someone adds between the cells or at the end are kept", () => {

@@ -4,7 +4,7 @@ import { Plus } from "lucide";
 import { debounce, h } from "../dom.js";
 import { count } from "../format.js";
 import { KINDS, MAX_CELLS, isProse } from "../notebook/content.js";
-import { isBif } from "../notebook/marked-prolog.js";
+import { isBif } from "../notebook/notations.js";
 import { Provenance } from "../notebook/provenance.js";
 import { cellsSeenBy } from "../notebook/scope.js";
 import { icon } from "../ui/icons.js";

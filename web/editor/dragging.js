@@ -3,7 +3,7 @@
 import { isolateHistory } from "@codemirror/commands";
 import { ChangeSet, Prec, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, keymap } from "@codemirror/view";
-import { isBif } from "../notebook/marked-prolog.js";
+import { isBif } from "../notebook/notations.js";
 import { choicesIn, moveProbability, rowsIn } from "./probabilities.js";
 
 /** @import { Probability } from "./probabilities.js" */

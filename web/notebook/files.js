@@ -70,21 +70,34 @@ const foldedProgram = (text) => ({
 /**
  * A program cell of examples, or a data cell whose predicate is named after the file.
  * @param {File} file
- * @param {Cell[]} others The notebook's cells, whose predicates it must not take.
- * @returns {Promise<Omit<Cell, "name">>}
+ * @param {Cell[]} others The notebook's cells, whose names and predicates it must not take.
+ * @returns {Promise<Omit<Cell, "name"> & {name?: string}>}
  */
 export async function readCellFile(file, others) {
   refuseLarger(file.size, MAX_BYTES);
-  if (/\.ev$/i.test(file.name)) return foldedProgram(await textOf(file));
+  const text = await textOf(file);
+  if (/\.ev$/i.test(file.name)) {
+    // The ending of the cell's name tells the engine that these are examples.
+    const taken = others.map(({ name }) => name.replace(/\.ev$/, ""));
+    return { ...foldedProgram(text), name: `${unused(stem(file.name), taken)}.ev` };
+  }
   const words =
     stem(file.name)
       .toLowerCase()
       .match(/[\p{L}\p{N}]+/gu) ?? [];
   const base = [...(/^\p{Ll}/u.test(words[0] ?? "") ? [] : ["data"]), ...words].join("_");
-  const taken = new Set(others.map((cell) => cell.attributes["data-predicate"]));
-  let predicate = base;
-  for (let number = 2; taken.has(predicate); number += 1) predicate = `${base}_${number}`;
-  return { kind: "data", text: await textOf(file), attributes: { "data-predicate": predicate } };
+  const predicate = unused(
+    base,
+    others.map((cell) => cell.attributes["data-predicate"]),
+  );
+  return { kind: "data", text, attributes: { "data-predicate": predicate } };
+}
+
+/** @param {string} base @param {string[]} taken */
+function unused(base, taken) {
+  let name = base;
+  for (let number = 2; taken.includes(name); number += 1) name = `${base}_${number}`;
+  return name;
 }
 
 /**

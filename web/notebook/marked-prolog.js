@@ -4,6 +4,7 @@
  */
 
 import { CONTENT_VERSION, readContent, refuseNewer } from "./content.js";
+import { isBif, isExamples } from "./notations.js";
 import { cellsSeenBy } from "./scope.js";
 
 /** @import { Cell, Content } from "./content.js" */
@@ -17,11 +18,8 @@ const EXAMPLE = /^\/\*\* <examples>\n\?- ?(.*?)\n\*\/(.*)/s;
 /** @param {string} text */
 export const isMarkedProlog = (text) => text.startsWith("%% hornbook {");
 
-/** A Bayesian network in BIF. @param {string} text */
-export const isBif = (text) => /^(\s|\/\/.*\n|\/\*[^]*?\*\/)*network\s[^{}.]*\{/.test(text);
-
 /** BIF and ProbLog's examples are program cells too. @param {Cell} cell */
-const isProlog = ({ kind, text }) => kind === "program" && !isBif(text) && !/^-{3,} *$/m.test(text);
+const isProlog = (cell) => cell.kind === "program" && !isBif(cell.text) && !isExamples(cell);
 
 /**
  * @param {Content} content

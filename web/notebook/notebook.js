@@ -82,8 +82,8 @@ export class Notebook {
    * @param {number} index
    * @param {Pick<Cell, "kind"> & Partial<Cell>} fields
    */
-  insert(index, { kind, text = "", attributes = startingAttributes(kind) }) {
-    const cell = { name: this.#freeName(kind), kind, text, attributes };
+  insert(index, { name, kind, text = "", attributes = startingAttributes(kind) }) {
+    const cell = { name: name ?? this.#freeName(kind), kind, text, attributes };
     this.#add(cell, index);
     return cell;
   }

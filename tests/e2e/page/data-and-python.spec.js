@@ -108,3 +108,12 @@ test("a package is fetched only once the user allows its host", async ({ live, h
   await live.button("Allow").click();
   await expect(live.output("py1")).toContainText("42");
 });
+
+test("a ProbLog program dropped with its examples learns from them", async ({ live }) => {
+  await live.openFile("coin.pl", "t(_)::heads.\n/** <examples>\n?- learn.\n*/");
+  const tosses = ["true", "true", "true", "false"].map((side) => `evidence(heads, ${side}).`);
+  await live.choose("tosses.ev", tosses.join("\r\n---\r\n"));
+  await expect(live.cell("tosses.ev")).toContainText("7 lines");
+  await live.runAll();
+  await expect(live.output("q1")).toContainText(/0\.75\d* ?:: ?heads/);
+});

@@ -39,7 +39,7 @@ test("hover and completion know distributions, options and Python's names", asyn
   await app.type("p1", "\ny(Y):gaus");
   await expect(app.page.getByRole("option", { name: /^gaussian/ }).first()).toBeVisible();
   await app.type("py1", "\nprolog.qu");
-  await expect(app.page.getByRole("option", { name: "query" })).toBeVisible();
+  await expect(app.page.getByRole("option", { name: /^query/ })).toBeVisible();
 });
 
 test("Enter takes a completion only if it was asked for or chosen", async ({ app }) => {

@@ -1,0 +1,15 @@
+/** The program cells whose text is not Prolog. The engine tells them in the same way. */
+
+/** @import { Cell } from "./content.js" */
+
+const COMMENT = /\/\*[^]*?\*\/|(?:\/\/|%).*/g;
+const START = 5000;
+
+/** A Bayesian network in BIF. @param {string} text */
+export const isBif = (text) =>
+  /^\s*network\s+("[^"]*"|[^\s{}()]*)\s*\{/.test(text.slice(0, START).replace(COMMENT, ""));
+
+/** ProbLog's examples to learn from. @param {Cell} cell */
+export const isExamples = ({ name, text }) =>
+  name.endsWith(".ev") ||
+  (text.includes("evidence(") && /^[ \t]*-{3,}[ \t]*$/m.test(text.replace(COMMENT, "")));
