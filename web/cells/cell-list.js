@@ -51,7 +51,7 @@ export class CellList {
   constructor(notebook, engine, onOutput) {
     this.notebook = notebook;
     this.engine = engine;
-    this.provenance = new Provenance(notebook);
+    this.provenance = new Provenance(notebook, Date.now());
     this.#onOutput = onOutput;
     this.element = h("div", { class: "notebook", tabindex: -1 }, this.#cells, this.#addBar());
     this.#cells.addEventListener("focusin", ({ target }) => this.#mark(this.#viewAt(target)?.cell));

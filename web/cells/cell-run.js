@@ -50,6 +50,8 @@ export class CellRun {
   #goals = new AbortController();
   /** The output has lit a range of the notebook. */
   #lights = false;
+  /** @type {{text: string, goal: string} | undefined} The goal that clicks have put for the text. */
+  #clicked;
 
   /**
    * @param {Cell} cell
@@ -72,6 +74,7 @@ export class CellRun {
         this.#lights = Boolean(place);
         list.light(place, end);
       },
+      followWith: (goal) => void (this.#clicked = { text: cell.text, goal }),
       breakpoints: () => list.breakpoints,
       runGoal: (goal) => this.#runGoal(goal),
       addCell(fields) {
@@ -117,7 +120,9 @@ export class CellRun {
       setTimeout(() => this.#waiting && outdated.control.abort(), left);
     }
     const limit = Math.max(firstAnswers(this.#cell), this.output.answers.length);
-    await this.#fetch({ limit }, true);
+    const { text, goal } = this.#clicked ?? {};
+    const instead = text === this.#cell.text && this.form.element.hidden && { goal };
+    await this.#fetch({ limit, ...instead }, true);
   }
 
   /** Whether the output should follow a probability while that is dragged. */
@@ -226,6 +231,7 @@ export class CellRun {
         if (options.skip) this.output.removeFooter();
         else record = provenance.begin(this.#cell);
         if (!options.skip && !live) this.#clearInPlace();
+        if (!options.goal) this.#clicked = undefined;
         if (!live) this.#life ??= engine.life;
         clock = window.setInterval(() => this.#show(), 1000);
         this.#show();

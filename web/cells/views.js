@@ -26,6 +26,8 @@ import { latestOnly } from "../latest.js";
  * @property {(place: Place | null, end?: Place | null) => void} light Marks a range of the notebook,
  *   in place of the last one, and moves neither the focus nor the page.
  * @property {() => {cell: string, line: number}[]} breakpoints The lines whose numbers were clicked.
+ * @property {(goal: string) => void} followWith Names the goal that gives the view as clicks have left
+ *   it. While a probability is dragged, that goal is run in place of the cell's text.
  * @property {(goal: string) => Promise<Reply>} runGoal Runs a goal in the cell's scope, with the
  *   notebook's seed. It refuses, with a note, when the output is stale.
  * @property {(cell: Pick<Cell, "kind" | "text"> & Partial<Cell>) => void} addCell Adds one below.

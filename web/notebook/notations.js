@@ -3,11 +3,11 @@
 /** @import { Cell } from "./content.js" */
 
 const COMMENT = /\/\*[^]*?\*\/|(?:\/\/|%).*/g;
+const BIF = /^\s*(network\b([^{}()\n.]|\.(?=\S))*\n?\s*\{|variable\s[^{(]+\{\s*(type|property)\s)/;
 const START = 5000;
 
 /** A Bayesian network in BIF. @param {string} text */
-export const isBif = (text) =>
-  /^\s*network\s+("[^"]*"|[^\s{}()]*)\s*\{/.test(text.slice(0, START).replace(COMMENT, ""));
+export const isBif = (text) => BIF.test(text.slice(0, START).replace(COMMENT, ""));
 
 /** ProbLog's examples to learn from. @param {Cell} cell */
 export const isExamples = ({ name, text }) =>

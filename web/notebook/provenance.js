@@ -40,10 +40,11 @@ export class Provenance {
   #notebook;
   /** @type {WeakMap<Cell, Run>} */
   #runs = new WeakMap();
-  #time = 0;
+  #time;
 
-  /** @param {{cells: Cell[], seed: number}} notebook */
-  constructor(notebook) {
+  /** @param {{cells: Cell[], seed: number}} notebook @param {number} time Later than any kept run. */
+  constructor(notebook, time = 0) {
+    this.#time = time;
     this.#notebook = notebook;
   }
 
