@@ -1,6 +1,7 @@
 import pytest
 
 from hornbook.model.loader import ModelLoader
+from hornbook.model.machine import ModelMachine
 from hornbook.prolog.libraries import read_library
 from hornbook.prolog.loader import Loader, Source
 from hornbook.prolog.machine import Machine
@@ -12,7 +13,7 @@ from hornbook.terms.writer import format_term
 
 class Program:
     def __init__(self, *texts, loader=Loader, **options):
-        self.machine = Machine()
+        self.machine = ModelMachine() if loader is ModelLoader else Machine()
         self.written, self.reports = [], []
         self.machine.output, self.machine.reporter = self.written.append, self.reports.append
         self.loader = loader(self.machine, **options)
