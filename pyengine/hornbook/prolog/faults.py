@@ -6,8 +6,9 @@ from types import TracebackType
 from ..terms.errors import PrologError
 from ..terms.term import Var, deref, is_compound, new_var
 from ..terms.walk import copy
+from .compiler.code.runtime import SITES
 from .compiler.goals import Site
-from .compiler.source import SITES
+from .compiler.interpreter.steps import run
 from .watchdog import Exhaustion
 
 CATCHABLE = (PrologError, RecursionError, MemoryError)
@@ -56,11 +57,15 @@ def _sites(exception: BaseException) -> list[Site]:
     while traceback is not None:
         inner.append(traceback)
         traceback = traceback.tb_next
-    return [
-        site
-        for entry in (*outer, *inner)
-        if (lines := entry.tb_frame.f_globals.get(SITES)) and (site := lines[entry.tb_lineno or 0])
-    ]
+    return [site for entry in (*outer, *inner) if (site := _site(entry))]
+
+
+def _site(entry: TracebackType) -> Site | None:
+    frame = entry.tb_frame
+    if frame.f_code is run.__code__:
+        return frame.f_locals["step"].site  # type: ignore[no-any-return]
+    lines = frame.f_globals.get(SITES)
+    return lines[entry.tb_lineno or 0] if lines else None
 
 
 def _name_culprit(error: PrologError, site: Site | None) -> None:

@@ -68,6 +68,10 @@ class Libraries:
             self._load(libraries()[module])
         return self._loaded[module]
 
+    def loaded(self, module: str) -> dict[Key, Predicate]:
+        """As `predicates`, but with none if the library has not been needed yet."""
+        return self._loaded.get(module, {})
+
     def loaded_predicates(self) -> list[Predicate]:
         return [predicate for module in self._loaded.values() for predicate in module.values()]
 

@@ -67,6 +67,11 @@ class Builtin:
         return len(self.arguments)
 
     @property
+    def passed(self) -> list[Argument]:
+        """The arguments that the function is given."""
+        return [a for a in self.arguments if a.mode != "-" or self.style == "control"]
+
+    @property
     def takes_machine(self) -> bool:
         code = getattr(self.function, "__code__", None)
         return code is not None and code.co_varnames[: code.co_argcount][:1] == ("machine",)

@@ -84,6 +84,7 @@ def then(result: Result, rest: Continuation, environment: Environment) -> Result
             return run(result, environment)
         if not result:
             return FAIL
+        run = rest.function or run  # it may have been compiled meanwhile
 
 
 def _then_over_values(
@@ -99,8 +100,8 @@ def _then_over_values(
         for following in remaining:
             while (entry := trail[-1]) is not mark:
                 entry.ref = None
-                trail.pop()
-            outcome = run(value, environment)
+                del trail[-1]
+            outcome = (rest.function or run)(value, environment)
             if outcome is not FAIL:
                 break
             value = following
@@ -157,7 +158,7 @@ def _next_value(choice: Choice) -> Result:
     trail = this_thread.trail
     while (entry := trail[-1]) is not mark:
         entry.ref = None
-        trail.pop()
+        del trail[-1]
     following = next(remaining, FAIL)
     return value if following is FAIL else [value, _next_value, mark, remaining, following]
 

@@ -6,10 +6,11 @@ Python's `hash`, `==` and `repr` recurse in C and kill Pyodide on a deep tuple: 
 `order` in their place.
 """
 
+import sys
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import count
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 # Code dispatches on `type(term) is ...` for speed, which a union would not narrow.
 Term: TypeAlias = Any
@@ -20,15 +21,25 @@ CONS = "[|]"  # always of arity 2, so that compiled code need not check
 DICT = "C'dict"
 NUMBER_TYPES = frozenset({int, float, Fraction})
 
+NUMBER_TYPES = frozenset({int, float})
+
+# From 3.13 Python makes an object faster with an `__init__` than without; before, much slower.
+VAR_STARTS_UNBOUND = sys.version_info >= (3, 13)
+
 _serials = count(1)
 
 
 class Var:
-    """A logic variable. It has no `__init__`, which would triple the cost of making one."""
+    """A logic variable. Make one with `new_var`."""
 
     __slots__ = ("ref", "serial")
     ref: Term
     serial: int
+
+    if VAR_STARTS_UNBOUND:
+
+        def __init__(self) -> None:
+            self.ref = None
 
     def number(self) -> int:
         """A number that names and orders this variable, given on first use."""
@@ -64,6 +75,10 @@ def new_var() -> Var:
     var = Var()
     var.ref = None
     return var
+
+
+if VAR_STARTS_UNBOUND and not TYPE_CHECKING:
+    new_var = Var
 
 
 def deref(term: Term) -> Term:

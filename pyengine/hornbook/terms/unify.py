@@ -58,7 +58,7 @@ def undo(mark: Mark) -> None:
     trail = this_thread.trail
     while (entry := trail[-1]) is not mark:
         entry.ref = None  # before the pop, so that an interrupt loses no binding
-        trail.pop()
+        del trail[-1]
 
 
 def entries_since(mark: Mark) -> list[Any]:
@@ -114,59 +114,61 @@ def unify(left: Term, right: Term, trail: Trail | None = None) -> bool:
         return False
     if type(left) is not tuple:
         return left == right or left is right
-    try:
-        return left is right or _unify_compounds(left, right, 0, trail or this_thread.trail)
-    except _MayBeCyclic:
-        return _unify_watching_for_cycles(left, right)
+    return left is right or unify_compounds(left, right, trail or this_thread.trail)
 
 
-def _unify_compounds(left: Term, right: Term, depth: int, trail: Trail) -> bool:
+def unify_compounds(left: Term, right: Term, trail: Trail, depth: int = 0) -> bool:
     """The arguments are unified in line, and the last pair of compounds by going round again."""
     length = 0
-    while left[0] == right[0] and len(left) == len(right):
-        next_left = next_right = None
-        position = -1
-        for a in left:
-            position += 1
-            b = right[position]
-            if a is b:
-                continue
-            while type(a) is Var:
-                if a.ref is None:
-                    while type(b) is Var and b.ref is not None:
-                        b = b.ref
-                    if a is not b:
-                        a.ref = b
-                        trail.append(a)
-                    break
-                a = a.ref
-            else:
-                while type(b) is Var:
-                    if b.ref is None:
-                        b.ref = a
-                        trail.append(b)
+    try:
+        while left[0] == right[0] and len(left) == len(right):
+            next_left = next_right = None
+            position = -1
+            for a in left:
+                position += 1
+                b = right[position]
+                if a is b:
+                    continue
+                while type(a) is Var:
+                    if a.ref is None:
+                        while type(b) is Var and b.ref is not None:
+                            b = b.ref
+                        if a is not b:
+                            a.ref = b
+                            trail.append(a)
                         break
-                    b = b.ref
+                    a = a.ref
                 else:
-                    if a is b:
-                        continue
-                    if type(a) is not tuple:
-                        if type(a) is not type(b) or a != b:
-                            return False
-                    elif type(b) is not tuple:
-                        return False
-                    elif depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
-                        raise _MayBeCyclic
-                    elif next_left and not _unify_compounds(
-                        next_left, next_right, depth + 1, trail
-                    ):
-                        return False
+                    while type(b) is Var:
+                        if b.ref is None:
+                            b.ref = a
+                            trail.append(b)
+                            break
+                        b = b.ref
                     else:
-                        next_left, next_right = a, b
-        if next_left is None:
-            return True
-        left, right = next_left, next_right
-        length += 1
+                        if a is b:
+                            continue
+                        if type(a) is not tuple:
+                            if type(a) is not type(b) or a != b:
+                                return False
+                        elif type(b) is not tuple:
+                            return False
+                        elif depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
+                            raise _MayBeCyclic
+                        elif next_left and not unify_compounds(
+                            next_left, next_right, trail, depth + 1
+                        ):
+                            return False
+                        else:
+                            next_left, next_right = a, b
+            if next_left is None:
+                return True
+            left, right = next_left, next_right
+            length += 1
+    except _MayBeCyclic:
+        if depth:
+            raise
+        return _unify_watching_for_cycles(left, right)
     return False
 
 

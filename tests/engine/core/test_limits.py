@@ -36,7 +36,10 @@ def test_a_last_call_does_not_grow_the_stack(session, loop):
 
 
 def test_the_trail_drops_what_no_one_can_see(session):
-    prolog, sizes = session("go(0) :- !, probe. go(N) :- f(X) = f(N), M is X - 1, go(M)."), []
+    prolog, sizes = (
+        session("go(0) :- !, probe. go(N) :- T = f(X), copy_term(f(N), T), M is X - 1, go(M)."),
+        [],
+    )
 
     def probe():
         sizes.append(len(unify.this_thread.trail))

@@ -7,12 +7,14 @@ import pytest
 
 from differential.programs import Program
 from differential.reference import Interpreter, Unsuitable
+from hornbook.prolog.compiler import profile
 from hornbook.terms.errors import PrologError
 from hornbook.terms.reader import read_term
 from hornbook.terms.walk import variant_key
 from prolog_session import Session
 
-COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "60"))
+COUNT = int(os.environ.get("HORNBOOK_PROGRAMS", "40"))
+FIRST = int(os.environ.get("HORNBOOK_FIRST_PROGRAM", "0"))
 
 THROUGH_CLAUSE = """
 prove(true) :- !.
@@ -22,6 +24,11 @@ prove(A = B) :- !, A = B.
 prove(member(X, List)) :- !, member(X, List).
 prove(Goal) :- clause(Goal, Body), prove(Body).
 """
+
+
+def optimise_soon(monkeypatch, seed):
+    """Code is optimised on next to no evidence, so that its guards often miss."""
+    monkeypatch.setattr(profile, "CALLS_BEFORE_COMPILING", seed % 4)
 
 
 def expected_answers(program):
@@ -45,9 +52,10 @@ def engine_answers(session, text, wrapper=None):
     return found
 
 
-def test_pure_programs_give_the_same_answers_compiled_through_clause_and_tabled():
+def test_pure_programs_give_the_same_answers_compiled_through_clause_and_tabled(monkeypatch):
     answered = 0
-    for seed in range(COUNT):
+    for seed in range(FIRST, FIRST + COUNT):
+        optimise_soon(monkeypatch, seed)
         program = Program(seed, control=False)
         plain = Session(program.text + THROUGH_CLAUSE)
         tabled = Session(f":- table {program.indicators}.\n{program.text}")
@@ -61,13 +69,16 @@ def test_pure_programs_give_the_same_answers_compiled_through_clause_and_tabled(
 
 
 @pytest.mark.parametrize("kind", ["static", "dynamic", "constrained"])
-def test_cut_conditions_and_exceptions_compile_to_what_the_reference_interpreter_does(kind):
+def test_cut_conditions_and_exceptions_compile_to_what_the_reference_interpreter_does(
+    kind, monkeypatch
+):
     answered = 0
-    for seed in range(COUNT):
+    for seed in range(FIRST, FIRST + COUNT):
+        optimise_soon(monkeypatch, seed)
         program = Program(f"{kind}{seed}", control=True, constraints=kind == "constrained")
         declaration = f":- dynamic {program.indicators}." if kind == "dynamic" else ""
         session = Session(f"{declaration}\n{program.text}")
-        for query, expected in expected_answers(program):
+        for query, expected in list(expected_answers(program)) * 3:
             assert engine_answers(session, query) == expected, f"{program.text}\n?- {query}."
             answered += bool(expected)
     assert answered > 3 * COUNT

@@ -1,9 +1,8 @@
-"""Prolog to Python.
+"""Prolog to Python. docs/compiler.md tells the whole way.
 
-`normalise` turns clauses into `goals`. `procedure` emits a predicate's function, through `body`
-for control, `steps` for single goals, and `matching` and `expressions` for terms, into a `source`
-function. `scan` emits the functions of predicates that are held as data. The `linker` compiles
-each on its first call, for the modes of that call:
+    clause --normalise--> goal form --lowering/--> instruction form --code/--> Python
+
+The `linker` compiles a predicate on its first call, for the modes of that call:
 
     i   the argument is passed
     o   the argument is a fresh variable, so its value is returned

@@ -1,17 +1,17 @@
 """A static predicate with many rules: a dict leads to the few that share the call's name."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from functools import partial
 
 from ...terms.term import Term, Var, deref
 from ..clauses import Clause, Predicate
+from .code.builder import Builder
+from .code.instructions import Assign, If, Repeat, Return
+from .context import Context
 from .links import Function, Link
-from .procedure import MOST_RULES, compile_procedure
+from .lowering.procedure import MOST_RULES
 from .scan import compile_scan
-from .source import Source
-
-if TYPE_CHECKING:
-    from .linker import Linker
+from .units import procedure_function
 
 MOST_CLAUSES = 1000  # past this, most would run too seldom to repay compiling
 
@@ -21,7 +21,7 @@ def _name(term: Term) -> Hashable:
 
 
 def compile_dispatch(
-    linker: "Linker", predicate: Predicate, modes: str, sample: tuple[Term, ...]
+    linker: Context, predicate: Predicate, modes: str, sample: tuple[Term, ...]
 ) -> Function:
     clauses, hint = predicate.clauses, f"{predicate.name}_{modes}"
     positions = [position for position, mode in enumerate(modes, 1) if mode == "i"]
@@ -35,29 +35,24 @@ def compile_dispatch(
     for name, clause in zip(names[switch], clauses, strict=True):
         for group in groups.values() if name is None else [groups[name]]:
             group.append(clause)
-    scan = Link(f"scan_{hint}", len(sample), lambda s: compile_scan(linker, predicate, modes, s))
+    scan = Link(f"scan_{hint}", len(sample), lambda _, s: compile_scan(linker, predicate, modes, s))
     entries: dict[Hashable, Function] = {}
 
-    def add_entry(name: Hashable) -> None:
-        def build(sample: tuple[Term, ...]) -> Function:
-            if len(groups[name]) > MOST_RULES:
-                entries[name] = scan.load(sample)
-            else:
-                part = linker.part_of(predicate, groups[name])
-                entries[name] = compile_procedure(linker, part, modes, sample)
-            return entries[name]
+    def build(group: list[Clause], link: Link, sample: tuple[Term, ...]) -> Function:
+        if len(group) > MOST_RULES:
+            return scan.load(sample)
+        return procedure_function(linker, linker.part_of(predicate, group), modes, link)
 
-        entries[name] = Link(hint, len(sample), build).entry
-
-    for name in groups:
-        add_entry(name)
-    source = Source(linker.runtime, hint)
-    parameters = [source.unique(f"arg{position}") for position in positions]
+    for name, group in groups.items():
+        Link(hint, len(sample), partial(build, group)).keep_in(entries, name)
+    code = Builder(linker.runtime, hint)
+    parameters = [code.unique(f"arg{position}") for position in positions]
     local, passed = f"arg{switch}", ", ".join(parameters)
-    table = source.constant(entries, "entries")
-    with source.block(f"while type({local}) is Var:"):
-        source.line(f"if {local}.ref is None: return {source.callee(scan)}({passed})")
-        source.line(f"{local} = {local}.ref")
-    source.line(f"entry = {table}.get({local}[0] if type({local}) is tuple else {local})")
-    source.line(f"return (entry or {table}[None])({passed})")
-    return source.finish(parameters)
+    unbound = If(f"{local}.ref is None", [Return(f"{code.callee(scan)}({passed})")], [])
+    code.add(Repeat(f"while type({local}) is Var", [unbound, Assign(local, f"{local}.ref")]))
+    table, name = (
+        code.constant(entries, "entries"),
+        f"{local}[0] if type({local}) is tuple else {local}",
+    )
+    code.add(Return(f"({table}.get({name}) or {table}[None])({passed})"))
+    return code.finish(parameters)

@@ -1,15 +1,13 @@
 """A yall lambda that is called again and again is compiled, in place of a copy for each call."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import partial
 
 from ...terms.term import NIL, Compound, Term, Var, new_var, split_list
+from .context import Context
+from .cuts import make_procedure
 from .links import Function, Link
-from .normalise import make_procedure
-from .procedure import compile_procedure
-
-if TYPE_CHECKING:
-    from .linker import Linker
+from .units import procedure_function
 
 _CALLS_BEFORE_COMPILING = 50
 _MOST_LAMBDAS = 64
@@ -38,7 +36,7 @@ def _bindings(term: Term) -> list[tuple[Var, Term]]:
 
 
 class Lambdas:
-    def __init__(self, linker: "Linker", modes: str) -> None:
+    def __init__(self, linker: Context, modes: str) -> None:
         self._linker = linker
         self._modes = modes
         self._seen: dict[int, _Lambda] = {}
@@ -72,5 +70,5 @@ class Lambdas:
         rule = linker.normaliser().rule(("lambda", new_var(), *parameters, *extra), body)
         procedure = make_procedure("lambda", [rule])
         return Link(
-            "lambda", modes.count("i"), lambda s: compile_procedure(linker, procedure, modes, s)
+            "lambda", modes.count("i"), partial(procedure_function, linker, procedure, modes)
         )

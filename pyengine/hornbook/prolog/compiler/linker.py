@@ -1,24 +1,31 @@
 """Finds the function for a predicate in a mode, and forgets it when the predicate changes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from ...terms.errors import existence_error
 from ...terms.place import Origin
 from ...terms.term import Term, conjunction, indicator, new_var, operands
 from ...terms.unify import this_thread
+from ..catalogue import constraining_predicates
 from ..clauses import Clause, Predicate
 from ..database import Key
 from ..definitions import Definitions
 from ..registry import Builtin
+from ..results import Result
+from .code.runtime import SOURCE, new_runtime
+from .cuts import make_procedure
 from .dispatch import MOST_CLAUSES, compile_dispatch
 from .goals import Call, Goals, If, Name, Or, Procedure, Rule
 from .links import Function, Link
+from .lowering.procedure import MOST_RULES
 from .metacall import MetaCalls
-from .normalise import Normaliser, make_procedure
-from .procedure import MOST_RULES, compile_clause, compile_procedure
+from .normalise import Normaliser
+from .openings import looks_deterministic
 from .scan import compile_scan
-from .selection import looks_deterministic
-from .source import SOURCE, Runtime, Source, new_runtime
+from .unfolding import Expand, Unfolding
+from .units import continuation, general, procedure_function
+from .wrappers import spreading, tabled, waking
 
 _MOST_FACTS_COMPILED = 2
 _MOST_PREDICATES_SEARCHED = 100
@@ -35,6 +42,8 @@ def _last_calls(goals: Goals) -> Iterator[Name]:
             elif isinstance(goal, Call):
                 if isinstance(goal.target, Name):
                     yield goal.target
+                elif goal.target.stands_for:
+                    yield goal.target.stands_for
                 else:
                     pending += [rule.body for rule in goal.target.rules]
 
@@ -45,14 +54,10 @@ def _recurs_into(clause: Clause, position: int) -> bool:
     return type(clause.head[position]) is tuple and indicator(last) == indicator(clause.head)
 
 
-def _spreading(runtime: Runtime, link: Link, count: int) -> Function:
-    source = Source(runtime, f"spread_{link.hint}")
-    passed = ", ".join(f"inputs[{position}]" for position in range(1, count + 1))
-    source.line(f"return {source.callee(link)}({passed})")
-    return source.finish(["inputs"])
-
-
 class Linker:
+    continuation = staticmethod(continuation)
+    general = staticmethod(general)
+
     def __init__(self, machine: Definitions, call_tabled: Function) -> None:
         self.runtime = new_runtime()
         self._call_tabled = call_tabled
@@ -62,6 +67,7 @@ class Linker:
         self._procedures: dict[Key, dict[Predicate, Procedure]] = {}
         self._spreaders: dict[Link, Function] = {}
         self._inlined: set[Key] = set()
+        self._unfolding = Unfolding(machine, self.normaliser, self._inlined.add)
         self.meta = MetaCalls(self)
 
     def use_this_thread(self) -> None:
@@ -77,6 +83,7 @@ class Linker:
     def forget_all(self) -> None:
         self._inlined.clear()
         self._procedures.clear()
+        self._unfolding.clear()
         self.meta.clear()
         for predicate in self.machine.all_predicates():
             if predicate.not_ground:
@@ -90,6 +97,12 @@ class Linker:
             self.coroutining = True
             self.forget_all()
 
+    def notice(self, keys: Iterable[object]) -> None:
+        """Turn waking on for a constraint that no clause mentions, as it was built at run time."""
+        own = self.machine.predicates
+        if any(key in constraining_predicates() and key not in own for key in keys):
+            self.enable_coroutining()
+
     def _lookup(self, name: str, arity: int, module: str | None) -> Predicate | Builtin | None:
         if not self.machine.may_be_builtin((name, arity)):
             return None  # left to the first call, which may load a library
@@ -99,10 +112,23 @@ class Linker:
         return found
 
     def normaliser(
-        self, predicate: Predicate | None = None, origin: Origin | None = None
+        self,
+        predicate: Predicate | None = None,
+        origin: Origin | None = None,
+        expand: Expand | None = None,
     ) -> Normaliser:
         module, key = (predicate.module, predicate.key) if predicate else (None, None)
-        return Normaliser(self._lookup, self.coroutining, module, origin, key)
+        expand = expand or self._unfolding.expander((predicate,))
+        return Normaliser(self._lookup, expand, self.coroutining, module, origin, key)
+
+    def specialised(self, call: Call) -> Call:
+        return self._unfolding.specialised(call)
+
+    def closure_finder(self, modes: str) -> Callable[[Term], Function]:
+        return self.meta.finder(modes)
+
+    def call(self, goal: Term) -> Result:
+        return self.meta.call(goal)
 
     def _rule(self, predicate: Predicate, clause: Clause) -> Rule:
         return self.normaliser(predicate, clause.origin).rule(clause.head, clause.body)
@@ -136,7 +162,8 @@ class Linker:
     def may_recur(self, owner: Name | None, target: Name | Procedure) -> bool:
         """Whether last calls may lead from the target back to the owner."""
         if isinstance(target, Procedure):
-            return False  # a part of its caller: the call that closes the cycle is by name
+            # A part of its caller cannot: the call that closes the cycle is by name.
+            return target.stands_for is not None and self.may_recur(owner, target.stands_for)
         if owner is None:
             return True
         seen, pending = {target}, [target]
@@ -190,31 +217,34 @@ class Linker:
         if isinstance(target, Procedure):
             if modes not in target.links:
                 target.links[modes] = Link(
-                    hint, arity, lambda sample: compile_procedure(self, target, modes, sample)
+                    hint, arity, partial(procedure_function, self, target, modes)
                 )
             return target.links[modes]  # type: ignore[no-any-return]
         links = self._links.setdefault((target.name, target.arity), {})
         if (target.module, modes) not in links:
-            links[target.module, modes] = Link(
-                hint, arity, lambda sample: self._compile(target, modes, sample)
-            )
+            links[target.module, modes] = Link(hint, arity, partial(self._compile, target, modes))
         return links[target.module, modes]
 
-    def _compile(self, name: Name, modes: str, sample: tuple[Term, ...]) -> Function:
+    def _compile(self, name: Name, modes: str, link: Link, sample: tuple[Term, ...]) -> Function:
+        if name.module is None:
+            self.notice([name[1:]])
         found = self.machine.lookup(name.name, name.arity, name.module)
         if found is None:
             if self.machine.flags.get("unknown") != "fail":
                 raise existence_error("procedure", ("/", name.name, name.arity))
             found = Predicate(name.name, name.arity)
         if isinstance(found, Builtin) or (found.tabled and not _suits_table(found, modes)):
-            return compile_procedure(self, self._adapter(name, found), modes, sample)
+            return procedure_function(self, self._adapter(name, found), modes, link)
         if found.tabled:
-            return self._tabled(found, modes)
-        return self._untabled(found, modes, sample)
+            clauses = Link(link.hint, len(sample), partial(self._untabled, found, modes))
+            return waking(self, tabled(self, self._call_tabled, found, modes, clauses), modes)
+        return self._untabled(found, modes, link, sample)
 
-    def _untabled(self, predicate: Predicate, modes: str, sample: tuple[Term, ...]) -> Function:
+    def _untabled(
+        self, predicate: Predicate, modes: str, link: Link, sample: tuple[Term, ...]
+    ) -> Function:
         if procedure := self._procedure(predicate):
-            return compile_procedure(self, procedure, modes, sample)
+            return procedure_function(self, procedure, modes, link)
         if not predicate.dynamic and predicate.not_ground and predicate.count <= MOST_CLAUSES:
             return compile_dispatch(self, predicate, modes, sample)
         return compile_scan(self, predicate, modes, sample)
@@ -237,35 +267,17 @@ class Linker:
         rule = self.normaliser().rule(("", *args), conjunction([goal, *after]))
         return make_procedure(name.name, [rule])
 
-    def _tabled(self, predicate: Predicate, modes: str) -> Function:
-        hint, count = f"{predicate.name}_{modes}", modes.count("i")
-        clauses = Link(hint, count, lambda sample: self._untabled(predicate, modes, sample))
-        source = Source(self.runtime, f"tabled_{hint}")
-        names = [source.unique("arg") for _ in range(count)]
-        call, table = (
-            source.constant(self._call_tabled, "call_tabled"),
-            source.constant(predicate, "table"),
-        )
-        evaluate = source.constant(_spreading(self.runtime, clauses, count), "worker")
-        inputs = f"({modes!r}, {', '.join(names)})"
-        source.line(f"return {call}({table}, {modes!r}, {evaluate}, {inputs})")
-        return source.finish(names)
-
     def with_packed_inputs(self, predicate: Predicate, modes: str) -> Function:
         """The predicate's function, taking its inputs as the arguments of one compound."""
         link = self.link(Name(predicate.module, *predicate.key), modes)
         if link not in self._spreaders:
-            self._spreaders[link] = _spreading(self.runtime, link, modes.count("i"))
+            self._spreaders[link] = spreading(self, link, modes.count("i"))
         return self._spreaders[link]
 
-    def clause_code(self, predicate: Predicate, clause: Clause, modes: str) -> Function:
-        code = compile_clause(self, self.part_of(predicate, [clause]), modes)
-        clause.code = {**(clause.code or {}), modes: code}
-        return code
-
     def listing(self, key: Key) -> str:
-        """The Python that a predicate has been compiled to so far."""
-        functions = [link.function for link in self._links.get(key, {}).values() if link.function]
+        """The Python for the calls that a predicate has had so far, compiled for them."""
+        links = [link for link in self._links.get(key, {}).values() if link.function]
+        functions = [(link.compiled or link.load)() for link in links]
         return "\n\n".join(function.__globals__[SOURCE] for function in functions)
 
 

@@ -1,6 +1,6 @@
-"""A link stands for a function that is compiled when it is first called."""
+"""A link stands for a function that is compiled when it is first called, and may be replaced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 from ...terms.term import Term
 
 Function: TypeAlias = Callable[..., Any]
-# Given the arguments of the first call, which show what is usually bound.
-Build: TypeAlias = Callable[[tuple[Term, ...]], Function]
+# Given the link and the arguments of the first call, which show what is usually bound.
+Build: TypeAlias = Callable[["Link", tuple[Term, ...]], Function]
 
 
 @cache
@@ -25,8 +25,10 @@ class Link:
         self.function: Function | None = None
         self.callers: WeakKeyDictionary[Function, str] = WeakKeyDictionary()
         self.sieve: Link | None = None  # for a continuation: see `sieve`
+        self.compiled: Callable[[], Function] | None = None  # see `profile`
         self._arity = arity
         self._build = build
+        self._place: tuple[dict[Any, Function], Hashable] | None = None
 
     @property
     def entry(self) -> Function:
@@ -34,15 +36,24 @@ class Link:
 
     def load(self, sample: tuple[Term, ...] = ()) -> Function:
         if self.function is None:
-            self._publish(self._build(sample))
+            self.publish(self._build(self, sample))
         assert self.function is not None
         return self.function
 
+    def keep_in(self, table: dict[Any, Function], key: Hashable) -> Function:
+        """Have a table hold the current function, for as long as the entry is left alone."""
+        self._place, self._placed = (table, key), self.entry
+        table[key] = self._placed
+        return self._placed
+
     def reset(self) -> None:
         if self.function is not None:
-            self._publish(None)
+            self.compiled = None
+            self.publish(None)
 
-    def _publish(self, function: Function | None) -> None:
+    def publish(self, function: Function | None) -> None:
         self.function = function
         for caller, name in list(self.callers.items()):
             caller.__globals__[name] = self.entry
+        if self._place and self._place[0].get(self._place[1]) is self._placed:
+            self.keep_in(*self._place)

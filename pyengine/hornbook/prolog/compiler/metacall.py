@@ -1,7 +1,8 @@
 """Calling a term. Each shape of goal is compiled once, with its arguments as parameters."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import Any
 
 from ...terms.errors import PrologError, existence_error, instantiation_error, type_error
 from ...terms.place import Origin
@@ -13,25 +14,30 @@ from ...terms.term import (
     extended,
     indicator,
     is_compound,
+    most_general,
     new_var,
     skeleton,
 )
 from ...terms.walk import require_acyclic
-from ..catalogue import constraining_predicates
+from ..bodies import goal_positions
 from ..core import CONTROL_CONSTRUCTS
 from ..registry import Builtin
 from ..results import Result
-from .body import Ending, compile_goals
+from .context import Context
+from .cuts import make_procedure
 from .lambdas import Lambdas
 from .links import Function, Link
-from .normalise import GOAL_ARGUMENTS, make_procedure
-from .procedure import compile_procedure
-
-if TYPE_CHECKING:
-    from .linker import Linker
+from .normalise import IN_PLACE
+from .planning import Ending, Home, Rest
+from .units import link_to, procedure_function
 
 _MOST_SHAPES = 2000
 _LARGE_GOAL = 10_000
+
+
+@cache
+def _goal_positions(key: tuple[str, int]) -> tuple[int, ...]:
+    return goal_positions(most_general(*key))
 
 
 def _key(goal: Term) -> Hashable:
@@ -59,7 +65,7 @@ def _closure_and_call(goal: Term, extra: tuple[Term, ...]) -> tuple[Term, Term]:
 
 
 class MetaCalls:
-    def __init__(self, linker: "Linker") -> None:
+    def __init__(self, linker: Context) -> None:
         self._linker = linker
         self._entries: dict[str, dict[Hashable, Function]] = {}
         self._finders: dict[str, Callable[[Term], Function]] = {}
@@ -115,7 +121,7 @@ class MetaCalls:
         while is_compound(inner, ":", 2):
             inner = deref(inner[2])
         name, arity = indicator(inner)
-        self._notice([(name, arity + len(modes))])
+        self._linker.notice([(name, arity + len(modes))])
         entries = self._entries[modes]
         if not modes and self._has_goal_arguments(indicator(inner)):
             entries[key] = self._call_by_shape
@@ -126,21 +132,12 @@ class MetaCalls:
         closure, call = _closure_and_call(goal, extra)
         rule = self._linker.normaliser().rule(("call", closure, *extra), call)
         procedure = make_procedure("call", [rule])
-
-        def build(sample: tuple[Term, ...]) -> Function:
-            entries[key] = compile_procedure(self._linker, procedure, "i" + modes, sample)
-            return entries[key]
-
-        return Link("call", 1 + modes.count("i"), build).entry
-
-    def _notice(self, keys: list[Any]) -> None:
-        """Turn waking on for a constraint that no clause mentions, as it was built at run time."""
-        own = self._linker.machine.predicates
-        if any(key in constraining_predicates() and key not in own for key in keys):
-            self._linker.enable_coroutining()
+        procedure.starts_unwoken = self._linker.coroutining
+        build = partial(procedure_function, self._linker, procedure, "i" + modes)
+        return Link("call", 1 + modes.count("i"), build).keep_in(entries, key)
 
     def _has_goal_arguments(self, key: tuple[str, int]) -> bool:
-        return key in GOAL_ARGUMENTS and isinstance(self._linker.machine.lookup(*key), Builtin)
+        return key in IN_PLACE and isinstance(self._linker.machine.lookup(*key), Builtin)
 
     def _call_by_shape(self, whole: Term) -> Result:
         shape: list[Any] = []
@@ -159,23 +156,24 @@ class MetaCalls:
                     raise type_error("callable", whole if is_control else goal)
                 goal = ("call", goal)
             key = (goal[0], len(goal) - 1)
-            if key not in GOAL_ARGUMENTS or (goal[0] != "," and not self._has_goal_arguments(key)):
+            if key not in IN_PLACE or (goal[0] != "," and not self._has_goal_arguments(key)):
                 shape.append(key)
                 environment += goal[1:]
                 continue
+            inner = _goal_positions(key)
             if goal[0] == ":" and type(module := deref(goal[1])) is str:
                 shape.append((":", module))
             else:
-                shape.append((*key, GOAL_ARGUMENTS[key]))
-                environment += [a for p, a in enumerate(goal) if p and p not in GOAL_ARGUMENTS[key]]
-            pending += [goal[position] for position in reversed(GOAL_ARGUMENTS[key])]
+                shape.append((*key, inner))
+                environment += [a for p, a in enumerate(goal) if p and p not in inner]
+            pending += [goal[position] for position in reversed(inner)]
             if len(shape) in (_LARGE_GOAL, _LARGE_GOAL + 1):
                 require_acyclic(whole)
         function = self._shapes.get(tuple(shape)) or self._compile_shape(shape)
         return function(True, environment)
 
     def _compile_shape(self, shape: list[Any]) -> Function:
-        self._notice(shape)
+        self._linker.notice(shape)
         parameters: list[Var] = []
 
         def parameter() -> Var:
@@ -188,27 +186,27 @@ class MetaCalls:
                 return token
             if type(token[1]) is str:
                 return (*token, rebuild(tokens))
-            name, arity, *goal_positions = token
-            inner = goal_positions[0] if goal_positions else ()
+            name, arity, *positions = token
+            inner = positions[0] if positions else ()
             args = [None if position in inner else parameter() for position in range(1, arity + 1)]
             return (name, *[rebuild(tokens) if arg is None else arg for arg in args])
 
-        function, _ = self._compile(rebuild(iter(shape)), None, parameters)
+        link, _ = self._compile(rebuild(iter(shape)), None, parameters)
         if len(self._shapes) >= _MOST_SHAPES:
             self._shapes.clear()
-        self._shapes[tuple(shape)] = function
-        return function
+        return link.keep_in(self._shapes, tuple(shape))
 
     def _compile(
         self, goal: Term, origin: Origin | None, parameters: list[Var] | None
-    ) -> tuple[Function, list[Var]]:
+    ) -> tuple[Link, list[Var]]:
         normaliser = self._linker.normaliser(origin=origin)
         goals = normaliser.query(goal)
         if parameters is None:
             parameters = list(normaliser.renamed)
         live = tuple(normaliser.renamed.get(var) or new_var() for var in parameters)
         names = normaliser.names()
-        return compile_goals(self._linker, "goal", None, names, goals, live, Ending(())), parameters
+        rest = Rest(goals, live, Ending(()))
+        return link_to(Home(self._linker, "goal", None, names), rest), parameters
 
     def prepare(self, goal: Term, origin: Origin | None = None) -> Callable[[], Result]:
         """Compile a goal as it stands, arguments and all."""
@@ -216,8 +214,8 @@ class MetaCalls:
         if type(deref(goal)) is Var:
             raise instantiation_error()
         try:
-            function, parameters = self._compile(goal, origin, None)
+            link, parameters = self._compile(goal, origin, None)
         except PrologError as error:
             raise type_error("callable", goal) from error
         environment = ("", *parameters)
-        return lambda: function(True, environment)
+        return lambda: (link.function or link.load())(True, environment)

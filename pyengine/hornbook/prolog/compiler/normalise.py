@@ -1,18 +1,33 @@
-"""From a clause's term to goals: names are resolved, and cuts become if-then-elses."""
+"""From a clause's term to goals: names are resolved, and control is made plain."""
 
 from collections.abc import Callable
-from itertools import islice
 from typing import TypeAlias
 
 from ...terms.errors import type_error
 from ...terms.place import Origin
-from ...terms.term import NIL, Term, Var, deref, indicator, is_compound, new_var, operands
+from ...terms.term import (
+    CONS,
+    NIL,
+    Term,
+    Var,
+    deref,
+    extended,
+    indicator,
+    is_compound,
+    new_var,
+    operands,
+)
 from ...terms.walk import copy, variables
-from ..clauses import Predicate
+from ..bodies import goal_positions
+from ..clauses import Clause, Predicate
+from ..core import CONTROL_CONSTRUCTS
 from ..registry import BUILTINS, Builtin
-from .expressions import TESTS
+from .collectors import COLLECTORS, offered
+from .cuts import has_cut, without_cuts
 from .goals import (
+    TESTS,
     Call,
+    Compute,
     Cut,
     Fail,
     Findall,
@@ -24,98 +39,21 @@ from .goals import (
     Name,
     Or,
     Primitive,
-    Procedure,
     Rule,
     Site,
     Test,
     Unify,
-    is_deterministic,
-    variables_of,
+    hidden,
+    is_wake,
 )
 from .shortcuts import SHORTCUTS
 
 Lookup: TypeAlias = Callable[[str, int, str | None], Predicate | Builtin | None]
 
-# The builtins whose goal arguments are compiled in place, with the positions of those.
-GOAL_ARGUMENTS = {
-    **dict.fromkeys([(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("forall", 2)], (1, 2)),
-    **dict.fromkeys([("\\+", 1), ("not", 1), ("once", 1), ("ignore", 1)], (1,)),
-    **dict.fromkeys([("findall", 3), ("findall", 4), (":", 2)], (2,)),
-}
-_MOST_GOALS_DUPLICATED = 8
-
-
-def _has_cut(goal: Goal) -> bool:
-    return isinstance(goal, Cut) or any(_has_cut(g) for part in goal.parts() for g in part)
-
-
-def _hidden(name: str, *args: Term) -> Primitive:
-    return Primitive(args, builtin=BUILTINS[name, len(args)])
-
-
-def _cuts_as_signals(goals: Goals) -> Goals:
-    def convert(goal: Goal) -> Goal:
-        if isinstance(goal, Cut):
-            return _hidden("$cut")
-        if isinstance(goal, If):
-            then, otherwise = _cuts_as_signals(goal.then), _cuts_as_signals(goal.otherwise)
-            return If(condition=goal.condition, then=then, otherwise=otherwise)
-        if isinstance(goal, Or):
-            return Or(branches=tuple(_cuts_as_signals(branch) for branch in goal.branches))
-        return goal
-
-    return tuple(convert(goal) for goal in goals)
-
-
-def _split_at_cut(goals: Goals) -> tuple[Goals, Goal | None, Goals]:
-    for position, goal in enumerate(goals):
-        if _has_cut(goal):
-            return goals[:position], goal, goals[position + 1 :]
-    return goals, None, ()
-
-
-def _without_cuts(goals: Goals) -> Goals:
-    """Goals whose cuts reach back to their own start and no further."""
-    done: Goals = ()
-    while True:
-        before, cutting, after = _split_at_cut(goals)
-        if not isinstance(cutting, Cut):
-            break
-        if not all(is_deterministic(goal) for goal in before):
-            before = (If(condition=before, then=(), otherwise=(Fail(),)),)
-        done, goals = done + before, after
-    if cutting is None:
-        return done + goals
-    if (
-        len(after) <= _MOST_GOALS_DUPLICATED
-        and not any(goal.parts() for goal in after)
-        and all(is_deterministic(goal) for goal in before)
-    ):
-        if isinstance(cutting, If):
-            then, otherwise = (_without_cuts(part + after) for part in cutting.parts()[1:])
-            return (*done, *before, If(condition=cutting.condition, then=then, otherwise=otherwise))
-        return (*done, *before, _as_procedure([part + after for part in cutting.parts()]))
-    return (*done, _as_procedure([goals]))
-
-
-def _as_procedure(bodies: list[Goals]) -> Call:
-    args = tuple(variables_of(sum(bodies, ())))
-    return Call(args, target=make_procedure("branch", [Rule(args, None, body) for body in bodies]))
-
-
-def make_procedure(name: str, rules: list[Rule], owner: Name | None = None) -> Procedure:
-    """Finish rules whose bodies still hold cuts."""
-    procedure = Procedure(name, rules, owner)
-    for rule in rules:
-        before, cutting, after = _split_at_cut(rule.body)
-        if isinstance(cutting, Cut):
-            rule.guard, rule.body = before, _without_cuts(after)
-        elif cutting and rule is rules[-1] and owner is not None:
-            rule.body = _without_cuts(rule.body)
-        elif cutting:
-            rule.body = _cuts_as_signals(rule.body)
-            procedure.has_barrier = True
-    return procedure
+# The builtins whose goal arguments are compiled in place.
+IN_PLACE = {*CONTROL_CONSTRUCTS, ("forall", 2), ("findall", 3), ("findall", 4), (":", 2)}
+IN_PLACE |= {(name, 1) for name in ("\\+", "not", "once", "ignore")}
+_MAY_BIND = (Unify, Is, Primitive, Compute, Findall)
 
 
 class Normaliser:
@@ -124,56 +62,75 @@ class Normaliser:
     def __init__(
         self,
         lookup: Lookup,
+        expand: Callable[[Call, dict[Var, str]], Goals],
         coroutining: bool,
         module: str | None = None,
         origin: Origin | None = None,
         predicate: tuple[str, int] | None = None,
     ) -> None:
         self._lookup = lookup
+        self._expand = expand
         self._coroutining = coroutining
         self._module = module
         self._origin = origin
         self._predicate = predicate
+        self._inlined_names: dict[Var, str] = {}
+        self._offered: Term = None  # the goal that has just been offered to `relations`
         self.renamed: dict[Var, Term] = {}
 
     def rule(self, head: Term, body: Term) -> Rule:
         args = self._args(head)
-        goals = self._wake() + self._goals(body, self._module, last=True)
-        return Rule(args, None, goals, self.names())
+        return Rule(args, None, self._wake() + self._goals(body, self._module), self.names())
 
     def query(self, goal: Term) -> Goals:
         copy(("", *variables(goal)), self.renamed)  # they come from outside, so none is new
         return self._wake() + self._opaque(goal, self._module)
 
+    def instance(
+        self, clause: Clause, call: Call, first: int | None, names: dict[Var, str]
+    ) -> Goals:
+        """A clause's head and body as goals in place of a call. `names` gains its variables'."""
+        matched = []
+        for position, given in enumerate(call.args):
+            pattern = clause.head[position + 1]
+            if type(pattern) is Var and pattern not in self.renamed and type(given) is not tuple:
+                self.renamed[pattern] = given
+            else:
+                matched.append(position)
+        patterns = self._args(clause.head)
+        matched.sort(key=lambda position: position != first)
+        head = tuple([Unify((call.args[p], patterns[p]), call.site) for p in matched])
+        goals = head + self._wake() + self._goals(clause.body, self._module)
+        names.update(self.names())
+        return goals
+
     def names(self) -> dict[Var, str]:
         named = self._origin.variable_names if self._origin else {}
-        return {self.renamed[var]: name for name, var in named.items() if var in self.renamed}
+        own = [(self.renamed.get(var), name) for name, var in named.items()]
+        return self._inlined_names | {var: name for var, name in own if type(var) is Var}
 
     def _args(self, goal: Term) -> tuple[Term, ...]:
         return copy(goal, self.renamed)[1:] if type(goal) is tuple else ()
 
     def _wake(self) -> Goals:
-        return (_hidden("$wake"),) if self._coroutining else ()
+        return (hidden("$wake"),) if self._coroutining else ()
 
     def _opaque(self, term: Term, module: str | None) -> Goals:
-        return _without_cuts(self._goals(term, module))
+        return without_cuts(self._goals(term, module))
 
-    def _goals(self, term: Term, module: str | None, last: bool = False) -> Goals:
-        """`last` says that the clause ends with this, and so its caller wakes what it binds."""
+    def _goals(self, term: Term, module: str | None) -> Goals:
         goals: list[Goal] = []
-        conjuncts = operands(term, ",")
-        for position, conjunct in enumerate(conjuncts, 1):
-            ends_clause = last and position == len(conjuncts)
-            converted = self._goal(conjunct, module, ends_clause)
+        for conjunct in operands(term, ","):
+            converted = self._goal(conjunct, module)
             goals += converted
-            if converted and not ends_clause and not isinstance(converted[-1], Test | Cut | If):
+            if converted and isinstance(converted[-1], _MAY_BIND) and not is_wake(converted[-1]):
                 goals += self._wake()
         return tuple(goals)
 
     def _site(self, goal: Term, builtin: tuple[str, int] | None = None) -> Site:
         return Site(None if self._module else self._origin, self._predicate, goal, builtin)
 
-    def _goal(self, goal: Term, module: str | None, last: bool) -> Goals:
+    def _goal(self, goal: Term, module: str | None) -> Goals:
         if type(goal) is Var:
             closure = copy(goal, self.renamed)
             qualified = closure if module == self._module else (":", module or "user", closure)
@@ -182,28 +139,41 @@ class Normaliser:
             raise type_error("callable", goal)
         name, arity = key = indicator(goal)
         if name == "call" and arity:
-            return (MetaCall(self._args(goal), self._site(goal)),)
-        if key in ((";", 2), ("|", 2), ("->", 2), ("*->", 2)):
-            return self._branches(goal, module, last)
+            return self._meta_call(self._args(goal), self._site(goal))
+        if key in CONTROL_CONSTRUCTS:
+            return self._branches(goal, module)
+        if key in COLLECTORS and goal is not self._offered and not self._coroutining:
+            self._offered = goal
+            if either := offered(goal, self._lookup, module, self.renamed):
+                return self._branches(either, module)
         found = self._lookup(name, arity, module)
         site = self._site(goal, key if isinstance(found, Builtin) else None)
         if found is not None and found is BUILTINS.get(key):
-            if key in GOAL_ARGUMENTS:
-                return self._meta(goal, module, last, site)
+            if key in IN_PLACE:
+                return self._meta(goal, module, site)
             if (inlined := self._inlined(goal, site)) is not None:
                 return inlined
-        known = len(self.renamed)
         args = self._args(goal)
-        general: Goals = (Call(args, site, target=Name(module, name, arity)),)
         if isinstance(found, Builtin):
             general = self._primitive(found, args, site)
+        else:
+            call = Call(args, site, target=Name(module, name, arity))
+            general = self._expand(call, self._inlined_names)
         if key not in SHORTCUTS:  # these are all in ISO core, so no program redefines them
             return general
-        new = list(islice(reversed(self.renamed.values()), len(self.renamed) - known))
-        once = [var for var in new if sum(var in variables(arg) for arg in args) == 1]
-        return SHORTCUTS[key](args, once, general, site) + self._wake()
+        return SHORTCUTS[key](args, general, site) + self._wake()
 
-    def _branches(self, goal: Term, module: str | None, last: bool) -> Goals:
+    def _meta_call(self, args: tuple[Term, ...], site: Site) -> Goals:
+        """A closure that is known here, as specialising makes it, is an ordinary call."""
+        if type(args[0]) in (str, tuple) and len(args) > 1:
+            name, *given = extended(args[0], args[1:])
+            key = (name, len(given))
+            if name not in (":", ">>", "/", CONS, "call") and key not in IN_PLACE:
+                call = Call(tuple(given), site, target=Name(None, *key))
+                return self._expand(call, self._inlined_names)
+        return (MetaCall(args, site),)
+
+    def _branches(self, goal: Term, module: str | None) -> Goals:
         branches: list[Goals] = []
         tests: list[tuple[list[Goals], Term]] = []
         # Walked with a loop, since a chain of alternatives can be very long.
@@ -215,15 +185,15 @@ class Normaliser:
                 tests.append((branches, first))
                 branches = []
             else:
-                branches.append(self._goals(first, module, last))
+                branches.append(self._goals(first, module))
         goals = self._either(branches)
         for branches, test in reversed(tests):
             condition, proved = test[1], new_var()
             before: Goals = ()
             if test[0] == "*->":
                 attempt = ("$attempt", (":", module or "user", (",", condition, "true")), proved)
-                before, condition = self._goal(attempt, module, False), ("nonvar", proved)
-            guard, then = self._opaque(condition, module), self._goals(test[2], module, last)
+                before, condition = self._goal(attempt, module), ("nonvar", proved)
+            guard, then = self._opaque(condition, module), self._goals(test[2], module)
             goals = (*before, If(condition=guard, then=then, otherwise=goals))
             goals = self._either([*branches, goals])
         return goals
@@ -237,12 +207,12 @@ class Normaliser:
             len(branches) == 2
             and loop
             and isinstance(loop[-1], Fail)
-            and not any(map(_has_cut, loop))
+            and not any(map(has_cut, loop))
         ):
             return (If(condition=loop, then=(Fail(),), otherwise=branches[1]),)
         return (Or(branches=tuple(branches)),)
 
-    def _meta(self, goal: Term, module: str | None, last: bool, site: Site) -> Goals:
+    def _meta(self, goal: Term, module: str | None, site: Site) -> Goals:
         def negation(goals: Goals) -> Goals:
             return (If(condition=goals, then=(Fail(),), otherwise=()),)
 
@@ -250,9 +220,9 @@ class Normaliser:
         if name == ":":
             qualifier = deref(goal[1])
             if type(qualifier) is str:
-                return self._goals(goal[2], None if qualifier == "user" else qualifier, last)
+                return self._goals(goal[2], None if qualifier == "user" else qualifier)
             return self._primitive(BUILTINS[":", 2], self._args(goal), site)
-        for position in GOAL_ARGUMENTS[indicator(goal)]:
+        for position in goal_positions(goal):
             if type(deref(goal[position])) not in (tuple, str, Var):
                 return (MetaCall((deref(goal[position]),), site),)  # an error when it is reached
         if name == "findall" and self._coroutining:
@@ -270,10 +240,10 @@ class Normaliser:
     def _findall_with_attributes(self, goal: Term, module: str | None, site: Site) -> Goals:
         """Constraints travel with each solution as plain data."""
         item, items = new_var(), new_var()
-        goals = self._opaque(goal[2], module) + self._goal(("$detach", goal[1], item), None, False)
+        goals = self._opaque(goal[2], module) + self._goal(("$detach", goal[1], item), None)
         collect = Findall(self._args(("", item, items, NIL)), site, goals=goals)
         tail = goal[4] if len(goal) == 5 else NIL
-        return (collect, *self._goal(("$attach", items, tail, goal[3]), None, False))
+        return (collect, *self._goal(("$attach", items, tail, goal[3]), None))
 
     def _inlined(self, goal: Term, site: Site) -> Goals | None:
         match indicator(goal):

@@ -1,7 +1,5 @@
 """The functions for a predicate that is held as data: dynamic, large, or a table of facts."""
 
-from typing import TYPE_CHECKING
-
 from ...terms.term import Term, conjunction, deref, indicator, operands
 from ...terms.unify import unify
 from ..clauses import Clause, Node, Predicate, visible
@@ -17,12 +15,12 @@ from ..results import (
     solutions_in,
     solutions_of,
 )
+from .code.builder import Builder, packed
+from .code.instructions import Assign, Block, If, Instruction, Jump, Repeat, Return, Undo
+from .context import Context
 from .links import Function, Link
-from .matching import packed
-from .source import Source
-
-if TYPE_CHECKING:
-    from .linker import Linker
+from .units import clause_function
+from .wrappers import waking
 
 # A clause among very many, or an asserted one, may never run again: compiling it waits this long.
 _CALLS_BEFORE_COMPILING = 12
@@ -31,20 +29,24 @@ _CALLS_BEFORE_LISTING = 8
 
 
 def compile_scan(
-    linker: "Linker", predicate: Predicate, modes: str, sample: tuple[Term, ...]
+    linker: Context, predicate: Predicate, modes: str, sample: tuple[Term, ...]
 ) -> Function:
-    source = Source(linker.runtime, f"{predicate.name}_{modes}")
-    inputs = {p: source.unique(f"arg{p}") for p, mode in enumerate(modes, 1) if mode == "i"}
-    table = source.constant(predicate, "predicate")
-    scan = Link(f"scan_{source.name}", 1, lambda _: _scanner(linker, predicate, modes, scan))
+    code = Builder(linker.runtime, f"{predicate.name}_{modes}")
+    inputs = {p: code.unique(f"arg{p}") for p, mode in enumerate(modes, 1) if mode == "i"}
+    table = code.constant(predicate, "predicate")
+    scan = Link(f"scan_{code.name}", 1, lambda link, _: _scanner(linker, predicate, modes, link))
     held = "".join(f", {name}" for name in inputs.values())
     if not predicate.not_ground and all(type(deref(arg)) in (str, int) for arg in sample):
-        _look_up_facts(source, predicate, modes, inputs)
+        _look_up_facts(code, predicate, modes, inputs)
     goal = packed(inputs.get(position, "None") for position in range(1, len(modes) + 1))
-    source.line(f"node = {table}.candidates({goal})")
-    source.line("if node is None: return FAIL")
-    source.line(f"return {source.callee(scan)}((0, 0, trail[-1], node, {table}.version{held}))")
-    return source.finish(list(inputs.values()))
+    code.add(Assign("node", f"{table}.candidates({goal})"))
+    code.add(_when("node is None", Return("FAIL")))
+    code.add(Return(f"{code.callee(scan)}((0, 0, trail[-1], node, {table}.version{held}))"))
+    return waking(linker, code.finish(list(inputs.values())), modes)
+
+
+def _when(test: str, *block: Instruction) -> If:
+    return If(test, list(block), [])
 
 
 def _value(modes: str) -> str:
@@ -52,23 +54,22 @@ def _value(modes: str) -> str:
     return packed(outputs) if len(outputs) > 1 else outputs[0] if outputs else "True"
 
 
-def _look_up_facts(
-    source: Source, predicate: Predicate, modes: str, inputs: dict[int, str]
-) -> None:
+def _look_up_facts(code: Builder, predicate: Predicate, modes: str, inputs: dict[int, str]) -> None:
     """Where the facts are ground and the inputs are atoms or integers, the index is the answer."""
-    table, names = source.constant(predicate), list(inputs.values())
-    chains = source.constant(predicate.index(tuple(inputs)).first, "chains")
-    rows = source.constant(_Rows(predicate, modes).of, "rows")
-    for name in names:
-        source.line(f"if type({name}) is Var: {name} = deref({name})")
-    simple = [f"type({name}) in SIMPLE" for name in names]
-    with source.block(f"if {' and '.join([*simple, f'not {table}.not_ground'])}:"):
-        key = names[0] if len(names) == 1 else f"({', '.join(names)})"
-        source.line(f"node = {chains}.get({key})")
-        source.line("if node is None: return FAIL")
-        source.line(f"if node[1] is not None: return {rows}(node)")
-        source.line("head = node[0].head")
-        source.line(f"return {_value(modes)}")
+    table, names = code.constant(predicate), list(inputs.values())
+    chains = code.constant(predicate.index(tuple(inputs)).first, "chains")
+    rows = code.constant(_Rows(predicate, modes).of, "rows")
+    simple = [f"(type({x}) in SIMPLE or type({x} := deref({x})) in SIMPLE)" for x in names]
+    key = names[0] if len(names) == 1 else f"({', '.join(names)})"
+    found = _when(
+        " and ".join([*simple, f"not {table}.not_ground"]),
+        Assign("node", f"{chains}.get({key})"),
+        _when("node is None", Return("FAIL")),
+        _when("node[1] is not None", Return(f"{rows}(node)")),
+        Assign("head", "node[0].head"),
+        Return(_value(modes)),
+    )
+    code.add(found)
 
 
 class _Rows:
@@ -96,27 +97,31 @@ class _Rows:
         return solutions_of(listed)
 
 
-def _scanner(linker: "Linker", predicate: Predicate, modes: str, itself: Link) -> Function:
-    source = Source(linker.runtime, itself.hint)
-    inputs = {p: source.unique(f"arg{p}") for p, mode in enumerate(modes, 1) if mode == "i"}
+def _scanner(linker: Context, predicate: Predicate, modes: str, itself: Link) -> Function:
+    code = Builder(linker.runtime, itself.hint)
+    inputs = {p: code.unique(f"arg{p}") for p, mode in enumerate(modes, 1) if mode == "i"}
     held = "".join(f"{name}, " for name in inputs.values())
-    choice = f"[{{}}, {source.callee(itself)}, mark, node, version, {held}]"
-    runner = source.constant(_RuleRunner(linker, predicate, modes).code_for, "code_for")
-    source.line(f"_, _, mark, node, version, {held}= choice")
-    with source.block("while node is not None:"):
-        source.undo("mark")
-        source.line("clause, node = node")
-        source.line("if not clause.born <= version < clause.died: continue")
-        with source.block("if clause.ground:"):
-            source.line("head = clause.head")
-            for position, name in inputs.items():
-                source.line(f"if not unify({name}, head[{position}]): continue")
-            source.line(f"if node is None: return {_value(modes)}")
-            source.line(f"return {choice.format(_value(modes))}")
-        source.line(f"result = {runner}(clause)(({held}), node and {choice.format(None)})")
-        source.line("if result is not None: return result")
-    source.line("return FAIL")
-    return source.finish(["choice"])
+    choice = f"[{{}}, {code.callee(itself)}, mark, node, version, {held}]"
+    runner = code.constant(_RuleRunner(linker, predicate, modes).code_for, "code_for")
+    skip = Jump("continue")
+    fact = [
+        Assign("head", "clause.head"),
+        *[_when(f"not unify({name}, head[{p}], trail)", skip) for p, name in inputs.items()],
+        _when("node is None", Return(_value(modes))),
+        Return(choice.format(_value(modes))),
+    ]
+    each_clause: Block = [
+        Undo("mark"),
+        Assign("clause, node", "node"),
+        _when("not clause.born <= version < clause.died", skip),
+        _when("clause.ground", *fact),
+        Assign("result", f"{runner}(clause)(({held}), node and {choice.format(None)})"),
+        _when("result is not None", Return("result")),
+    ]
+    code.add(Assign(f"_, _, mark, node, version, {held}".rstrip(", "), "choice"))
+    code.add(Repeat("while node is not None", each_clause))
+    code.add(Return("FAIL"))
+    return code.finish(["choice"])
 
 
 _OUTPUTS = Native(lambda _, held: held[1] if len(held) == 2 else held)
@@ -129,7 +134,7 @@ def _cuts_within(goal: Term) -> bool:
 
 
 class _RuleRunner:
-    def __init__(self, linker: "Linker", predicate: Predicate, modes: str) -> None:
+    def __init__(self, linker: Context, predicate: Predicate, modes: str) -> None:
         self._linker = linker
         self._predicate = predicate
         self._modes = modes
@@ -145,13 +150,20 @@ class _RuleRunner:
             or self._predicate.module
             or any(type(g) is tuple and _cuts_within(g) for g in operands(clause.body, ","))
         ):
-            return self._linker.clause_code(self._predicate, clause, self._modes)
+            return self._compiled(clause)
         return lambda inputs, alternative: self._interpret(clause, inputs, alternative)
+
+    def _compiled(self, clause: Clause) -> Function:
+        linker, modes = self._linker, self._modes
+        procedure = linker.part_of(self._predicate, [clause])
+        link = Link("clause", 2, lambda link, _: clause_function(linker, procedure, modes, link))
+        clause.code = clause.code or {}
+        return link.keep_in(clause.code, modes)
 
     def _interpret(
         self, clause: Clause, inputs: tuple[Term, ...], alternative: Choice | None
     ) -> Result:
-        call = self._linker.meta.call
+        call = self._linker.call
         head, body = clause.renamed()
         args = list(zip(head[1:], self._modes, strict=True)) if self._modes else []
         if not unify(("", *inputs), ("", *[arg for arg, mode in args if mode == "i"])):

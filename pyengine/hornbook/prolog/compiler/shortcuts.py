@@ -2,59 +2,64 @@
 
 from collections.abc import Callable
 
-from ...terms.term import CONS, Term, Var, is_compound, new_var
+from ...terms.term import Term, Var, new_var
+from ...terms.walk import variables
 from ..registry import BUILTINS
 from .goals import Compute, Goals, If, Primitive, Site, Test, Unify
 
-# From a goal's arguments, those of them that are new variables, and its general form.
-Shortcut = Callable[[tuple[Term, ...], list[Var], Goals, Site], Goals]
+# From a goal's arguments and its general form.
+Shortcut = Callable[[tuple[Term, ...], Goals, Site], Goals]
 
 
-def _functor(args: tuple[Term, ...], new: list[Var], general: Goals, site: Site) -> Goals:
+def _when(name: str, args: tuple[Term, ...], site: Site, then: Goals, otherwise: Goals) -> Goals:
+    return (If(condition=(Test(args, site, name=name),), then=then, otherwise=otherwise),)
+
+
+def _when_fresh(args: tuple[Term, ...], site: Site, then: Goals, otherwise: Goals) -> Goals:
+    """Chosen when compiling, by whether the first argument is a fresh variable."""
+    if type(args[0]) is not Var or args[0] in variables(("", *args[1:])):
+        return otherwise
+    return _when("$fresh", args[:1], site, then, otherwise)
+
+
+def _through(name: str, inputs: tuple[Term, ...], output: Term, site: Site) -> Goals:
+    value = new_var()
+    call = Primitive(inputs, site, builtin=BUILTINS[name, len(inputs) + 1], outputs=(value,))
+    return call, Unify((output, value), site)
+
+
+def _functor(args: tuple[Term, ...], general: Goals, site: Site) -> Goals:
     term, name, arity = args
-    if type(term) is Var and term in new:
-        made = new_var()
-        make = Primitive((name, arity), site, builtin=BUILTINS["$functor", 3], outputs=(made,))
-        return make, Unify((term, made), site)
     parts = (
-        Compute((name, term), site, template="{0}[0]"),
-        Compute((arity, term), site, template="len({0}) - 1"),
+        Compute((arity, term), site, template="(len({0}) - 1 or no_arguments({0}))", kind=int),
+        Compute((name, term), site, template="{0}[0]", kind=str),
     )
-    return (
-        If(condition=(Test((term,), site, name="$has_arguments"),), then=parts, otherwise=general),
-    )
+    take_apart = _when("compound", (term,), site, parts, general)
+    return _when_fresh(args, site, _through("$functor", (name, arity), term, site), take_apart)
 
 
-def _arg(args: tuple[Term, ...], _: list[Var], general: Goals, site: Site) -> Goals:
+def _arg(args: tuple[Term, ...], general: Goals, site: Site) -> Goals:
     index, term, argument = args
-    exists = Test((index, term), site, name="$has_argument")
-    take = Compute((argument, index, term), site, template="{1}[{0}]", is_bound=False)
+    take = (Compute((argument, index, term), site, template="{1}[{0}]", kind=None),)
+    fetch = _through("$argument", (index, term), argument, site)
+    at_index = _when("$has_argument", (index, term), site, take, fetch)
     if type(index) is int:
-        found = new_var()
-        fetch = Primitive((index, term), site, builtin=BUILTINS["$argument", 3], outputs=(found,))
-        general = (fetch, Unify((argument, found), site))
-    return (If(condition=(exists,), then=(take,), otherwise=general, usually_holds=True),)
+        return at_index
+    return _when("integer", (index,), site, at_index, general)
 
 
-def _univ(args: tuple[Term, ...], new: list[Var], general: Goals, site: Site) -> Goals:
+def _univ(args: tuple[Term, ...], general: Goals, site: Site) -> Goals:
     term, parts = args
-    is_new = [type(arg) is Var and arg in new for arg in args]
-    if is_new[0] or not (is_new[1] or is_compound(parts, CONS, 2)):
-        return general
-    split = Compute((parts, term), site, template="make_list({0})")
-    return (
-        If(
-            condition=(Test((term,), site, name="$has_arguments"),),
-            then=(split,),
-            otherwise=general,
-        ),
-    )
+    template = "make_list({0} if len({0}) > 1 else no_arguments({0}))"
+    split = (Compute((parts, term), site, template=template, kind=tuple),)
+    take_apart = _when("compound", (term,), site, split, general)
+    return _when_fresh((parts, term), site, take_apart, general)
 
 
-def _compare(args: tuple[Term, ...], new: list[Var], general: Goals, site: Site) -> Goals:
-    if type(args[0]) is Var and args[0] in new:
-        return (Compute(args, site, template="('=', '>', '<')[compare({0}, {1})]"),)
-    return general
+def _compare(args: tuple[Term, ...], general: Goals, site: Site) -> Goals:
+    simple = "('<' if {0} < {1} else '>' if {0} > {1} else '=')"
+    template = simple + " if type({0}) is type({1}) in SIMPLE else '=><'[compare({0}, {1})]"
+    return _when_fresh(args, site, (Compute(args, site, template=template, kind=str),), general)
 
 
 SHORTCUTS: dict[tuple[str, int], Shortcut] = {

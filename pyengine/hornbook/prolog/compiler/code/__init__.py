@@ -1,0 +1,1 @@
+"""The instruction form, the passes over it, and the printer that makes it a Python function."""

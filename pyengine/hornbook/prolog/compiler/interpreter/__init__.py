@@ -1,0 +1,1 @@
+"""Runs the goal form as it stands, and notes what it meets. See `profile` for when."""

@@ -1,0 +1,1 @@
+"""From the goal form to the instruction form, for one pattern of modes."""
