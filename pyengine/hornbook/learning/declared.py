@@ -37,6 +37,7 @@ class Declared:
     sources: list[Source] = field(default_factory=list)
     fallback_operators: Operators | None = None  # with which to read those again
     background: list[Term] = field(default_factory=list)  # its clauses, without keys
+    statistics: dict[str, Term] = field(default_factory=dict)  # of the last learn/1
     fixed_switches: tuple[Term, ...] = ()
 
     def copy(self) -> Self:

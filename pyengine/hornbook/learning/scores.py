@@ -47,7 +47,7 @@ def roc_error(area: float, positives: int, negatives: int) -> float:
 
 
 def precision_recall(probabilities: Floats, positive: Mask) -> Curve:
-    """Between two thresholds there is a point for each positive (Davis and Goadrich 2006)."""
+    """Between two thresholds there is a point for each positive, as in the `auc` pack."""
     if not positive.any():
         return Curve(0.0, [])
     true, false = _tallies(probabilities, positive)

@@ -79,7 +79,7 @@ class Settings:
         return name in self._given
 
     def notes(self) -> list[str]:
-        unused = ", ".join(name for name in self._given if name in _UNUSED)
+        unused = ", ".join(name for name in self._given if name not in _SETTINGS)
         return [f"Not used, as they steer other algorithms: {unused}."] if unused else []
 
 

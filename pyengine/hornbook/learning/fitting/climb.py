@@ -1,6 +1,6 @@
 """Expectation maximisation from several starts, sped up by extrapolation.
 
-After two steps of EM the climb tries a long stride along their curve (Varadhan and Roland's
+After two steps of EM the climb tries a long stride along their curve (the method is called
 SQUAREM), and keeps it only if it is higher. So the objective never falls.
 """
 

@@ -1,6 +1,7 @@
 """Fitting a model's unknown probabilities to examples."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -166,6 +167,18 @@ class Fitter:
         instances = list(self.unknowns.clauses[number].values())
         found = self.estimates([span for _, span in instances], has_no_head=True)
         return [each._replace(values=pair[0]) for each, pair in zip(found, instances, strict=True)]
+
+    def statistics(self) -> dict[str, Term]:
+        """Under PRISM's names."""
+        parameters = self._climb.parameters
+        free = int(parameters.free.sum()) - parameters.count_groups(parameters.free)
+        size = float(self._distinct.weights.sum())
+        return {
+            "log_likelihood": self.log_likelihood,
+            "bic": self.log_likelihood - free * log(size) / 2,
+            "num_parameters": free,
+            "num_iterations": self._climb.steps,
+        }
 
     def described(self, learnt: Learnt) -> Learnt:
         """With how the climb went, and what it could not settle."""

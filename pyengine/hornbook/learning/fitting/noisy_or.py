@@ -63,7 +63,7 @@ class NoisyOr:
     def solve(
         self, start: Floats | None = None, tolerance: float = 1e-10, most_steps: int = _MOST_STEPS
     ) -> Solution:
-        """Projected Newton steps (Bertsekas 1982), each halved until the objective rises."""
+        """Projected Newton steps, each halved until the objective rises."""
         if start is None:
             start = 0.5 / np.maximum(self._counts.max(axis=1, initial=0), 1)
         strengths, steps = start, 0

@@ -92,6 +92,7 @@ class _Learning:
             fitter.run(seed_for(machine), lambda: self._result(fitter))
         self._install(fitter)
         learnt = self._result(fitter)
+        machine.declared.statistics = fitter.statistics()
         machine.report(learnt.item(printed=printed))
         return learnt
 

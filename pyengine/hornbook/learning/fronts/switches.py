@@ -5,16 +5,19 @@ from typing import TYPE_CHECKING
 from ...model.distributions.single import outcomes
 from ...model.prism import switch_distribution
 from ...prolog.arithmetic import evaluate
-from ...prolog.registry import builtin
+from ...prolog.registry import builtin, generator
 from ...terms.errors import explained
 from ...terms.term import Term, list_items, make_list, new_var
 from ...terms.unify import unifiable
 from ...terms.walk import copy, is_ground, variant_key
 from ...terms.writer import format_term
+from .. import settings
 from ..keyed import solutions
 
 if TYPE_CHECKING:
     from ..machine import LearningMachine
+
+_FLAGS = {"restart": "restarts", "max_iterate": "iter", "default_sw_d": "smoothing"}
 
 
 @builtin("fix_sw(+Switch) is det, changes")
@@ -30,6 +33,23 @@ def unfix(machine: "LearningMachine", switch: Term) -> bool:
     declared = machine.declared
     declared.fixed_switches = tuple(s for s in declared.fixed_switches if not unifiable(s, switch))
     return True
+
+
+@builtin("set_prism_flag(+Flag:atom, +Value) is det, changes")
+def set_flag(machine: "LearningMachine", flag: str, value: Term) -> bool:
+    """PRISM's `restart`, `max_iterate` and `default_sw_d` are the settings `restarts`, `iter` and
+    `smoothing` of learning. Its other flags are accepted, and not used."""
+    if flag not in _FLAGS:
+        machine.declared.settings[f"PRISM's {flag}"] = copy(value)
+    elif type(value) is not str or value not in ("inf", "default"):
+        settings.change(machine, _FLAGS[flag], value)
+    return True
+
+
+@generator("learn_statistics(?Name, ?Value) is nondet, looks")
+def statistics(machine: "LearningMachine", _name: Term, _value: Term) -> list[tuple[str, Term]]:
+    """Of this query's last learn/1: `log_likelihood`, `bic`, `num_parameters`, `num_iterations`."""
+    return list(machine.declared.statistics.items())
 
 
 @builtin("'$switch_names'(-Names) is det, looks")

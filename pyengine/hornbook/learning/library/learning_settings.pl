@@ -1,6 +1,6 @@
 :- module(learning_settings,
           [ set_learning/2, setting_learning/2, fix_sw/1, fix_sw/2, unfix_sw/1, get_sw/2, get_sw/4,
-            show_sw/0, show_sw/1
+            show_sw/0, show_sw/1, set_prism_flag/2, learn_statistics/2
           ]).
 :- use_foreign_library('hornbook.learning.fronts.settings').
 :- use_foreign_library('hornbook.learning.fronts.switches').

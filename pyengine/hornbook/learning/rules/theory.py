@@ -15,7 +15,7 @@ from .parts import Head, Part
 
 # Made-up examples, which keep a rule from certainty, and an example from being held impossible.
 _AGAINST_EACH_RULE, _FOR_THE_DEFAULT = 0.3, 0.5
-_PRICE_OF_A_GOAL, _PRICE_OF_A_RULE = 1.0, 0.4
+_PRICE_OF_A_RULE, _LEAST_GOAL_PRICE, _MOST_GOAL_PRICE = 0.4, 1.0, 4.0
 _DEVIANCE_FOR_FULL_PRICES = 200
 
 
@@ -97,9 +97,11 @@ class Task:
         # Further goals get no discount: among long rules, some always fit a handful by chance.
         self._scale = min(1.0, deviance / _DEVIANCE_FOR_FULL_PRICES)
         self._rule_price = _PRICE_OF_A_RULE * log(1 + total)
+        # Where examples are plenty, a goal that matters shows clearly, and chance can be shut out.
+        self._goal_price = min(max(log(deviance / 50), _LEAST_GOAL_PRICE), _MOST_GOAL_PRICE)
 
     def price(self, length: Floats | Positions | int) -> Floats | float:
-        return self._scale * (self._rule_price + _PRICE_OF_A_GOAL) + _PRICE_OF_A_GOAL * (length - 1)
+        return self._scale * (self._rule_price + self._goal_price) + self._goal_price * (length - 1)
 
 
 class Theory:
