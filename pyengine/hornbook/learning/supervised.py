@@ -90,7 +90,7 @@ def lifted_result(
     for each, probability, error in zip(found, probabilities_of(strengths), errors, strict=True):
         clause = each.clause
         if clause.is_tunable:
-            clause = clause.fitted(each.values, [round(probability, 12)])
+            clause = clause.fitted(each.values, [round(probability, 10)])
         covered = cases.weights * (each.counts > 0)
         support = (float(covered @ cases.positive), float(covered @ ~cases.positive))
         text = clause_line(clause, machine.operators, problog=False)

@@ -22,7 +22,8 @@ def standard_errors(
     inner = np.flatnonzero(parameters.free & (shares > 1e-6) & (shares < 1 - 1e-6) & (trials > 0))
     if is_complete:
         errors[inner] = room[inner] * np.sqrt(shares[inner] * (1 - shares[inner]) / trials[inner])
-        return np.minimum(errors, UNDETERMINED - 1e-9)
+        np.minimum(errors, UNDETERMINED - 1e-9, out=errors)
+        return errors
     if not 0 < len(inner) <= _MOST_MEASURED:
         return errors
 

@@ -61,7 +61,7 @@ class NoisyOr:
         return float(np.log(holds) @ self._weights - self._costs @ strengths), holds
 
     def solve(
-        self, start: Floats | None = None, tolerance: float = 1e-10, most_steps: int = _MOST_STEPS
+        self, start: Floats | None = None, tolerance: float = 1e-16, most_steps: int = _MOST_STEPS
     ) -> Solution:
         """Projected Newton steps, each halved until the objective rises."""
         if start is None:
@@ -79,7 +79,7 @@ class NoisyOr:
                         np.maximum(strengths + direction / 2**halvings, 0), STRONGEST
                     )
                     trial_value, trial_holds = self._objective(trial)
-                    if trial_value > value:
+                    if trial_value > value or (trial_value == value and not halvings):
                         break
                 else:
                     break

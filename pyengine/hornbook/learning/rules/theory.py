@@ -21,8 +21,9 @@ _DEVIANCE_FOR_FULL_PRICES = 200
 
 def smoothed(counts: Floats, is_default: Mask, positive: Mask, weights: Floats) -> NoisyOr:
     """A made-up example has a rule's usual number of groundings, or more would be a gain."""
-    usual = np.maximum(counts.sum(axis=1) / np.maximum((counts > 0).sum(axis=1), 1), 1)
-    fired, idle = _FOR_THE_DEFAULT * is_default, _AGAINST_EACH_RULE * usual
+    usual: Floats = np.maximum(counts.sum(axis=1) / np.maximum((counts > 0).sum(axis=1), 1), 1)
+    fired = np.where(is_default, _FOR_THE_DEFAULT, 0.0)
+    idle = (_AGAINST_EACH_RULE * usual).astype(np.float64)
     return NoisyOr(counts, positive, weights, fired, idle)
 
 
