@@ -11,6 +11,7 @@ No term is a Python list, so one `type(result) is list` tells the usual case fro
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, Protocol, TypeAlias
 
 from ..terms.errors import PrologError, explained
@@ -193,6 +194,15 @@ def each(result: Result) -> Iterator[Any]:
             return
         yield result[0]
         result = result[1](result)
+
+
+def values_of(result: Result) -> Iterable[Any]:
+    """As `each`, for a caller that undoes its own bindings between one value and the next."""
+    if type(result) is not list:
+        return (result,)
+    if result and result[1] is _next_value:
+        return chain((result[0], result[4]), result[3])
+    return each(result)
 
 
 def resume(result: Result, frames: Frames) -> Result:

@@ -1,6 +1,6 @@
 """The goal form: a clause as goals without cuts, whose variables are never bound."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -238,6 +238,23 @@ def draws(expression: Term) -> bool:
     """Whether evaluating twice may give two values."""
     functions = [FUNCTIONS.get(indicator(part)) for part in subterms(expression)]
     return any(function and function.effects for function in functions)
+
+
+def last_calls(goals: Goals) -> Iterator[Name]:
+    pending = [goals]
+    while pending:
+        for goal in pending.pop()[-1:]:
+            if isinstance(goal, If):
+                pending += (goal.then, goal.otherwise)
+            elif isinstance(goal, Or):
+                pending += goal.branches
+            elif isinstance(goal, Call):
+                if isinstance(goal.target, Name):
+                    yield goal.target
+                elif goal.target.stands_for:
+                    yield goal.target.stands_for
+                else:
+                    pending += [rule.body for rule in goal.target.rules]
 
 
 def calls_anything(goals: Goals) -> bool:

@@ -1,6 +1,6 @@
 """Finds the function for a predicate in a mode, and forgets it when the predicate changes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from ...terms.errors import existence_error
@@ -16,7 +16,7 @@ from ..results import Result
 from .code.runtime import SOURCE, new_runtime
 from .cuts import make_procedure
 from .dispatch import MOST_CLAUSES, compile_dispatch
-from .goals import Call, Goals, If, Name, Or, Procedure, Rule
+from .goals import Call, Name, Procedure, Rule, last_calls
 from .links import Function, Link
 from .lowering.procedure import MOST_RULES
 from .metacall import MetaCalls
@@ -29,23 +29,6 @@ from .wrappers import spreading, tabled, waking
 
 _MOST_FACTS_COMPILED = 2
 _MOST_PREDICATES_SEARCHED = 100
-
-
-def _last_calls(goals: Goals) -> Iterator[Name]:
-    pending = [goals]
-    while pending:
-        for goal in pending.pop()[-1:]:
-            if isinstance(goal, If):
-                pending += (goal.then, goal.otherwise)
-            elif isinstance(goal, Or):
-                pending += goal.branches
-            elif isinstance(goal, Call):
-                if isinstance(goal.target, Name):
-                    yield goal.target
-                elif goal.target.stands_for:
-                    yield goal.target.stands_for
-                else:
-                    pending += [rule.body for rule in goal.target.rules]
 
 
 def _recurs_into(clause: Clause, position: int) -> bool:
@@ -124,6 +107,9 @@ class Linker:
     def specialised(self, call: Call) -> Call:
         return self._unfolding.specialised(call)
 
+    def columns(self, target: Name | Procedure) -> list[type | None] | None:
+        return None if self.coroutining else self._unfolding.columns(target)
+
     def closure_finder(self, modes: str) -> Callable[[Term], Function]:
         return self.meta.finder(modes)
 
@@ -173,7 +159,7 @@ class Linker:
                 return True
             procedure = self._direct(name)
             for rule in procedure.rules if procedure else ():
-                fresh = [callee for callee in _last_calls(rule.body) if callee not in seen]
+                fresh = [callee for callee in last_calls(rule.body) if callee not in seen]
                 seen.update(fresh)
                 pending += fresh
         return False
@@ -205,7 +191,7 @@ class Linker:
         recursive = [
             rule
             for rule in procedure.rules
-            if owner and any(self.may_recur(owner, callee) for callee in _last_calls(rule.body))
+            if owner and any(self.may_recur(owner, callee) for callee in last_calls(rule.body))
         ]
         return "".join(
             "i" if mode == "o" and any(type(r.args[p]) is tuple for r in recursive) else mode

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...terms.term import Term, Var
 from ..arithmetic import COMPARISONS
 from ..clauses import principal_key
-from .goals import TYPE_TESTS, Goal, Procedure, Rule, Test, Unify, is_wake
+from .goals import TYPE_TESTS, Goal, Is, Procedure, Rule, Test, Unify, is_wake, last_calls
 
 _MOST_GOALS = 8
 
@@ -62,6 +62,23 @@ def choose_switch(rules: Sequence[Rule], positions: list[int]) -> int | None:
         if keys != {None} and len(keys) > most:
             best, most = position, len(keys)
     return best
+
+
+def loop_operands(procedure: Procedure) -> list[int]:
+    """The arguments that a rule which ends by calling its own predicate does arithmetic on."""
+    found: dict[int, None] = {}
+    for rule in procedure.rules:
+        if procedure.owner in last_calls(rule.body):
+            goals = (*(rule.guard or ()), *rule.body)
+            operands = [var for goal in goals if _is_arithmetic(goal) for var in goal.variables]
+            found.update(
+                {p: None for p, x in enumerate(rule.args) if any(x is v for v in operands)}
+            )
+    return sorted(found)
+
+
+def _is_arithmetic(goal: Goal) -> bool:
+    return isinstance(goal, Is) or (isinstance(goal, Test) and goal.name in COMPARISONS)
 
 
 def looks_deterministic(procedure: Procedure, modes: str) -> bool:

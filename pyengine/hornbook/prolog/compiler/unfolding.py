@@ -25,6 +25,7 @@ _MOST_CLAUSES_SPECIALISED = 6
 _MOST_PARTS_SPECIALISED = 200
 _MOST_PARTS_OF_A_SHAPE = 12
 _MOST_SHAPES = 40
+_MOST_ROWS = 2000
 
 Expand = Callable[[Call, dict[Var, str]], Goals]
 NewNormaliser = Callable[[Predicate, Origin | None, Expand], Normaliser]
@@ -47,15 +48,31 @@ class Unfolding:
         self._normaliser = normaliser
         self._depend_on = depend_on
         self._copies: dict[Predicate, dict[Hashable, Procedure]] = {}
+        self._columns: dict[Predicate, list[type | None]] = {}
+        self._inlinable: dict[tuple[Predicate, int], bool] = {}
 
     def clear(self) -> None:
         self._copies.clear()
+        self._columns.clear()
+        self._inlinable.clear()
 
     def _static(self, target: object, most_clauses: int) -> Predicate | None:
         found = isinstance(target, Name) and self._program.lookup(*target[1:], target.module)
         if not isinstance(found, Predicate) or found.dynamic or found.tabled:
             return None
         return found if 0 < found.count <= most_clauses else None
+
+    def columns(self, target: object) -> list[type | None] | None:
+        """For a small table of ground facts that cannot change: each column's one type, if any."""
+        table = self._static(target, _MOST_ROWS)
+        if table is None or table.not_ground:
+            return None
+        self._depend_on(table.key)
+        if table not in self._columns:
+            heads = [clause.head for clause in table.clauses]
+            kinds = [{type(head[p]) for head in heads} for p in range(1, table.arity + 1)]
+            self._columns[table] = [found.pop() if len(found) == 1 else None for found in kinds]
+        return self._columns[table]
 
     def expander(self, around: tuple[Predicate | None, ...], specialising: bool = False) -> Expand:
         """What replaces a call in a clause of the last of these predicates."""
@@ -83,6 +100,9 @@ class Unfolding:
         if callee is None or callee in around or len(around) > _DEEPEST_INLINING:
             return None
         clauses = callee.clauses
+        if not self._inlinable.get((callee, callee.version), True):
+            return None
+        self._inlinable[callee, callee.version] = False
         parts = _parts(_whole(clauses), _MOST_PARTS_INLINED)
         if parts is None or sum(indicator(part) == key for part in parts) > len(clauses):
             return None  # large, or recursive
@@ -96,6 +116,7 @@ class Unfolding:
         if goals is None and switch is not None:
             goals = _as_switch(bodies, call, switch)
         if goals is not None:
+            self._inlinable[callee, callee.version] = True
             self._depend_on(key)
         return goals
 

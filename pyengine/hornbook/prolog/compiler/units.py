@@ -70,13 +70,13 @@ class Version:
             return self._interpreter.solve(self.rules, args)
 
         def lower(unit: Unit) -> Function:
-            seen = {p: seen_at((self, unbound, p)) for p in self.inputs if p not in unbound}
-            bound = [p for p, probe in seen.items() if probe and probe.only is not Var]
+            seen = {p: probe for p in self.inputs if (probe := seen_at((self, unbound, p)))}
+            bound = [p for p in seen if p not in unbound and seen[p].only is not Var]
             switch = choose_switch(self.rules[:MOST_RULES], bound)
             clauses = Clauses(self, unit, self.home.hint, switch)
             if switch is None:
-                return clauses.entry(None, None)
-            return clauses.entry(seen[switch], self._for_unbound(unbound | {switch}))
+                return clauses.entry(seen, None)
+            return clauses.entry(seen, self._for_unbound(unbound | {switch}))
 
         return Unit(link, interpret, lower).start
 

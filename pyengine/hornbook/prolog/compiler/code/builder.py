@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -35,15 +35,17 @@ class Builder:
     def __init__(self, runtime: Runtime, hint: str) -> None:
         self.site: Site | None = None
         self.repeats = False  # whether a `continue` goes back to the top
+        self.prologue: Block = []  # what comes before that top
         self.effects = 0  # how many instructions so far could not be run twice unnoticed
         self._runtime = runtime
         self._blocks: list[Block] = [[]]
         self._globals: dict[str, Any] = {}
-        self._names: set[str] = set()
-        self._suffixes: dict[str, int] = {}
+        self._locals: dict[str, None] = {}
+        self._ever_local: set[str] = set()
+        self._counts: dict[str, int] = {}
         self._shared: dict[int, str] = {}
         self._links: dict[str, Link] = {}
-        self.name = self.unique(hint)
+        self.name = self._unused(hint, ())
 
     def __enter__(self) -> Block:
         self._blocks.append([])
@@ -72,17 +74,33 @@ class Builder:
         return local
 
     def unique(self, hint: str) -> str:
-        name = stem = _identifier(hint)
-        while name in self._names or name in _RESERVED:
-            self._suffixes[stem] = self._suffixes.get(stem, 1) + 1
-            name = f"{stem}_{self._suffixes[stem]}"
-        self._names.add(name)
+        """A name for a local."""
+        name = self._unused(hint, self._locals)
+        self._locals[name] = None
+        self._ever_local.add(name)
         return name
+
+    def _unused(self, hint: str, locals_taken: Container[str]) -> str:
+        name = stem = _identifier(hint)
+        suffix = 1
+        while name in locals_taken or name in self._globals or name in _RESERVED:
+            suffix += 1
+            name = f"{stem}_{suffix}"
+        return name
+
+    @property
+    def locals_in_use(self) -> int:
+        return len(self._locals)
+
+    def release(self, keep: int) -> list[str]:
+        """Let all but the oldest locals be used again, as each one slows every call a little."""
+        return [self._locals.popitem()[0] for _ in range(len(self._locals) - keep)]
 
     def constant(self, value: Any, hint: str = "term") -> str:
         if id(value) not in self._shared:
-            name = self._shared[id(value)] = self.unique(hint)
-            self._globals[name] = value
+            self._counts[hint] = count = self._counts.get(hint, 0) + 1
+            name = self._unused(f"{hint}_{count}" if count > 1 else hint, self._ever_local)
+            self._shared[id(value)], self._globals[name] = name, value
         return self._shared[id(value)]
 
     def callee(self, link: Link) -> str:
@@ -92,9 +110,10 @@ class Builder:
         return name
 
     def finish(self, parameters: list[str]) -> Function:
-        block = Structure(self.unique).of(place_marks(self._blocks[0]))
-        if self.repeats:
-            block = [Repeat("while True", block)]
+        block = Structure(lambda hint: self._unused(hint, self._ever_local)).of(
+            place_marks(self._blocks[0])
+        )
+        block = [*self.prologue, *([Repeat("while True", block)] if self.repeats else block)]
         printed = Printer(self.name, parameters, block)
         names = {**self._globals, SITES: printed.sites}
         names.update({name: link.entry for name, link in self._links.items()})

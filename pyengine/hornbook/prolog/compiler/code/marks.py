@@ -143,8 +143,8 @@ def _around_point(node: Try | Cond | Each, taken: _Taken, catcher: _Point | None
         if catcher:
             catcher.failures.append(failed)
         taken.update(inner)
-        loop = Each(node.mark, node.target, node.source, block, undo)
-        return [*_start(point), at(node.site, loop)]
+        loop = Each(node.mark, node.target, node.source, _start(point) + block, undo)
+        return [at(node.site, loop)]
     then = _walk(node.then, inner, catcher, False)
     otherwise = _walk(node.otherwise, failed, catcher, False)
     _meet(taken, [inner] * completes(then) + [failed] * completes(otherwise))

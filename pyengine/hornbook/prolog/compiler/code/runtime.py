@@ -49,7 +49,8 @@ NAMES = {
     **_take(arithmetic, "evaluate"),
     **_take(attributes, "attributes"),
     **_take(
-        results, "FAIL DEFERRED Signal then resume or_else first settle solutions_of cut_barrier"
+        results,
+        "FAIL DEFERRED Signal then values_of resume or_else first settle solutions_of cut_barrier",
     ),
 }
 

@@ -33,8 +33,14 @@ _GIVE_UP = Return("FAIL")
 class Structure:
     def __init__(self, new_local: Callable[[str], str]) -> None:
         self._new_local = new_local
+        self._depth = 0
+
+    def _flag(self, hint: str) -> str:
+        """A flag is read straight after the block that sets it, so one for each depth serves."""
+        return self._new_local(f"{hint}{self._depth}")
 
     def of(self, block: Block, final: bool = True) -> Block:
+        self._depth += 1
         whole: Block = []
         done = whole  # the innermost block so far
         pending = block[::-1]
@@ -68,6 +74,7 @@ class Structure:
                 break
             else:
                 done.append(step)
+        self._depth -= 1
         return whole
 
     def _branch(self, step: If, done: Block, pending: Block, final: bool) -> None:
@@ -76,7 +83,7 @@ class Structure:
             rest = pending[::-1]
             pending.clear()
             if completes(then) and completes(otherwise) and not _is_trivial(rest):
-                flag = self._new_local("ok")
+                flag = self._flag("ok")
                 done.append(Assign(flag, "False"))
                 pending += [*reversed(rest), Require(flag)]
                 rest = [Assign(flag, "True")]
@@ -96,12 +103,12 @@ class Structure:
             return [*before, Try("", condition), *otherwise]
         if not completes(then) and (final or not fails(then)):
             return [*before, Try("", [*condition, Commit(), *then]), *otherwise]
-        flag = self._new_local("found")
+        flag = self._flag("found")
         attempt = Try("", [*condition, Assign(flag, "True")])
         return [*before, Assign(flag, "False"), attempt, If(flag, then, otherwise)]
 
     def _loop(self, step: Each) -> Block:
-        flag = self._new_local("found") if step.completes else None
+        flag = self._flag("found") if step.completes else None
         block, target, choice = step.block, step.target, step.source
         if flag:
             cut: Block = [] if step.mark else [Assign(choice, "None")]

@@ -37,6 +37,7 @@ class SelfCall(NamedTuple):
     target: g.Procedure
     modes: str
     parameters: list[str]
+    counters: list[str]  # those of them that must hold integers there
 
 
 class Body(Steps):
@@ -66,7 +67,7 @@ class Body(Steps):
             else:
                 call = self.calls.invoke(goal, scope, later, None if rest else ending)
                 if not rest and not call.is_iterable and ending.is_given_by(call.outputs):
-                    self._last_call(call, others)
+                    self._last_call(call, scope, others)
                 else:
                     self._call(goal, call, rest, scope, ending, others)
         if self.code.is_reachable:
@@ -119,21 +120,24 @@ class Body(Steps):
         else:
             self.code.add(Return(expression))
 
-    def _last_call(self, call: Invocation, others: Alternative | None) -> None:
+    def _last_call(self, call: Invocation, scope: Scope, others: Alternative | None) -> None:
         if others is None:
-            self._jump(call)
+            self._jump(call, scope)
             return
         if others.flag:
             with self.code as jump:
-                self._jump(call)
+                self._jump(call, scope)
             self.code.add(If(others.flag, [], jump))
         self._unless_failed(call.expression, others._replace(flag=None))
 
-    def _jump(self, call: Invocation) -> None:
+    def _jump(self, call: Invocation, scope: Scope) -> None:
         code, loop = self.code, self.self_call
         target = call.goal.target if isinstance(call.goal, g.Call) else None
         if loop and call.modes == loop.modes and self.home.linker.is_same(target, loop.target):
             changed = [(a, b) for a, b in zip(loop.parameters, call.inputs, strict=True) if a != b]
+            for parameter, value in changed:
+                if parameter in loop.counters and scope.kinds.get(value) is not int:
+                    code.add(If(f"type({value}) is not int", [Return(call.expression)], []))
             if changed:
                 targets, values = zip(*changed, strict=True)
                 code.add(Assign(", ".join(targets), ", ".join(values)))
@@ -168,7 +172,7 @@ class Body(Steps):
         scope.depth += others is not None
         if goal.has_chosen and not goal.has_returned and rest:
             self._give(f"resume({value}, [({going_on})])", others)  # spare a second copy of it
-        self.calls.receive(call.outputs, call.is_bare, value, scope)
+        self.calls.take(call, value, scope)
 
 
 def lower_rest(home: Home, rest: Rest, unit: Unit) -> Function:

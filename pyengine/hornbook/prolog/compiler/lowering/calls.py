@@ -10,7 +10,7 @@ from ..code.instructions import Assign
 from ..goals import Call, Goal, Goals, MetaCall, Primitive, Variables, is_wake, variables_of
 from ..planning import Ending, Home, Rest
 from .matching import Matcher
-from .scope import Scope
+from .scope import BOUND, Scope
 
 
 @dataclass
@@ -20,6 +20,7 @@ class Invocation:
     inputs: list[str]
     outputs: tuple[Var, ...]
     modes: str = ""
+    columns: list[type | None] | None = None  # the types in a table of facts, if it calls one
 
     @property
     def is_bare(self) -> bool:
@@ -70,7 +71,8 @@ class Calls:
             callee = self._code.callee(home.linker.link(goal.target, modes))
         scope.may_bind()
         scope.unwoken = False  # a predicate wakes what it binds
-        return Invocation(goal, callee, inputs, outputs, modes)
+        columns = home.linker.columns(goal.target) if isinstance(goal, Call) else None
+        return Invocation(goal, callee, inputs, outputs, modes, columns)
 
     def _builtin(self, goal: Primitive, scope: Scope) -> Invocation:
         builtin, code, matcher = goal.builtin, self._code, self._matcher
@@ -101,6 +103,14 @@ class Calls:
             self._code.add(Assign(", ".join(names if is_bare else ["_", *names]), value))
         elif outputs:
             scope.values[outputs[0]] = value
+
+    def take(self, call: Invocation, value: str, scope: Scope) -> None:
+        self.receive(call.outputs, call.is_bare, value, scope)
+        kinds = [
+            kind for kind, mode in zip(call.columns or (), call.modes, strict=False) if mode == "o"
+        ]
+        for var, kind in zip(call.outputs, kinds, strict=False):
+            scope.kinds[scope.values[var]] = kind or BOUND
 
     def going_on(self, call: Invocation, goals: Goals, ending: Ending, scope: Scope) -> str:
         """The arguments for `then`, after the first, with which it runs these goals."""

@@ -16,7 +16,7 @@ from ...clauses import principal_key
 from ..code.instructions import Assign, Block, Commit, Fail, If, Repeat, Return, Try, Undo
 from ..goals import TYPE_TESTS, Goals, Procedure, Rule, Test, is_small, variables_of
 from ..links import Function, Link
-from ..openings import leading_tests
+from ..openings import leading_tests, loop_operands
 from ..planning import Home, ending_of
 from ..profile import Place, Probe, Unit, probe_at
 from .body import Alternative, Body, SelfCall
@@ -72,14 +72,32 @@ class Clauses(Body):
                 return rule.names[arg]
         return f"arg{position + 1}"
 
-    def entry(self, seen: Probe | None, if_unbound: Link | None) -> Function:
+    def entry(self, seen: dict[int, Probe], if_unbound: Link | None) -> Function:
+        """`seen` says what each argument has been."""
         version = self._version
         if not version.procedure.has_barrier:
-            self.self_call = SelfCall(version.procedure, version.modes, self._locals)
-        if self._switch_at is not None and seen and if_unbound:
-            self._unchecked = (self._arguments[self._switch_at], seen, if_unbound)
+            counters = self._assume_counters(seen)
+            self.self_call = SelfCall(version.procedure, version.modes, self._locals, counters)
+        if self._switch_at is not None and if_unbound:
+            local = self._arguments[self._switch_at]
+            if self._scope.kinds[local] is not int:
+                self._unchecked = (local, seen[self._switch_at], if_unbound)
         self._select(self._all, (), self._scope)
         return self.code.finish(self._locals)
+
+    def _assume_counters(self, seen: dict[int, Probe]) -> list[str]:
+        """Check once, before a loop, the integers that it calculates with."""
+        counters = []
+        for position in loop_operands(self._version.procedure):
+            probe = seen.get(position)
+            if probe and probe.only is int and not probe.indirect:
+                local = self._arguments[position]
+                self._offer_exit(self._all[0], self._scope)
+                miss = self.matcher.miss(probe, local, self._scope)
+                self.code.prologue.append(If(f"type({local}) is not int", [miss], []))
+                self._scope.kinds[local] = int
+                counters.append(local)
+        return counters
 
     def retry(self, rules: Rules) -> Function:
         code, self._all = self.code, rules
@@ -151,7 +169,8 @@ class Clauses(Body):
                 self.code.add(Commit())
                 scope.commit()
             inner = scope if is_last else scope.attempt()
-            mark = self.code.unique("mark")
+            in_use = self.code.locals_in_use
+            mark = "" if local else self.code.unique("mark")
             with self.code as block:
                 if local:
                     self._switch(local, group, heads + later, others, inner)
@@ -164,6 +183,7 @@ class Clauses(Body):
                 self.code.extend(block)
             else:
                 self.code.add(Try(mark, block))
+            self.matcher.release(in_use, scope)
         self._check_switch(None, scope)
         self.code.add(Fail())
 
@@ -196,7 +216,7 @@ class Clauses(Body):
         for head in group:
             alike.setdefault(principal_key(head.open[local][0]), []).append(head)
         after = tuple([head.rule for head in later])
-        cases = []
+        cases, unseen = [], []
         for heads in alike.values():
             pattern, place = heads[0].open[local]
             count = probe_at(place).count_of(pattern)
@@ -204,8 +224,8 @@ class Clauses(Body):
                 lower = partial(self._select, tuple([head.rule for head in heads]), after)
                 cases.append(Case(count, pattern, lower))
             else:
-                cases.append(Case(0, pattern, self.matcher.miss(probe_at(place), local, scope)))
-        switch(self.matcher, local, cases, others, scope)
+                unseen.append((pattern, probe_at(place)))
+        switch(self.matcher, local, cases, unseen, others, scope)
 
     def _take_variables(self, rule: Rule, scope: Scope) -> list[tuple[str, Term, Place | None]]:
         """Name the first occurrences of variables, and return what is left to match."""

@@ -252,7 +252,7 @@ class Steps:
             self.code.add(Assign(value, f"first({value})"))
         self.code.add(If(f"{call.is_choice(value)} and {value}", after_choice, []))
         self.matcher.require(f"{value} is not FAIL", scope)
-        self.calls.receive(call.outputs, call.is_bare, value, scope)
+        self.calls.take(call, value, scope)
 
     def _seldom_again(
         self, goal: Goal, rest: Goals, scope: Scope, needed: Variables, later: Variables
@@ -270,7 +270,7 @@ class Steps:
             self.calls.receive(ending.outputs, False, found, chosen)
             self.matcher.export(ending.outputs, chosen)
         with code as after_value:
-            self.calls.receive(call.outputs, call.is_bare, value, plain)
+            self.calls.take(call, value, plain)
             self.solve(rest, plain, needed)
             self.matcher.export(ending.outputs, plain)
         code.add(If(call.is_choice(value), after_choice, after_value))
@@ -283,16 +283,18 @@ class Steps:
         code = self.code
         call = self.calls.invoke(goal, scope, later)
         value, site, source = self.calls.holder(call), code.site, call.expression
+        has_values = call.is_iterable or call.columns is not None
         if not call.is_iterable:
             source = code.unique("choice")
             code.add(Assign(source, call.expression, binds=True))
+            source = f"values_of({source})" if has_values else source
         inner = scope.fork()
         inner.final, inner.loops = False, scope.loops + 1
         inner.dirty = scope.dirty or not call.is_iterable
         with code as block:
-            self.calls.receive(call.outputs, call.is_bare, value, inner)
+            self.calls.take(call, value, inner)
             self.solve(rest, inner, needed)
         code.site = site
-        code.add(Each(code.unique("mark") if call.is_iterable else None, value, source, block))
+        code.add(Each(code.unique("mark") if has_values else None, value, source, block))
         scope.join([inner])
         scope.values = inner.values

@@ -30,6 +30,14 @@ class Values:
             self._locals[var] = self.code.unique(self.names.get(var, "v"))
         return self._locals[var]
 
+    def release(self, keep: int, scope: Scope) -> None:
+        """Forget the locals of a block that is done with."""
+        released = set(self.code.release(keep))
+        self._locals = {var: x for var, x in self._locals.items() if x not in released}
+        scope.settled -= released
+        for local in released:
+            scope.kinds.pop(local, None)
+
     def introduce(self, var: Var, scope: Scope) -> str:
         local = scope.values[var] = self.local_for(var)
         scope.kinds.pop(local, None)  # it may have held the variable in a branch that failed
@@ -99,12 +107,13 @@ class Values:
         probe = seen_at(place) if scope.exit else None
         return probe if probe and Var not in probe.kinds else None
 
-    def missed(self, news: Probe | Goal | Rule, local: str | None = None) -> str:
+    def missed(self, news: Probe | Goal | Rule | str, local: str | None = None) -> str:
         missed = self.code.constant(self._missed, "missed")
-        noted = self.code.constant(news, "seen" if local else "unseen")
+        hint = "seen" if local else "unreached"
+        noted = news if type(news) is str else self.code.constant(news, hint)
         return f"{missed}({noted}, {local})" if local else f"{missed}({noted})"
 
-    def miss(self, news: Probe | Goal | Rule, local: str | None, scope: Scope) -> Return:
+    def miss(self, news: Probe | Goal | Rule | str, local: str | None, scope: Scope) -> Return:
         assert scope.exit is not None
         return Return(f"{self.missed(news, local)} and {scope.exit()}")
 
