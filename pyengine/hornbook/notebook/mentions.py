@@ -3,6 +3,7 @@
 This errs on the side of too many, and needs no knowledge of which arguments are goals.
 """
 
+import re
 from collections.abc import Collection, Iterable
 
 from ..prolog.clauses import Predicate
@@ -13,7 +14,10 @@ from ..terms.walk import subterms
 
 # What inference reads without being told to, and the predicates that read the whole program.
 _IMPLIED = frozenset(["evidence", "values", "disc", "utility", "$violated"])
-_READ_ALL = frozenset(["learn", "listing", "draw_model", "dt_solve", "$show_problog_results"])
+_READS_ALL = re.compile(
+    r"\$?learn(_text)?|induce.*|test(_prob|_lift|_prob_lift)?|listing|draw_model|network|dt_solve"
+    r"|\$show_problog_results"
+)
 _BUILD_NAMES = frozenset(
     [
         *("atom_concat", "atomic_list_concat", "atom_codes", "atom_chars", "atom_string"),
@@ -50,7 +54,9 @@ class Mentions:
 
     def behind(self, goal: Term) -> set[str]:
         names = self._closed(names_in(goal)) | self._always
-        if names & _READ_ALL or (names & _BUILD_NAMES and names & _CALL_NAMES):
+        # A name of the program's own is followed like any other.
+        reads_all = any(map(_READS_ALL.fullmatch, names - self._predicates.keys()))
+        if reads_all or (names & _BUILD_NAMES and names & _CALL_NAMES):
             return self._closed(names | self._everything)
         return names
 

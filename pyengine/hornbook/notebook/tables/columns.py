@@ -77,7 +77,7 @@ class Column:
             if doubtful and any(character in text for character in doubtful):
                 fault = (
                     f"In column {self._name}, the mark in {text} could be a decimal mark or could "
-                    "group thousands. Say which with the Decimal mark setting (--decimal)."
+                    "group thousands. Say which with the Decimals setting (--decimal)."
                 )
             elif not spelt.fits(mark or "."):
                 fault = f"Column {self._name} mixes decimal marks: {text} differs."

@@ -94,7 +94,8 @@ class Totals:
         if self._found:
             first, *others = sorted(self._found)
             more = f", and so {'are' if others[1:] else 'is'} {len(others)} more" if others else ""
-            self._notes.warn(
+            is_sure = all(map(self._is_marked, self._found))
+            (self._notes.inform if is_sure else self._notes.warn)(
                 self._records[first].line,
                 f"This row holds the {self._found[first]} of other rows, so it is left out{more}. "
                 + KEEP_ALL,
