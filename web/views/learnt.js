@@ -22,6 +22,7 @@ import { copyText } from "../ui/notices.js";
  * @property {Clause[]} [clauses] The first ones, if there are very many.
  * @property {number} [total]
  * @property {string} [text] The whole program. Empty while the search is running.
+ * @property {string} [cellText] The part of it that background cells do not hold already.
  * @property {boolean} [partial]
  */
 
@@ -71,9 +72,12 @@ export default function show(item, context) {
   if (item.partial) facts.append(h("span", { class: "badge caution" }, "Partial"), " ");
   facts.append(h("span", {}, item.summary.replace(/^Partial: /, "")));
   if (text) {
-    const add = () => context.addCell({ kind: "program", text });
+    const add = () => context.addCell({ kind: "program", text: item.cellText ?? text });
     facts.append(" ", button("Make a program cell", add, "button small"));
-    facts.append(" ", button("Copy", () => copyText(text), "button small"));
+    facts.append(
+      " ",
+      button("Copy", () => copyText(text), "button small"),
+    );
   }
   const hidden = total - clauses.length;
   const remarks = hidden > 0 ? [`${tally(hidden)} more clauses are not shown.`, ...notes] : notes;

@@ -35,6 +35,7 @@ class Declared:
     examples: list[Example] = field(default_factory=list)
     tables: list[DataTable] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
+    shared_sources: set[str] = field(default_factory=set)  # the cells that every query sees
     fallback_operators: Operators | None = None  # with which to read those again
     background: list[Term] = field(default_factory=list)  # its clauses, without keys
     statistics: dict[str, Term] = field(default_factory=dict)  # of the last learn/1

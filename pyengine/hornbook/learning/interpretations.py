@@ -7,8 +7,19 @@ from typing import TYPE_CHECKING, Any
 from ..terms.errors import PrologError, explained
 from ..terms.place import Place
 from ..terms.reader import read_term
-from ..terms.term import CONS, NIL, String, Term, deref, extended, indicator, list_items, operands
-from ..terms.walk import copy, is_ground
+from ..terms.term import (
+    CONS,
+    NIL,
+    String,
+    Term,
+    Var,
+    deref,
+    extended,
+    indicator,
+    list_items,
+    operands,
+)
+from ..terms.walk import copy, is_ground, variables
 from ..terms.writer import format_term
 from . import evidence
 from .declared import DataTable, Example
@@ -77,7 +88,7 @@ class Columns:
         self._cells: dict[tuple[str, type, Any], Literal | None] = {}
 
     def knows(self, table: DataTable) -> bool:
-        return any(self._reader(name, table.name) for name in table.columns)
+        return any(self._reader(name) for name in table.columns)
 
     def of_table(self, table: DataTable) -> list[Example]:
         place = Place(table.cell, 1, 1)
@@ -107,12 +118,12 @@ class Columns:
                 literals += [seen] if seen else []
         return Example(literals, name, place, weight)
 
-    def _reader(self, column: str, own: str = "") -> Callable[[Any], Literal | None] | None:
+    def _reader(self, column: str) -> Callable[[Any], Literal | None] | None:
         if column not in self._readers:
-            self._readers[column] = self._new_reader(column, own)
+            self._readers[column] = self._new_reader(column)
         return self._readers[column]
 
-    def _new_reader(self, column: str, own: str) -> Callable[[Any], Literal | None] | None:
+    def _new_reader(self, column: str) -> Callable[[Any], Literal | None] | None:
         if table := self._variables.get(column):
             return lambda value: _state(table.variable, table.states, value)
         predicates = self._machine.predicates
@@ -121,8 +132,22 @@ class Columns:
             if (name, arity) in predicates:
                 return lambda value: _truth(atom, value)
             if (name, arity + 1) in predicates and predicates[name, arity + 1].not_ground:
+                self._require_values(column, (name, arity + 1))
                 return lambda value: _valued(atom, value)
         return None
+
+    def _require_values(self, column: str, key: tuple[str, int]) -> None:
+        """In `t(_)::smokes(_)` the last argument is an individual, and any cell would match."""
+        for clause in self._machine.declared.tunables.values():
+            bound = variables(("", clause.body, *clause.arguments))
+            for head in clause.heads:
+                if indicator(head) == key and type(head[-1]) is Var and head[-1] not in bound:
+                    message = (
+                        f"The column {column} would give the last argument of {key[0]}/{key[1]},"
+                        " which this clause leaves open. Name the whole atom in the heading, as in"
+                        f" {key[0]}({', '.join(['a'] * key[1])})."
+                    )
+                    raise explained(("domain_error", "column", column), message, clause.place)
 
     def _atoms(self, column: str) -> list[Term]:
         """A heading as a term, as a name, and as a name would be typed."""

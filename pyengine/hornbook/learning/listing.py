@@ -1,5 +1,6 @@
 """A fitted model as text: the program as it was written, with numbers in place of `t(_)`."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -22,19 +23,26 @@ if TYPE_CHECKING:
 _LOADS_FILES = {("consult", 1), ("include", 1), ("ensure_loaded", 1), (CONS, 2)}
 
 
-def program_text(
+def program_texts(
     machine: "LearningMachine", fitted: Mapping[Place | None, Sequence[str]], dropped: Sequence[str]
-) -> list[str]:
-    """A clause a line. `fitted` has what replaces the clause at each place. Facts of the
-    `dropped` names, which were examples, are left out."""
-    lines: list[str] = []
+) -> tuple[list[str], list[str]]:
+    """The whole program, a clause a line; and what a new cell needs of it, beside the cells that
+    it will see anyway. `fitted` has what replaces the clause at each place. Facts of the `dropped`
+    names, which were examples, are left out."""
+    whole: list[str] = []
+    own: list[str] = []
     for source in machine.declared.sources:
+        is_shared = source.cell in machine.declared.shared_sources
+        if is_shared and any(place and place.cell == source.cell for place in fitted):
+            own.append(f"% These replace the t(...) clauses of {source.cell}: delete those.")
         for term, place, line in _clauses(machine, source):
             if place in fitted:
-                lines += fitted[place]
+                whole += fitted[place]
+                own += fitted[place]
             elif indicator(term)[0] not in dropped and not _loads_a_file(term):
-                lines.append(line)
-    return lines
+                whole.append(line)
+                own += [] if is_shared else [line]
+    return whole, own
 
 
 def _loads_a_file(term: Term) -> bool:
@@ -116,3 +124,26 @@ def row_line(table: ConditionalTable, row: int, probabilities: Sequence[float]) 
     heads = "; ".join(f"{format_term(p)}::{node(table.variable, state)}" for p, state in pairs)
     body = ", ".join(map(node, table.parents, table.given(row)))
     return f"{heads} :- {body}." if body else f"{heads}."
+
+
+def network_text(tables: Sequence[ConditionalTable]) -> str:
+    """In the BIF format."""
+
+    def name(text: str | int) -> str:
+        return str(text) if re.fullmatch(r"[\w.+<>=-]+", str(text)) else f'"{text}"'
+
+    def names(texts: Sequence[str | int]) -> str:
+        return ", ".join(map(name, texts))
+
+    lines = ["network fitted {", "}"]
+    for table in tables:
+        kind = f"  type discrete [ {len(table.states)} ] {{ {names(table.states)} }};"
+        lines += [f"variable {name(table.variable)} {{", kind, "}"]
+    for table in tables:
+        parents = f" | {names(table.parents)}" if table.parents else ""
+        lines.append(f"probability ( {name(table.variable)}{parents} ) {{")
+        for row in range(len(table.chances) // len(table.states)):
+            start = f"({names(table.given(row))})" if parents else "table"
+            lines.append(f"  {start} {', '.join(map(str, rounded(table.row(row))))};")
+        lines.append("}")
+    return "\n".join(lines)

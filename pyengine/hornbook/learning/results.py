@@ -81,7 +81,7 @@ def watched(
         if (now := time.monotonic()) >= due:
             done, best = so_far()
             progress = {"type": "progress", "label": label, "done": done, "total": None}
-            shown = best and best.item(partial=True) | {"text": ""}
+            shown = best and best.item(partial=True) | {"text": "", "cellText": ""}
             machine.report({**progress, "unit": unit, "best": shown})
             due = time.monotonic() + max(_SECONDS_BETWEEN_REPORTS, 10 * (time.monotonic() - now))
 

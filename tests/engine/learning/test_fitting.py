@@ -203,6 +203,20 @@ def test_a_table_with_gaps_fits_a_network(tmp_path):
     question = "prob(node('Wet', yes), P)"
     assert prolog.once(f"learn(rows), {question}")["P"] == pytest.approx(1 / 3 * 3 / 4, abs=1e-5)
     assert prolog.once(question)["P"] == pytest.approx(0.5)
+    assert ask(prolog.learn(), question)["P"] == pytest.approx(0.25, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("program", "row", "words"),
+    [
+        ("t(_)::smokes.", {"smokes": "often"}, "Example 1 has often for smokes, which is neither"),
+        ("t(_)::smokes(_).", {"smokes": True}, "leaves open"),
+        ("t(_)::smokes.", {"smoke": True}, "no atom named smoke"),
+    ],
+)
+def test_a_column_that_does_not_fit_the_program_is_named(program, row, words):
+    with pytest.raises(HornbookError, match=words):
+        Prolog(program).learn([row])
 
 
 def scene(source):

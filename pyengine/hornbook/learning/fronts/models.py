@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...model.conditional import ConditionalTable
 from ...model.prism import set_sw
 from ...prolog.registry import builtin
 from ...terms.errors import PrologError, explained
@@ -33,7 +34,7 @@ class _Learning:
         self._columns = Columns(machine)
         self._dropped: list[str] = []
         self._tunables = machine.declared.tunables
-        self._switches = ("values", 2) in machine.predicates
+        self._switches = ("values", 2) in machine.predicates and not machine.model.tables
         self._tables = {} if self._tunables else dict(machine.model.tables)
         if not (self._tunables or self._switches or self._tables):
             raise _lacking(
@@ -127,11 +128,15 @@ class _Learning:
             switches, fitter.estimates([s.span for s in switches]), strict=True
         ):
             set_sw(machine, switch.name, make_list(estimate.probabilities))
-        estimates = fitter.estimates(list(unknowns.tables.values()))
-        for number, estimate in zip(unknowns.tables, estimates, strict=True):
-            chances = array("d", estimate.probabilities)
-            machine.model.tables[number] = replace(self._tables[number], chances=chances)
+        machine.model.tables.update(self._fitted_tables(fitter))
         tunables.put_values(machine, tunables.fitted_values(self._tunables, found))
+
+    def _fitted_tables(self, fitter: Fitter) -> dict[int, ConditionalTable]:
+        spans = fitter.unknowns.tables
+        return {
+            number: replace(self._tables[number], chances=array("d", estimate.probabilities))
+            for number, estimate in zip(spans, fitter.estimates(list(spans.values())), strict=True)
+        }
 
     def _result(self, fitter: Fitter) -> Learnt:
         machine, unknowns = self._machine, fitter.unknowns
@@ -158,13 +163,18 @@ class _Learning:
         ]
         for (table, row, _), each in zip(rows, fitter.estimates([r[2] for r in rows]), strict=True):
             lines.append(each.line(listing.row_line(table, row, each.probabilities)))
-        program = [] if self._tables else listing.program_text(machine, replaced, self._dropped)
-        text = "\n".join(program + [line.text for line in lines[further:]])
+        if self._tables:
+            text = cell = listing.network_text(list(self._fitted_tables(fitter).values()))
+        else:
+            set_switches = [line.text for line in lines[further:]]
+            programs = listing.program_texts(machine, replaced, self._dropped)
+            text, cell = ("\n".join(program + set_switches) for program in programs)
         total = sum(example.weight for example in self._examples)
         summary = (
             f"Fitted to {counted(total, 'example')}, log-likelihood {fitter.log_likelihood:.6g}"
         )
         learnt = Learnt(lines, summary, Settings(machine).notes(), text=text)
+        learnt.figures = {} if cell == text else {"cellText": cell}
         if left_out := ", ".join(self._columns.left_out):
             learnt.notes.append(f"Left out, as the program has no such atom: {left_out}.")
         return fitter.described(learnt)
