@@ -118,6 +118,9 @@ async function timeStopAndRestart(app) {
     python("while True: pass"),
     python("t = ()\nfor _ in range(10**5): t = (t,)\nhash(t)"),
   );
+  // A notebook with Python gets a fresh engine.
+  await app.run("q3");
+  await app.idle();
   for (const [figure, name] of Object.entries({
     stopProlog: "q1",
     stopPython: "py1",
@@ -131,7 +134,10 @@ async function timeStopAndRestart(app) {
     );
   }
   const restart = app.page.evaluate(async () => {
-    const crashed = await globalThis.when("[data-name=py2][data-state=error]");
+    const [crashed] = await Promise.all([
+      globalThis.when("[data-name=py2][data-state=error]"),
+      globalThis.when("[data-name=q3][data-state=running]"),
+    ]);
     return (await globalThis.when("[data-name=q3][data-state=done]")) - crashed;
   });
   await app.run("py2");

@@ -63,7 +63,7 @@ export class Session {
     /** @type {OutputKeeper} */
     const keeper = new OutputKeeper(
       () => (this.autosave.stored ? this.autosave.id : publishedKey || this.autosave.id),
-      () => this.list.outputs(),
+      () => this.list.runs.outputs(),
     );
     this.#keeper = keeper;
     this.list = new CellList(this.notebook, engine, (live) =>
@@ -108,7 +108,7 @@ export class Session {
     const stranger = Boolean(published && !example);
     this.list.start();
     const built = example ? () => builtData(`outputs-${example}`) : undefined;
-    this.#keeper.load((kept) => this.list.resume(kept, stranger), built);
+    this.#keeper.load((kept) => this.list.runs.resume(kept, stranger), built);
     if (stranger && this.notebook.cells.some(({ kind }) => kind === "python")) {
       const message =
         "This notebook has Python cells. They wait until you run them, in a sandbox with no access to your notebooks or the network.";

@@ -235,7 +235,7 @@ export class Workspace {
       hideBanner("engine");
     }
     if (status === "restarting") {
-      this.#session?.list.forgetPython();
+      this.#session?.list.runs.forgetPython();
       if (reason) toast(reason);
     }
     if (status === "ready" && !this.#offline) {

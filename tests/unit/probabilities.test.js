@@ -20,6 +20,7 @@ test("probabilities are found in every notation, grouped by their choice", () =>
     ["(0.1::a ; 0.2::b) <- c.", ["0.1 0.2"]],
     ["d(X):discrete(X, [1:0.25, 0:0.75]).", ["0.25 0.75"]],
     ["c ~ finite([0.4:a, 0.6:b]) := true.", ["0.4 0.6"]],
+    ["values(bit, [0, 1], [0.4, 0.6]). map_query 0.1::a. b:0.2:-\\+a.", ["0.4 0.6", "0.1", "0.2"]],
     [":- set_sw(coin, [0.5, 0.5]).", ["0.5 0.5"]],
     [
       "x(X):bernoulli(X, 0.3). y ~ bernoulli(0.2). z(X):binomial(X, 1, 0.5).",

@@ -1,28 +1,25 @@
-/** The notebook's cells on the page: which is selected, and running them. */
+/** The notebook's cells on the page: their order, and which is selected. */
 
 import { Plus } from "lucide";
-import { debounce, h } from "../dom.js";
+import { h } from "../dom.js";
 import { count } from "../format.js";
 import { KINDS, MAX_CELLS, isProse } from "../notebook/content.js";
-import { isBif } from "../notebook/notations.js";
-import { Provenance } from "../notebook/provenance.js";
 import { cellsSeenBy } from "../notebook/scope.js";
 import { icon } from "../ui/icons.js";
-import { announce, toast } from "../ui/notices.js";
+import { toast } from "../ui/notices.js";
 import { CellToolbar } from "./cell-toolbar.js";
 import { CellView } from "./cell-view.js";
 import { handleKeys } from "./keys.js";
+import { NotebookRuns } from "./notebook-runs.js";
 
 /** @import { Place } from "../kernel/protocol.js" */
 /** @import { Cell, Kind } from "../notebook/content.js" */
-/** @import { KeptOutput } from "../notebook/kept.js" */
 /** @import { Notebook } from "../notebook/notebook.js" */
 /** @import { Engine } from "./engine.js" */
 
 /** Editors are made for the first screen at once, for the next cells soon, and for the rest when near. */
 const MOUNTED_AT_ONCE = 8;
 const MOUNTED_SOON = 80;
-const STALE_DELAY = 120;
 
 export class CellList {
   /** @type {Cell | undefined} */
@@ -30,11 +27,9 @@ export class CellList {
   /** @type {Map<Cell, CellView>} Deleted cells stay, so that undo brings their output back. */
   #views = new Map();
   #cells = h("div", { class: "cells" });
-  #onOutput;
   /** @type {CellView | undefined} */
   #lit;
   #toolbar = new CellToolbar(this);
-  #checkStaleSoon = debounce(() => this.#checkStale(), STALE_DELAY);
   #nearViewport = new IntersectionObserver(
     (entries) =>
       entries.forEach(
@@ -51,21 +46,17 @@ export class CellList {
   constructor(notebook, engine, onOutput) {
     this.notebook = notebook;
     this.engine = engine;
-    this.provenance = new Provenance(notebook, Date.now());
-    this.#onOutput = onOutput;
+    this.runs = new NotebookRuns(this, onOutput);
     this.element = h("div", { class: "notebook", tabindex: -1 }, this.#cells, this.#addBar());
     this.#cells.addEventListener("focusin", ({ target }) => this.#mark(this.#viewAt(target)?.cell));
     handleKeys(this);
-    notebook.subscribe(({ type }) => {
-      if (type === "cells") this.#arrange();
-      this.#checkStaleSoon();
-    });
+    notebook.subscribe(({ type }) => type === "cells" && this.#arrange());
     this.#arrange();
   }
 
   /** Call once the list is in the page. */
   start() {
-    const views = this.#allViews();
+    const views = this.views;
     for (const view of views.slice(0, MOUNTED_AT_ONCE)) view.mount();
     const later = views.slice(MOUNTED_AT_ONCE, MOUNTED_SOON);
     const mountNext = () => {
@@ -74,35 +65,6 @@ export class CellList {
       setTimeout(mountNext);
     };
     setTimeout(mountNext);
-  }
-
-  /**
-   * Shows the outputs of the last visit, and runs the cells that run by themselves.
-   * @param {Map<string, KeptOutput>} kept
-   * @param {boolean} withForms Queries with parameters run too, to show their forms.
-   */
-  resume(kept, withForms) {
-    const views = this.#allViews().filter(({ cell }) => !isProse(cell) && cell.text.trim());
-    for (const { cell, runner } of views) {
-      const output = kept.get(cell.name);
-      if (output) runner.restore(output);
-    }
-    this.#checkStale();
-    // Python waits for the user.
-    for (const { cell, runner, element } of views) {
-      const hasForm = withForms && /\bparameters\(/.test(cell.text);
-      const asked = cell.kind === "query" && (cell.attributes["data-run"] === "onload" || hasForm);
-      if (element.dataset.state !== "idle" || !(asked || cell.kind === "data")) continue;
-      if (runner.earlier) runner.refresh();
-      else runner.start();
-    }
-  }
-
-  /** @returns {[name: string, output: KeptOutput][]} */
-  outputs() {
-    return this.#allViews().flatMap(({ cell, runner: { kept } }) =>
-      kept ? [[cell.name, kept]] : [],
-    );
   }
 
   destroy() {
@@ -160,7 +122,7 @@ export class CellList {
   }
 
   get breakpoints() {
-    return this.#allViews().flatMap((view) => view.breakpoints);
+    return this.views.flatMap((view) => view.breakpoints);
   }
 
   /**
@@ -195,66 +157,12 @@ export class CellList {
     this.select(cell && this.notebook.cells.includes(cell) ? cell : this.selected, "cell");
   }
 
-  runAll() {
-    for (const view of this.#allViews()) view.run();
-  }
-
-  clearOutputs() {
-    for (const view of this.#allViews()) if (!isProse(view.cell)) view.runner.reset();
-    this.#onOutput(false);
-  }
-
-  /** Python's variables and facts are gone from the engine. */
-  forgetPython() {
-    for (const { cell, runner } of this.#allViews())
-      if (cell.kind === "python" && !runner.earlier) this.provenance.lose(cell);
-    this.#checkStale();
-  }
-
-  /**
-   * Brings the answers that rest on a program up to date with a probability that is moving.
-   * @param {Cell} program
-   * @param {boolean} settled Until then, only the answers on the screen follow.
-   */
-  follow(program, settled) {
-    const { cells } = this.notebook;
-    for (const { cell, runner, element } of this.#allViews()) {
-      if (!["query", "program"].includes(cell.kind) || !runner.follows) continue;
-      if (!cellsSeenBy(cells, cell).includes(program)) continue;
-      const { top, bottom } = element.getBoundingClientRect();
-      const wanted = settled || (top < innerHeight && bottom > 0);
-      if (wanted && this.provenance.isStale(cell)) runner.refresh();
-    }
-  }
-
-  /** Runs a query that draws a program, adding it below unless it is there. @param {Cell} program */
-  draw(program) {
-    const text = isBif(program.text) ? "network." : "draw_model.";
-    const { cells } = this.notebook;
-    const next = cells[cells.indexOf(program) + 1];
-    this.#mark(program);
-    const query =
-      next?.text === text ? next : this.insert({ kind: "query", text }, "below", "cell");
-    if (query) this.viewOf(query).run();
-  }
-
-  /** @param {Cell} cell @param {boolean} live */
-  afterRun(cell, live) {
-    this.#checkStaleSoon();
-    this.#onOutput(live);
-    const view = this.viewOf(cell);
-    const failed = view.element.dataset.state === "error";
-    if (!live && (cell.kind === "program" || (failed && cell.kind === "query"))) view.check();
-    if (cell === this.selected || failed) {
-      announce(`${cell.name}: ${view.runner.output.element.textContent?.slice(0, 200) || "done"}`);
-    }
-  }
-
   get #position() {
     return this.selected ? this.notebook.cells.indexOf(this.selected) : -1;
   }
 
-  #allViews() {
+  /** In page order. */
+  get views() {
     return this.notebook.cells.map((cell) => this.viewOf(cell));
   }
 
@@ -265,14 +173,9 @@ export class CellList {
     return cell && this.viewOf(cell);
   }
 
-  #checkStale() {
-    const known = new Map();
-    for (const view of this.#allViews()) view.runner.checkStale(known);
-  }
-
   /** Makes the page's cells those of the notebook, moving as few as it can. */
   #arrange() {
-    const views = this.#allViews();
+    const views = this.views;
     const wanted = new Set(views.map(({ element }) => /** @type {Element} */ (element)));
     const present = [...this.#cells.children];
     const position = this.selected ? present.indexOf(this.viewOf(this.selected).element) : -1;
@@ -280,7 +183,7 @@ export class CellList {
       if (wanted.has(element) || !element.parentNode) continue;
       element.remove();
       runner.cancel();
-      if (cell.kind === "python") this.provenance.lose(cell);
+      if (cell.kind === "python") this.runs.provenance.lose(cell);
     }
     let cursor = this.#cells.firstElementChild;
     for (const view of views) {
@@ -298,7 +201,7 @@ export class CellList {
     this.selected = cell;
     const { cells } = this.notebook;
     const seen = new Set(cell?.kind === "query" ? cellsSeenBy(cells, cell) : []);
-    for (const view of this.#allViews()) {
+    for (const view of this.views) {
       view.element.classList.toggle("selected", view.cell === cell);
       view.element.classList.toggle("seen", seen.has(view.cell));
       const tabIndex = view.cell === (cell ?? cells[0]) ? 0 : -1;

@@ -105,9 +105,9 @@ export class CellRun {
 
   /** A cell that is running is run again only if it has changed, and then when it has ended. */
   async start() {
-    const { engine, provenance } = this.#list;
+    const { engine, runs } = this.#list;
     const underWay = this.#running && !this.#running.control.signal.aborted && !engine.stopping;
-    if (this.#waiting || (underWay && !provenance.isStale(this.#cell))) return;
+    if (this.#waiting || (underWay && !runs.provenance.isStale(this.#cell))) return;
     await this.#fetch({ limit: firstAnswers(this.#cell) }, false);
   }
 
@@ -138,7 +138,7 @@ export class CellRun {
 
   /** @returns {KeptOutput | null} */
   get kept() {
-    const run = this.#list.provenance.runOf(this.#cell);
+    const run = this.#list.runs.provenance.runOf(this.#cell);
     // While a live run is under way, the output is not yet that run's.
     if (!run || !this.#ending || this.#running?.live) return null;
     return { items: this.output.items, ending: this.#ending, run };
@@ -146,8 +146,8 @@ export class CellRun {
 
   /** Shows the output of an earlier visit, unless the cell has run in this one. @param {KeptOutput} kept */
   restore({ items, ending, run }) {
-    if (this.#list.provenance.runOf(this.#cell)) return;
-    this.#list.provenance.restore(this.#cell, run);
+    if (this.#list.runs.provenance.runOf(this.#cell)) return;
+    this.#list.runs.provenance.restore(this.#cell, run);
     this.earlier = true;
     for (const item of items) this.#take(item);
     this.#finish(ending);
@@ -158,7 +158,7 @@ export class CellRun {
   checkStale(known) {
     if (this.#running?.live && this.#ending) return;
     const made = this.#ending || this.#running;
-    const stale = Boolean(made) && this.#list.provenance.isStale(this.#cell, known);
+    const stale = Boolean(made) && this.#list.runs.provenance.isStale(this.#cell, known);
     if (stale === this.stale) return;
     this.stale = stale;
     this.#show();
@@ -209,7 +209,8 @@ export class CellRun {
 
   /** @param {RunOptions} options @param {boolean} live */
   async #fetch(options, live) {
-    const { provenance, engine } = this.#list;
+    const { engine } = this.#list;
+    const { provenance } = this.#list.runs;
     /** @type {Attempt} */
     const attempt = { control: new AbortController(), live, started: 0, estimates: false };
     const { signal } = attempt.control;
@@ -266,7 +267,7 @@ export class CellRun {
     }
     if (!this.#running && !this.#waiting) this.progress.hide();
     this.#show();
-    if (attempt.started) this.#list.afterRun(this.#cell, live);
+    if (attempt.started) this.#list.runs.afterRun(this.#cell, live);
   }
 
   /** Holding the height keeps the page from jumping while the output is away. */

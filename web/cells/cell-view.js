@@ -85,7 +85,7 @@ export class CellView {
       this.runner.status,
     );
     this.runner.reset();
-    this.#list.provenance.lose(this.cell);
+    this.#list.runs.provenance.lose(this.cell);
     this.#editor?.underline([]);
     this.#configureEditor();
     const folded = kind === "data" ? text : kind === "program" && isBulky(this.cell);
@@ -131,7 +131,7 @@ export class CellView {
       this.#isProlog ? prologHelp(() => ownPredicates(cell, this.#list)) : [],
       kind === "python" ? pythonHelp() : [],
       kind === "program"
-        ? draggableProbabilities((settled) => this.#list.follow(cell, settled))
+        ? draggableProbabilities((settled) => this.#list.runs.follow(cell, settled))
         : [],
     ];
     this.#editor?.configure(kind, `Text of ${KINDS[kind].label} cell ${name}`, help);

@@ -94,7 +94,7 @@ export const COMMANDS = {
     label: "Run every cell",
     keys: ["Mod+Shift+Enter"],
     whileTyping: true,
-    run: (list) => list.runAll(),
+    run: (list) => list.runs.all(),
   },
   stop: { label: "Stop", keys: ["I I"], run: (list) => list.engine.stop() },
   edit: {

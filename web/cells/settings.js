@@ -88,7 +88,7 @@ function textSetting(cell, list) {
 
 /** @param {Cell} cell @param {CellList} list @returns {Setting} */
 function drawSetting(cell, list) {
-  const element = button("Draw", () => list.draw(cell), "chip");
+  const element = button("Draw", () => list.runs.draw(cell), "chip");
   element.title = "Draw the model";
   return { element, update: () => {} };
 }
@@ -145,7 +145,7 @@ function seesSetting(cell, list) {
     const { cells } = list.notebook;
     const seen = new Set(cellsSeenBy(cells, cell));
     const items = cells
-      .filter((other) => seen.has(other) || list.provenance.suppliesPredicates(other))
+      .filter((other) => seen.has(other) || list.runs.provenance.suppliesPredicates(other))
       .map((other) => ({
         label: `${KINDS[other.kind].label} ${other.name}`,
         hint: other.text.slice(0, 500).trim().split("\n", 1)[0].slice(0, 32),

@@ -9,7 +9,7 @@ const TOKEN =
 const TAKES_A_LIST = /^(discrete|finite|multinomial|set_sw)$/;
 /** The distributions whose last argument is a probability. */
 const TAKES_A_CHANCE = /^(bernoulli|binomial|geometric|negative_binomial|pascal)$/;
-const NECK = /^(:-|<-|:=|-->)$/;
+const NECK = /^(:-|<-|:=|-->)/;
 /** A choice that adds up to within this of 1 is meant to have no other outcome. */
 const ROUNDING = 0.0011;
 
@@ -38,7 +38,10 @@ export function choicesIn(text) {
     } else if (token.text === "~") {
       distributional = true;
     } else if (/^[([{]$/.test(token.text)) {
-      const isDistribution = token.text === "[" && TAKES_A_LIST.test(open.at(-1)?.name ?? "");
+      const name = open.at(-1)?.name ?? "";
+      // PRISM's `values/3` lists the outcomes first.
+      const isSecondList = name === "values" && tokens[index - 2]?.text === "]";
+      const isDistribution = token.text === "[" && (TAKES_A_LIST.test(name) || isSecondList);
       const group = isDistribution ? groups[groups.push([]) - 1] : undefined;
       open.push({ name: token.text === "(" ? before : token.text, group });
     } else if (/^[)\]}]$/.test(token.text)) {
@@ -61,7 +64,7 @@ export function choicesIn(text) {
 
 /** `0.3::a` or `a:0.3`, and not part of a longer expression. @param {string} before @param {string} after */
 const isHead = (before, after) =>
-  (/^[.;(]$/.test(before) && after.startsWith("::")) ||
+  (/^([.;(]|map_query)$/.test(before) && after.startsWith("::")) ||
   (before === ":" && (/^[.;)]$/.test(after) || NECK.test(after)));
 
 /**

@@ -20,13 +20,17 @@ test("a gallery notebook stays as published, and editing makes a copy", async ({
   await expect(app.editor("q1")).toContainText("% mine");
 });
 
-test("every gallery notebook runs without an error, offline", async ({ browser, baseURL }) => {
+test("offline, the manual opens and every gallery notebook runs without an error", async ({ browser, baseURL }) => {
   test.slow();
   const context = await browser.newContext({ baseURL });
   const app = await new App(await context.newPage()).visit();
   await app.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
   await context.setOffline(true);
   await app.page.reload();
+  await app.button("Manual").click();
+  await app.page.getByRole("searchbox").fill("prob/2");
+  await expect(app.page.locator(".signature").first()).toContainText("prob(");
+  await app.button("Close").click();
   for (const name of EXAMPLES) {
     await test.step(name, async () => {
       const link = app.library().locator(`a[href="#example=${name}"]`);
