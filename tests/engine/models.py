@@ -10,11 +10,9 @@ from pathlib import Path
 import pytest
 
 from hornbook.model.loader import ModelLoader
-from hornbook.model.rules import Model
 from hornbook.notebook.programs import new_machine
 from hornbook.prolog.loader import Source
 from hornbook.prolog.messages import describe
-from hornbook.prolog.randomness import Randomness
 from hornbook.terms.errors import PrologError
 from hornbook.terms.term import CONS, NIL, deref, list_items
 
@@ -31,8 +29,8 @@ class Loaded:
         self.loader = ModelLoader(self.machine)
         problems = self.loader.load([Source("model", text)])
         assert not [problem for problem in problems if problem.severity == "error"]
-        self.machine.state(Model).settings.update(settings)
-        self.machine.state(Randomness).seed(seed)
+        self.machine.model.settings.update(settings)
+        self.machine.randomness.seed(seed)
 
     def ask(self, goal):
         """The value of X in the first answer, with lists and compounds as Python's."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
-from ..terms.place import Origin
+from ..terms.place import Origin, Place
 from ..terms.term import Term, Var, deref
 from ..terms.walk import copy
 
@@ -20,20 +20,56 @@ Pattern: TypeAlias = tuple[int, ...]
 ALIVE = (1 << 30) - 1  # the largest integer that Python compares on its fast path
 _DEEP_KEY_LENGTH = 40
 _UNLINK_DISTANCE = 8
+_COLUMNS = 1 << 20
 
 
 class Clause:
+    """A fact without variables that was asserted. There may be millions, so it holds little."""
+
+    __slots__ = ("born", "died", "head", "rank")
+    body: Term = "true"
+    ground = True
+
+    def __init__(self, head: Term) -> None:
+        self.head = head
+        self.born = self.rank = 0
+        self.died = ALIVE
+
+    @property
+    def origin(self) -> Origin | None:
+        return None
+
+    def renamed(self) -> tuple[Term, Term]:
+        return self.head, self.body
+
+
+class Row(Clause):
+    """One of a great many facts that were read. Of its text it keeps only where that starts."""
+
+    __slots__ = ("_cell", "_spot")
+
+    def __init__(self, head: Term, place: Place) -> None:
+        super().__init__(head)
+        self._cell = place.cell
+        self._spot = place.line * _COLUMNS + min(place.column, _COLUMNS - 1)
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(Place(self._cell, *divmod(self._spot, _COLUMNS)))
+
+
+class FullClause(Clause):
     """Its variables are never bound. `ground` marks a fact without any."""
 
-    __slots__ = ("body", "born", "calls", "code", "died", "ground", "head", "origin", "rank")
+    __slots__ = ("body", "calls", "code", "ground", "origin")
+    origin: Origin | None
 
-    def __init__(self, head: Term, body: Term, ground: bool, origin: Origin | None = None) -> None:
-        self.head = head
+    def __init__(self, head: Term, body: Term, ground: bool, origin: Origin | None) -> None:
+        super().__init__(head)
         self.body = body
         self.ground = ground
         self.origin = origin
-        self.born = self.rank = self.calls = 0
-        self.died = ALIVE
+        self.calls = 0
         self.code: dict[str, Callable[..., Any]] | None = None
 
     def renamed(self) -> tuple[Term, Term]:
@@ -90,11 +126,13 @@ class Index:
         self.pattern = pattern
         self._only = abs(pattern[0]) if len(pattern) == 1 else 0
         self.first: dict[Hashable, Node] = {}
-        self.last: dict[Hashable, Node] = {}
+        self._last: dict[Hashable, Node] = {}  # of the chains that have had more than one node
 
     def key_of(self, head: Term) -> Hashable:
         if self._only and (type(key := head[self._only]) is int or type(key) is str):
             return key
+        if not self.pattern:
+            return ()
         keys = []
         for position in self.pattern:
             key = head[position] if position > 0 else _deep_key(head[-position])
@@ -106,32 +144,37 @@ class Index:
         return keys[0] if len(keys) == 1 else tuple(keys)
 
     def fill(self, clauses: Sequence[Clause]) -> None:
-        first, last = self.first, self.last
+        first, last = self.first, self._last
         first.clear()
         last.clear()
         for clause in reversed(clauses):
-            key = self.key_of(clause.head) if self.pattern else ()
+            key = self.key_of(clause.head)
             following = first.get(key)
-            node = first[key] = [clause, following]
-            if following is None:
-                last[key] = node
+            first[key] = [clause, following]
+            if following is not None and following[1] is None:
+                last[key] = following
 
     def add(self, clause: Clause, at_front: bool) -> None:
-        key = self.key_of(clause.head) if self.pattern else ()
-        if key not in self.first:
-            self.first[key] = self.last[key] = [clause, None]
+        key = self.key_of(clause.head)
+        chain = self.first.get(key)
+        if chain is None:
+            self.first[key] = [clause, None]
         elif at_front:
-            self.first[key] = [clause, self.first[key]]
+            self.first[key] = [clause, chain]
+            self._last.setdefault(key, chain)
         else:
-            node = [clause, None]
-            self.last[key][1] = node
-            self.last[key] = node
+            last: Node = self._last.get(key, chain)
+            last[1] = self._last[key] = [clause, None]
 
     def unlink(self, clause: Clause, distance: int) -> bool:
         """Remove a clause near its chain's start, copying what is before it for running calls."""
-        key = self.key_of(clause.head) if self.pattern else ()
-        before: list[Clause] = []
+        key = self.key_of(clause.head)
         node = self.first[key]
+        if node[1] is None:
+            del self.first[key]
+            self._last.pop(key, None)
+            return True
+        before: list[Clause] = []
         while node[0] is not clause:
             if len(before) == distance:
                 return False
@@ -144,9 +187,10 @@ class Index:
             if earlier.died == ALIVE:
                 node = [earlier, node]
                 if node[1] is None:
-                    self.last[key] = node
+                    self._last[key] = node
         if node is None:
-            del self.first[key], self.last[key]
+            del self.first[key]
+            self._last.pop(key, None)
         else:
             self.first[key] = node
         return True
@@ -174,8 +218,10 @@ class Predicate:
         self.version = 0
         self.count = 0
         self.not_ground = 0
-        self._all = Index(())
-        self._indexes: dict[Pattern, Index] = {(): self._all}
+        # Every clause, with some that are erased: those put in front, last first, and the others.
+        self._front: list[Clause] = []
+        self._back: list[Clause] = []
+        self._indexes: dict[Pattern, Index] = {}
         self._variables_at = [0] * (arity + 1)
         self._indexable: Sequence[int] | None = None
         self._still_linked = 0
@@ -190,7 +236,7 @@ class Predicate:
 
     @property
     def clauses(self) -> list[Clause]:
-        return list(_walk(self._all.first.get(())))
+        return [clause for clause in self._front[::-1] + self._back if clause.died == ALIVE]
 
     def index(self, pattern: Pattern) -> Index:
         index = self._indexes.get(pattern)
@@ -251,8 +297,12 @@ class Predicate:
                 self._variables_at[position] += change
 
     def add(self, clause: Clause, at_front: bool = False) -> None:
-        clause.born = self.version = self.version + 1
-        clause.rank = -clause.born if at_front else clause.born
+        clause.born = clause.rank = self.version = self.version + 1
+        if at_front:
+            clause.rank = -clause.born
+            self._front.append(clause)
+        else:
+            self._back.append(clause)
         self.count += 1
         if not clause.ground:
             self._tally(clause, 1)
@@ -271,8 +321,11 @@ class Predicate:
         for index in self._indexes.values():
             if not index.unlink(clause, _UNLINK_DISTANCE if index.pattern or self.count < 8 else 0):
                 self._still_linked += 1
-        if self._still_linked > self.count + _UNLINK_DISTANCE:
+        most = self.count + _UNLINK_DISTANCE
+        if self._still_linked > most:
             self._relink(self.clauses)
+        elif len(self._front) + len(self._back) > 2 * most:
+            self._front, self._back = [], self.clauses
 
     def clear(self) -> None:
         self.version += 1
@@ -295,6 +348,6 @@ class Predicate:
         self._relink(clauses)
 
     def _relink(self, clauses: list[Clause]) -> None:
-        self._still_linked = 0
+        self._front, self._back, self._still_linked = [], clauses, 0
         for index in self._indexes.values():
             index.fill(clauses)

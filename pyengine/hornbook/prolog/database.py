@@ -8,7 +8,7 @@ from ..terms.errors import permission_error, type_error
 from ..terms.place import Origin
 from ..terms.term import Term, Var, deref, indicator, is_compound
 from ..terms.walk import copy, is_ground
-from .clauses import Clause, Predicate, TablePlan
+from .clauses import Clause, FullClause, Predicate, TablePlan
 from .core import CONTROL_CONSTRUCTS, is_protected
 from .modes import Key as Key
 from .registry import wrong_type
@@ -63,13 +63,15 @@ def make_clause(term: Term, origin: Origin | None = None) -> Clause:
             if type(arg) is not str and type(arg) is not int and type(arg) is not float:
                 break
         else:
-            return Clause(term, "true", True, origin)
+            return FullClause(term, "true", True, origin) if origin else Clause(term)
     renamed: dict[Var, Term] = {}
     if origin is None:
         term = copy(term, renamed)
     head, body = head_and_body(term)
     if type(body) is str and body == "true":
-        return Clause(head, body, is_ground(head) if origin else not renamed, origin)
+        if origin is None and not renamed:
+            return Clause(head)
+        return FullClause(head, body, is_ground(head), origin)
     pending = [body]
     while pending:
         goal = pending.pop()
@@ -77,7 +79,7 @@ def make_clause(term: Term, origin: Origin | None = None) -> Clause:
             raise type_error("callable", body)
         if type(goal) is tuple and indicator(goal) in CONTROL_CONSTRUCTS:
             pending += goal[1:]
-    return Clause(head, ("call", body) if type(body) is Var else body, False, origin)
+    return FullClause(head, ("call", body) if type(body) is Var else body, False, origin)
 
 
 def _indicator_term(key: Key) -> Term:
@@ -125,8 +127,10 @@ class Database:
         return predicate
 
     def add(self, clause: Clause, at_front: bool = False) -> None:
-        key = indicator(clause.head)
-        self.dynamic(key).add(clause, at_front)
+        head = clause.head
+        key = (head[0], len(head) - 1) if type(head) is tuple else (head, 0)
+        predicate = self.predicates.get(key)
+        (predicate if predicate and predicate.dynamic else self.dynamic(key)).add(clause, at_front)
         self.changes += 1
         if self._journals and key not in self._journals[-1].saved:
             self._journals[-1].added.append((key, clause))

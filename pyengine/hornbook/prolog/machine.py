@@ -15,7 +15,7 @@ from ..terms.term import Term, indicator
 from ..terms.unify import mark, undo
 from . import watchdog
 from .attributes import attributes, constraints_in
-from .clauses import Clause, TablePlan
+from .clauses import Clause, Row, TablePlan
 from .compiler.linker import Linker
 from .database import Journal, make_clause
 from .definitions import Definitions
@@ -34,6 +34,7 @@ State = TypeVar("State")
 
 # Python code that calls back into Prolog recurses in C, where Pyodide has little room.
 MAX_NESTED_CALLBACKS = 60
+_MOST_FACTS_WITH_TEXT = 500
 _STORED_BY_PROGRAMS = ("operators", "flags", "global_state")
 
 
@@ -61,6 +62,7 @@ class Machine(Definitions):
     ROLLED_BACK: ClassVar[tuple[str, ...]] = (*_STORED_BY_PROGRAMS, "streams", "loaded_files")
 
     def __init__(self) -> None:
+        self.linker: Linker
         super().__init__(lambda key: self.linker.forget(key), self.once)
         self.operators = Operators()
         self.streams = Streams()
@@ -106,7 +108,10 @@ class Machine(Definitions):
     def add_clause(self, term: Term, origin: Origin | None = None) -> None:
         """Add a clause as loading a file does."""
         clause = make_clause(term, origin)
-        self.database.redefine(indicator(clause.head)).add(clause)
+        predicate = self.database.redefine(indicator(clause.head))
+        if origin and clause.ground and predicate.count >= _MOST_FACTS_WITH_TEXT:
+            clause = Row(clause.head, origin.place)
+        predicate.add(clause)
         self.notice(clause)
 
     def notice(self, clause: Clause) -> None:

@@ -1,4 +1,5 @@
 import random
+import sys
 
 import pytest
 
@@ -80,3 +81,11 @@ def test_a_savepoint_takes_back_what_a_program_stored_and_keeps_compiled_code(se
         machine.restore(savepoint, release=last)
         assert prolog.answers("p(X) ; q(X) ; nb_current(k, X)") == ["1", "2", "1"]
     assert machine.generation == generation
+
+
+def test_one_of_a_great_many_facts_keeps_its_place_and_little_else(session):
+    prolog = session("".join(f"  p({n}).\n" for n in range(600)))
+    last = prolog.machine.predicates["p", 1].clauses[-1]
+    assert last.origin.place == ("program", 600, 3)
+    assert sys.getsizeof(last) <= 80
+    assert prolog.answers("p(X), X > 597") == ["598", "599"]

@@ -8,7 +8,7 @@ from ...terms.place import Origin
 from ...terms.term import Term, conjunction, indicator, new_var, operands
 from ...terms.unify import this_thread
 from ..catalogue import constraining_predicates
-from ..clauses import Clause, Predicate
+from ..clauses import Clause, FullClause, Predicate
 from ..database import Key
 from ..definitions import Definitions
 from ..registry import Builtin
@@ -71,7 +71,8 @@ class Linker:
         for predicate in self.machine.all_predicates():
             if predicate.not_ground:
                 for clause in predicate.clauses:
-                    clause.code = None
+                    if isinstance(clause, FullClause):
+                        clause.code = None
         for key in list(self._links):
             self.forget(key)
 

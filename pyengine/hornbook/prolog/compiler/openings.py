@@ -68,7 +68,7 @@ def loop_operands(procedure: Procedure) -> list[int]:
     """The arguments that a rule which ends by calling its own predicate does arithmetic on."""
     found: dict[int, None] = {}
     for rule in procedure.rules:
-        if procedure.owner in last_calls(rule.body):
+        if procedure.owner and procedure.owner in last_calls(rule.body):
             goals = (*(rule.guard or ()), *rule.body)
             operands = [var for goal in goals if _is_arithmetic(goal) for var in goal.variables]
             found.update(

@@ -2,7 +2,7 @@
 
 from ...terms.term import Term, conjunction, deref, indicator, operands
 from ...terms.unify import unify
-from ..clauses import Clause, Node, Predicate, visible
+from ..clauses import Clause, FullClause, Node, Predicate, visible
 from ..core import CONTROL_CONSTRUCTS
 from ..results import (
     FAIL,
@@ -139,7 +139,7 @@ class _RuleRunner:
         self._predicate = predicate
         self._modes = modes
 
-    def code_for(self, clause: Clause) -> Function:
+    def code_for(self, clause: FullClause) -> Function:
         if clause.code and (code := clause.code.get(self._modes)):
             return code
         clause.calls += 1
@@ -153,7 +153,7 @@ class _RuleRunner:
             return self._compiled(clause)
         return lambda inputs, alternative: self._interpret(clause, inputs, alternative)
 
-    def _compiled(self, clause: Clause) -> Function:
+    def _compiled(self, clause: FullClause) -> Function:
         linker, modes = self._linker, self._modes
         procedure = linker.part_of(self._predicate, [clause])
         link = Link("clause", 2, lambda link, _: clause_function(linker, procedure, modes, link))

@@ -108,7 +108,7 @@ class Matcher(Values):
                 scope.values[pattern] = local
             else:
                 left.append((local, pattern, place))
-        left.sort(key=lambda pair: (not self.only_reads(*pair, scope), _cost(pair[1])))
+        left.sort(key=lambda x: (not self.only_reads(x[0], x[1], x[2], scope), _cost(x[1])))
         for local, pattern, place in left:
             self.match(local, pattern, place, scope)
 

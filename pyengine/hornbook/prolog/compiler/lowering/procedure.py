@@ -230,6 +230,7 @@ class Clauses(Body):
     def _take_variables(self, rule: Rule, scope: Scope) -> list[tuple[str, Term, Place | None]]:
         """Name the first occurrences of variables, and return what is left to match."""
         left: list[tuple[str, Term, Place | None]] = []
+        pending: list[tuple[str, Term, Place]]
         pending = [(local, rule.args[p], (rule, p)) for p, local in self._arguments.items()]
         for local, pattern, place in pending:
             if type(pattern) is Var and pattern not in scope.values:
