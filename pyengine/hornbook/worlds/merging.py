@@ -7,12 +7,14 @@ vary by world. Each world still gets its own answers in its own order.
 
 from __future__ import annotations
 
+from functools import partial
+
 from ..terms.errors import PrologError
 from ..terms.term import Term
 from .layers import Layers
 from .nature import DUPLICATES, Nature, Site
 from .search import Branch, Frame, Point, Search, Step, each_of
-from .sets import Worlds
+from .sets import Outcomes, Worlds
 from .terms import is_constrained, unify_in, variables_at
 
 
@@ -126,19 +128,22 @@ class Collector(Point):
             return self._run_again(solver, self.following, self.callers)
         if self.layers is None:
             return None
-        both, frame = solver.sets.both, self.frame
+        both = solver.sets.both
         answers = [*self.layers.merged(), (None, self.unfinished)]
-
-        def enter(answer: Term, worlds: Worlds) -> Branch:
-            if answer is None:
-                return self._run_again(solver, _SkipFirst(self), worlds)
-            if isinstance(answer, PrologError):
-                return solver.throw(answer, frame, worlds)
-            worlds = unify_in(self.variables, answer, worlds)
-            return (self.following, frame, worlds) if worlds else None
-
         live = [(answer, part) for answer, of in answers if (part := both(self.callers, of))]
-        return each_of(solver, live, enter)
+        return each_of(solver, self.arranged(live), partial(self.enter, solver))
+
+    def arranged(self, answers: Outcomes) -> Outcomes:
+        """The options to `enter`. None stands for running the goal again."""
+        return answers
+
+    def enter(self, solver: Search, answer: Term, worlds: Worlds) -> Branch:
+        if answer is None:
+            return self._run_again(solver, _SkipFirst(self), worlds)
+        if isinstance(answer, PrologError):
+            return solver.throw(answer, self.frame, worlds)
+        worlds = unify_in(self.variables, answer, worlds)
+        return (self.following, self.frame, worlds) if worlds else None
 
     def _run_again(self, solver: Search, receiver: Step, worlds: Worlds) -> Branch:
         frame = Frame(self.slots, len(solver.points), receiver, self.frame, self.observed)

@@ -76,6 +76,13 @@ def _guards(clause: Clause, arity: int) -> list[tuple[str, Term, Term]]:
     return guards
 
 
+class Loop(NamedTuple):
+    """A random predicate that recurs by last calls."""
+
+    step: Nature  # of what precedes them
+    forks: bool  # whether there are several
+
+
 class Procedure:
     """Each clause is prepared when first tried, and then kept."""
 
@@ -83,11 +90,10 @@ class Procedure:
         self,
         predicate: Predicate,
         prepare: Callable[[Predicate, Clause], PreparedClause],
-        forking_step: Nature | None,
+        loop: Loop | None,
     ) -> None:
         self.predicate = predicate
-        # If it can recur by several last calls, the nature of what precedes them.
-        self.forking_step = forking_step
+        self.loop = loop
         self._prepare = prepare
         self._prepared: dict[Clause, PreparedClause] = {}
         self._all: list[PreparedClause] = []

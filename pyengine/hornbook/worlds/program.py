@@ -19,7 +19,7 @@ from .constructs import FAIL, Catch, Cut, Either, IfThenElse, Not
 from .machine import WorldsMachine
 from .nature import DUPLICATES, ORDER, SET, Nature, Site
 from .primitives import PRIMITIVES
-from .procedures import PreparedClause, Procedure
+from .procedures import Loop, PreparedClause, Procedure
 from .search import RETURN, Step
 from .strategy import Strategy
 from .templates import Layout
@@ -46,8 +46,7 @@ class Program:
 
     def procedure(self, predicate: Predicate) -> Procedure:
         if predicate not in self._procedures:
-            step = self._forking_step(predicate)
-            self._procedures[predicate] = Procedure(predicate, self._prepare, step)
+            self._procedures[predicate] = Procedure(predicate, self._prepare, self._loop(predicate))
         return self._procedures[predicate]
 
     def _prepare(self, predicate: Predicate, clause: Clause) -> PreparedClause:
@@ -78,16 +77,18 @@ class Program:
         declaration = predicate.module and self.machine.declaration(predicate.key, predicate.module)
         return bool(declaration and declaration.takes_goals)
 
-    def _forking_step(self, predicate: Predicate) -> Nature | None:
+    def _loop(self, predicate: Predicate) -> Loop | None:
         nature = self._nature_of(predicate)
         if predicate.module is not None or not nature.random or nature.ends or nature.repeats:
             return None
         before: list[Term] = []
         last = [goal for clause in predicate.clauses for goal in _last_goals(clause.body, before)]
         others = [goal for goal in last if not self._is_recursion(goal)]
-        if len(last) - len(others) < 2:
+        if len(last) == len(others):
             return None
-        return self.nature_of_goal(conjunction(before + others), None)
+        step = self.nature_of_goal(conjunction(before + others), None)
+        step = step._replace(switches=nature.switches)
+        return Loop(step, len(last) - len(others) > 1)
 
     def _is_recursion(self, goal: Term) -> bool:
         target = self.machine.predicates.get(indicator(goal))

@@ -77,6 +77,12 @@ class Frame:
         self.path: Any = parent.path if parent else None  # the guarded calls that it is inside
         self.site: Site | None = parent.site if parent else None  # the user's latest call
 
+    def with_slots(self, slots: list[Term]) -> Frame:
+        """A frame in the same place, for another goal."""
+        twin = Frame(slots, self.barrier, self.after, self.parent, self.observed)
+        twin.table, twin.path, twin.site = self.table, self.path, self.site
+        return twin
+
 
 class _Return(Step):
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:

@@ -1,19 +1,24 @@
 """When sampled worlds merge a goal's answers, and when they remember them."""
 
-from ...terms.term import Term, Var, deref, new_var
+from ...terms.term import Term, deref
 from ...terms.unify import bind
-from ..calls import CALL, Call
+from ..calls import Call
 from ..constructs import Merge
-from ..merging import Collector
 from ..nature import Nature
 from ..procedures import Procedure
-from ..search import RETURN, Branch, Frame, Search, Step
+from ..search import RETURN, Branch, Frame, Search
 from ..sets import Unbatchable, Worlds
+from ..terms import is_small
+from .loops import Round
 
 
 def _can_collect(nature: Nature, frame: Frame) -> bool:
     # A goal that may not end has to be run twice, and open tables grow in between.
     return nature.ends or not (frame.table and nature.reaches_tables)
+
+
+def _has_compound(goal: Term) -> bool:
+    return type(goal) is tuple and any(type(deref(part)) is tuple for part in goal)
 
 
 class LocalMerge(Merge):
@@ -50,27 +55,12 @@ class LocalCall(Call):
         )
 
     def unfold(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
-        """Run a loop's clauses up to their last calls, and merge those calls before making them."""
         assert isinstance(self.target, Procedure)
-        step = self.target.forking_step
-        if step is None or not _can_collect(step, frame):
+        loop = self.target.loop
+        if loop is None or not _can_collect(loop.step, frame):
             return self.resolve(solver, goal, frame, worlds)
-        next_call, observed = new_var(), self.observed(solver, frame)
-        outer = self.callee_frame([next_call], len(solver.points), frame, observed)
-        both = ("-", goal, next_call)
-        point = Collector(solver, both, step, _GO_ON, outer, worlds, observed, step.ends)
-        point.next_call = next_call
-        return point.start(self.untabled, [goal], self.site)
-
-
-class _GoOn(Step):
-    """Makes the last call that a loop's step came to, if it came to one."""
-
-    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
-        goal = deref(frame.slots[0])
-        if type(goal) is Var:
-            return RETURN, frame, worlds
-        return CALL, CALL.callee_frame([("call", goal)], 0, frame, frame.observed), worlds
-
-
-_GO_ON = _GoOn()
+        # With one way round, only the shape of its arguments can part the worlds.
+        if not loop.forks and not (_has_compound(goal) and is_small(goal)):
+            return self.resolve(solver, goal, frame, worlds)
+        outer = self.callee_frame([], len(solver.points), frame, self.observed(solver, frame))
+        return Round(solver, self, loop.step, goal, outer, worlds).begin(self.untabled, [goal])

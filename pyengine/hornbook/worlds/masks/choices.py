@@ -5,7 +5,6 @@ in arrays for the whole family, so that a constant there meets a column with the
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from itertools import zip_longest
 from typing import TypeAlias
 
 import numpy as np
@@ -13,8 +12,8 @@ import numpy as np
 from ...terms.term import Term
 from ..sets import LARGEST_VARYING, Worlds
 from .column import Column
-from .space import Array, Members, Space, Tally
-from .variables import Found, Layer, Variable, Variables, joined, key_array
+from .space import Array, Members, Space
+from .variables import Found, Layer, Variable, Variables, key_array
 
 Name: TypeAlias = tuple[Hashable, ...]  # as `model.rules.variable_key` gives it
 Store: TypeAlias = Variable | Variables
@@ -96,16 +95,6 @@ class Choices:
             self._families[shape] = _Family(self.space, family.varying)
         return self._families[shape].store(list(constants))
 
-    def counts(self) -> Array:
-        """How many variables each world has."""
-        stores = [store for *_, store in self._stores()]
-        tally = Tally(self.space, [store.worlds for store in stores if type(store) is Variable])
-        counts = tally.array()
-        for store in stores:
-            for layer in store.layers() if type(store) is Variables else ():
-                counts[layer.rows] += 1
-        return counts
-
     def select(self, space: Space, sources: Array) -> "Choices":
         """The choices of a new batch, whose world `i` is a copy of world `sources[i]`."""
         selected = Choices(space)
@@ -118,52 +107,6 @@ class Choices:
                     copied = layer.part(positions[rows])._replace(rows=rows)
                     selected._store_like(shape, family, constants).add_layer(copied)
         return selected
-
-    def forget(self, ranks: Array, restart: Array) -> "Choices":
-        """A copy in which each world lacks its `ranks[:, world]`-th variables, or all of them."""
-        space, kept = self.space, Choices(self.space)
-        staying = space.of_mask(~restart)
-        targets = [Tally.of_array(space, row + 1) for row in ranks]
-        tally = Tally(space)
-        for shape, family, constants, store in self._stores():
-            if type(store) is Variable:
-                tally.add(store.worlds)
-                worlds = staying
-                for target in targets:
-                    worlds &= tally.differs_from(target)
-                store.copy_to(kept._store_like(shape, family, constants), worlds)
-        seen = None
-        for shape, family, constants, store in self._stores():
-            for layer in store.layers() if type(store) is Variables else ():
-                rows, seen = layer.rows, tally.array() if seen is None else seen
-                dropped = (ranks[:, rows] == seen[rows]).any(axis=0) | restart[rows]
-                seen[rows] += 1
-                if len((layer := layer.part((~dropped).nonzero()[0])).rows):
-                    kept._store_like(shape, family, constants).add_layer(layer)
-        return kept
-
-    def mix(self, other: "Choices", taken: Array) -> "Choices":
-        """The other's choices in the worlds `taken`, and these in the rest."""
-        mixed, space = Choices(self.space), self.space
-        for shape in self._families.keys() & other._families.keys():
-            self._families[shape].widen(other._families[shape].varying)
-            other._families[shape].widen(self._families[shape].varying)
-        self._constant_names.clear()
-        other._constant_names.clear()
-        layers: dict[Store, list[list[Layer]]] = {}
-        for source, mask in ((self, ~taken), (other, taken)):
-            worlds = space.of_mask(mask)
-            for shape, family, constants, store in source._stores():
-                if store.worlds & worlds:
-                    new = mixed._store_like(shape, family, constants)
-                    if type(store) is Variable:
-                        store.copy_to(new, worlds)
-                    else:
-                        layers.setdefault(new, []).append(_within(store, mask))
-        for new, sides in layers.items():
-            for pair in zip_longest(*sides):  # the two sides have no world in common
-                new.add_layer(joined([layer for layer in pair if layer is not None]))
-        return mixed
 
     def export(
         self, worlds: Worlds, as_terms: Callable[[Hashable, list[Term]], list[Term]]

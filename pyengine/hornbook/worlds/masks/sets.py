@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from ...model.distributions import Distribution, Support, batch, read
 from ...model.distributions.counts import ABOVE, BELOW
-from ...model.rules import variable_key
+from ...model.rules import remainder, variable_key
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
@@ -22,6 +22,7 @@ from ..terms import first_varying, unify_in
 from . import arithmetic, constraints, priors
 from .algebra import MaskAlgebra
 from .choices import Choices, Name
+from .coins import MOST_OUTCOMES, tossed
 from .column import Column
 from .guide import Guide
 from .space import Array, Members, Space
@@ -30,7 +31,7 @@ from .variables import Found, Variable, column_of
 if TYPE_CHECKING:
     from ..machine import WorldsMachine
 
-_Sampler: TypeAlias = Callable[[Members], Array]  # draws for some worlds
+_Sampler: TypeAlias = Callable[[Members], Array | Column]  # draws for some worlds
 
 _FEW_TERMS = 6
 _WORLDS_DRAWN_IN_ONE_STEP = 4096  # in about the time that a step itself takes
@@ -69,8 +70,10 @@ class Masks(MaskAlgebra):
         pull = self._pull(rule, key, index)
         guide = self._guide_for(rule, pull)
 
-        def sample(members: Members) -> Array:
+        def sample(members: Members) -> Array | Column:
             shares: Any = declared.probabilities
+            if shares is not None and self._tosses(shares, members, guide):
+                return self._toss(rule, (*shares, remainder(shares)), None)
             if shares is None:
                 given = [self._numbers(share, members) for share in list_items(probabilities)]
                 shares = priors.checked_shares(declared, given)
@@ -99,7 +102,7 @@ class Masks(MaskAlgebra):
         pull = max(self._pull(rule, key, value), 0.0) if is_wanted else 0.0
         guide = self._guide_for(rule, pull)
 
-        def sample(members: Members) -> Array:
+        def sample(members: Members) -> Array | Column:
             try:
                 return self._draw(rule, key, distribution, value, members, guide, pull)
             except PrologError as error:
@@ -166,6 +169,20 @@ class Masks(MaskAlgebra):
     def _guide_for(self, rule: int, pull: float) -> Guide | None:
         return self.guide if self.guide and self.guide.steers(rule, pull) else None
 
+    def _tosses(self, shares: Sequence[Any], members: Members, guide: Guide | None) -> bool:
+        is_for_all = guide is None and members is self.space.whole and len(shares) <= MOST_OUTCOMES
+        return is_for_all and np.ndarray not in map(type, shares)
+
+    def _toss(self, rule: int, shares: Sequence[float], terms: list[Term] | None) -> Column:
+        """Draw among shares that add up to 1. Rounding favours the last that is possible."""
+        last = max(position for position, share in enumerate(shares) if share)
+        column = tossed(self.space, self.generator, shares[:last])
+        if self.census:
+            if terms is None or not any(map(first_varying, terms)):
+                self.census.offer(rule, shares, terms)
+            self.census.note(rule, [position for position, _ in column.split(self.everything)])
+        return column
+
     @staticmethod
     def _count(
         census: Census, rule: int, shares: list[Any], terms: list[Term] | None, positions: Array
@@ -185,7 +202,7 @@ class Masks(MaskAlgebra):
         members: Members,
         guide: Guide | None,
         pull: float,
-    ) -> Array:
+    ) -> Array | Column:
         distribution, parameters = read(term, lambda part: self._numbers(part, members))
         self.distributions[rule] = distribution
         is_listed = distribution.support is Support.FINITE
@@ -196,6 +213,11 @@ class Masks(MaskAlgebra):
             matches = priors.matches(self.space, members, terms, wanted) if pull else ()
             shares = [share * (share > 0) / total for share in shares]
             return guide.position(rule, key, members, shares, pull, matches).astype(np.int64)
+        if is_listed and self._tosses(parameters[1], members, guide):
+            batch.check(distribution, parameters)
+            terms, shares = parameters
+            total = sum(shares)
+            return self._toss(rule, [max(share, 0) / total for share in shares], terms)
         drawn = batch.draw(distribution, parameters, self.generator, len(members.rows))
         values = np.asarray(drawn.values, np.float64 if distribution.continuous else np.int64)
         if guide:
@@ -244,13 +266,16 @@ class Masks(MaskAlgebra):
         if not worlds:
             return found
         if type(store) is Variable and not guide and self._draws_ahead(rule, store, given, worlds):
-            column = store.spare or column_of(space, space.whole, sample(space.whole))
+            column = store.spare or self._column(space.whole, sample)
             store.spare = column
         else:
-            members = space.members(worlds)
-            column = column_of(space, members, sample(members))
+            column = self._column(space.members(worlds), sample)
         store.add(parts, column, worlds)
         return [*found, (column, worlds)]
+
+    def _column(self, members: Members, sample: _Sampler) -> Column:
+        values = sample(members)
+        return values if isinstance(values, Column) else column_of(self.space, members, values)
 
     def _draws_ahead(self, rule: int, variable: Variable, given: Term, worlds: Worlds) -> bool:
         """Whether to draw for every world now, which is cheaper than many small draws.
@@ -262,7 +287,7 @@ class Masks(MaskAlgebra):
             return True
         size = self.space.size
         if self.rules[rule].probabilities is not None:
-            if 5 * worlds.bit_count() > size:
+            if 30 * worlds.bit_count() > size:
                 return True
         elif rule not in self.distributions or self.distributions[rule].straying is not None:
             return False

@@ -6,7 +6,6 @@ them, so that work and memory shrink as a set thins out.
 """
 
 from collections.abc import Iterable
-from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +16,8 @@ from ..sets import Worlds
 Array: TypeAlias = NDArray[Any]
 
 _SETS_REMEMBERED = 48
+_SMALL = 8192
+_BITS = 2.0 ** np.arange(8)
 
 
 class Members:
@@ -55,6 +56,8 @@ class Space:
         self.whole = Members(self.everything, np.arange(size))
         self.allocated = 0  # bytes in the columns made so far
         self._bytes = (size + 7) // 8
+        # A set of fewer worlds is converted by its bytes, without a pass over every world.
+        self._few = size // 64 if size > _SMALL else 0
         self._latest = self.whole
         self._known = {self.everything: self.whole}
         self._scratch = np.empty(size, np.intp)
@@ -67,15 +70,27 @@ class Space:
         return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
     def of_rows(self, rows: Array) -> Worlds:
+        """The set of these distinct rows."""
+        if len(rows) < self._few:
+            packed = np.bincount(rows >> 3, _BITS.take(rows & 7)).astype(np.uint8)
+            return int.from_bytes(packed.tobytes(), "little")
         mask = np.zeros(self.size, bool)
         mask[rows] = True
         return self.of_mask(mask)
+
+    def _rows(self, worlds: Worlds) -> Array:
+        if not self._few or worlds.bit_count() >= self._few:
+            return self.mask(worlds).nonzero()[0]
+        packed = np.frombuffer(worlds.to_bytes(self._bytes, "little"), np.uint8)
+        places = (packed != 0).nonzero()[0]
+        bits = np.unpackbits(packed.take(places), bitorder="little").view(bool).nonzero()[0]
+        return (places.take(bits >> 3) << 3) + (bits & 7)  # type: ignore[no-any-return]
 
     def members(self, worlds: Worlds) -> Members:
         found = self._latest
         if found.worlds != worlds:
             known = self._known.get(worlds)
-            found = known or self._remember(Members(worlds, self.mask(worlds).nonzero()[0]))
+            found = known or self._remember(Members(worlds, self._rows(worlds)))
             self._latest = found
         return found
 
@@ -88,6 +103,8 @@ class Space:
             return members.worlds
         if not count:
             return 0
+        if count < self._few:
+            return self.of_rows(members.rows[keep])
         mask = np.zeros(self.size, bool)
         mask[members.rows] = keep
         return self.of_mask(mask)
@@ -124,25 +141,14 @@ class Tally:
         for worlds in sets:
             self.add(worlds)
 
-    @classmethod
-    def of_array(cls, space: Space, counts: Array) -> "Tally":
-        tally = cls(space)
-        places = range(int(counts.max()).bit_length())
-        tally.digits = [space.of_mask((counts & (1 << place)) != 0) for place in places]
-        return tally
-
     def add(self, carry: Worlds) -> None:
         """Count one more in these worlds."""
         for place, digit in enumerate(self.digits):
             self.digits[place], carry = digit ^ carry, digit & carry
+            if not carry:
+                break
         if carry:
             self.digits.append(carry)
-
-    def differs_from(self, other: "Tally") -> Worlds:
-        worlds = 0
-        for ours, theirs in zip_longest(self.digits, other.digits, fillvalue=0):
-            worlds |= ours ^ theirs
-        return worlds
 
     def array(self) -> Array:
         counts = np.zeros(self.space.size, np.int64)

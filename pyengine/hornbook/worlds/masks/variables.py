@@ -6,13 +6,13 @@ import numpy as np
 
 from ...terms.term import Term
 from ..sets import Worlds
-from .column import Column, gather
+from .column import Column
 from .space import Array, Members, Space
+from .trend import Trend
 
 Found = list[tuple[Column, Worlds]]
 
 _MOST_CHAINS = 1 << 21  # in one hash table, over all worlds
-_MOST_PIECES = 4
 _MIXER = 0x9E3779B97F4A7C15
 
 
@@ -81,18 +81,6 @@ class Variable:
             worlds |= self.pieces.pop()[1]
         self.pieces.append((column, worlds))
 
-    def copy_to(self, other: "Variable | Variables", worlds: Worlds) -> None:
-        """Give its values in these worlds to a variable that has none there."""
-        assert type(other) is Variable
-        pieces = dict(other.pieces)
-        for column, of in self.pieces:
-            if part := of & worlds:
-                pieces[column] = pieces.get(column, 0) | part
-        other.worlds |= self.worlds & worlds
-        other.pieces = list(pieces.items())
-        if len(pieces) > _MOST_PIECES:
-            other.pieces = [(gather(self.space, other.pieces), other.worlds)]
-
     def layers(self) -> list[Layer]:
         layers = []
         for column, worlds in self.pieces:
@@ -114,11 +102,10 @@ class Variables:
     """Random variables whose names differ only in parts that vary among worlds.
 
     Each world has its own hash chains, so one step never puts two entries in one chain. A name is
-    compared in full: the hash only finds it. Nothing is indexed until a world comes back with
-    other columns for a name than it last gave.
+    compared in full: the hash only finds it. Nothing is indexed while the names follow a `Trend`.
     """
 
-    __slots__ = ("_latest", "_table", "_unindexed", "space", "worlds")
+    __slots__ = ("_latest", "_table", "_trend", "_unindexed", "space", "worlds")
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -126,6 +113,7 @@ class Variables:
         self._unindexed: list[tuple[list[Term], Column, Worlds]] = []
         self._latest: tuple[list[Term], Found] = ([], [])
         self._table: _Table | None = None
+        self._trend: Trend | None = None  # while no name has been looked up
 
     def find(self, parts: list[Term], worlds: Worlds) -> tuple[Found, Worlds]:
         found: Found = []
@@ -138,7 +126,7 @@ class Variables:
         else:
             latest = []
             self._latest = (parts, latest)
-        if worlds & self.worlds:
+        if worlds and not self._is_new(parts, worlds) and worlds & self.worlds:
             space = self.space
             members = space.members(worlds)
             if known := self._indexed().find(members.rows, key_array(space, parts, members)):
@@ -148,6 +136,13 @@ class Variables:
                 latest.append(found[-1])
                 worlds ^= part
         return found, worlds
+
+    def _is_new(self, parts: list[Term], worlds: Worlds) -> bool:
+        if not self.worlds and self._table is None:
+            self._trend = Trend(self.space, len(parts))
+        if self._trend and not self._trend.continues(parts, worlds):
+            self._trend = None
+        return self._trend is not None
 
     def add(self, parts: list[Term], column: Column, worlds: Worlds) -> None:
         """Add what the last `find` did not find."""
@@ -182,6 +177,7 @@ class Variables:
 
     def add_layer(self, layer: Layer) -> None:
         self.worlds |= self.space.of_rows(layer.rows)
+        self._trend = None
         self._index(layer)
 
 
