@@ -17,7 +17,7 @@ from ..terms.term import Term, Var, deref, indicator
 from ..terms.walk import subterms
 from . import progress
 from .graphs import components
-from .rules import Model
+from .rules import CHOOSE, Model
 from .sizes import Sizes
 from .switches import EXPANSION, SWITCH, Switches
 
@@ -35,6 +35,7 @@ _OF_EFFECT = {
     Effect.CHOOSES: _CHOOSES,
     Effect.ENDLESS: _RECURSIVE,
 }
+_CONSTANTS = frozenset([str, int, float])
 # Any other predicate that takes a goal is taken to count the goal's answers.
 _BLIND_TO_DUPLICATES = frozenset(
     ["call", "once", "ignore", "catch", "forall", "phrase", "maplist", "foldl", ">>", "db"]
@@ -83,7 +84,7 @@ class _Call(NamedTuple):
     callee: Predicate
     goal: Term
     negated: bool
-    clause: Clause | None
+    clause: Clause | None  # None if nothing links the call's arguments to its caller's
 
 
 @dataclass
@@ -93,6 +94,8 @@ class _Scan:
     flags: int = 0
     cuts: bool = False
     calls: list[_Call] = field(default_factory=list)
+    # Calls to the user's predicates with only constants in them are alike, and listed once.
+    constant_calls: set[tuple[Key, bool]] = field(default_factory=set)
 
 
 class Analysis:
@@ -105,6 +108,12 @@ class Analysis:
         self._flags: dict[Predicate, int] = {}
         self._cycles: dict[Predicate, list[Predicate]] = {}
         self._traits: dict[Predicate, Traits] = {}
+
+    def after_tabling(self) -> "Analysis":
+        """The analysis of the same clauses, once some of their predicates are tabled."""
+        twin = Analysis(self._machine)
+        twin._scans = self._scans
+        return twin
 
     def of_predicate(self, predicate: Predicate) -> Traits:
         traits = self._traits.get(predicate)
@@ -163,7 +172,10 @@ class Analysis:
         members, sizes = set(cycle), Sizes(self.reach_of(cycle))
         for caller in cycle:
             for callee, goal, _, clause in self._scans[caller].calls:
-                if callee not in members or clause is None:
+                if callee not in members:
+                    continue
+                if clause is None:
+                    yield progress.Step(caller, callee, frozenset())
                     continue
                 # After a switch is read, no call is like an earlier one: it reads on.
                 if not any(map(self._reads_a_switch, progress.goals_before(goal, clause.body))):
@@ -202,12 +214,12 @@ class Analysis:
         if scan is None:
             scan = self._scans[predicate] = _Scan()
             for clause in predicate.clauses if predicate.not_ground else ():
-                scan.cuts = scan.cuts or has_cut(clause.body)
                 self._scan_body(clause.body, predicate.module, clause, scan)
         return [call.callee for call in scan.calls]
 
     def _scan_body(self, body: Term, home: str | None, clause: Clause | None, scan: _Scan) -> None:
-        machine = self._machine
+        machine, own = self._machine, self._machine.database.predicates
+        plain = not self.made_for.has_switches  # or what precedes a call would matter
         pending = [(body, home, False)]
         while pending:
             goal, module, negated = pending.pop()
@@ -216,7 +228,17 @@ class Analysis:
                 scan.flags |= _OPEN | (_SWITCHES if self.made_for.has_switches else 0)
             if type(goal) is not str and type(goal) is not tuple:
                 continue
-            key = indicator(goal)
+            key = (goal, 0) if type(goal) is str else (goal[0], len(goal) - 1)
+            if key == (CHOOSE, 4):
+                scan.flags |= _CHOOSES
+                continue
+            if key in own and module is None and _CONSTANTS.issuperset(map(type, goal)) and plain:
+                if (key, negated) not in scan.constant_calls:
+                    scan.constant_calls.add((key, negated))
+                    scan.calls.append(_Call(own[key], goal, negated, None))
+                continue
+            if key == ("!", 0) and clause and not scan.cuts:
+                scan.cuts = has_cut(clause.body)
             if key in CONTROL_CONSTRUCTS:
                 is_test = key[0] in ("->", "*->")
                 pending += [(goal[2], module, negated), (goal[1], module, negated or is_test)]

@@ -39,6 +39,7 @@ def _plan_tables(machine: ModelMachine) -> None:
     for key, plan in plans.items():
         predicate = machine.database.redefine(key)
         predicate.tabled, predicate.table_plan = True, plan
+    machine.analysis = analysis.after_tabling()
 
 
 def _model_predicates(machine: ModelMachine) -> list[Predicate]:

@@ -67,7 +67,11 @@ def _generated(clause: Clause, goal: Term) -> Iterator[Move]:
 
 
 def always_progresses(steps: Iterable[Step]) -> bool:
-    single = set(steps)
+    single = set()
+    for one in steps:
+        if one.caller == one.callee and not one.moves:
+            return False
+        single.add(one)
     paths = set(single)
     pending = list(single)
     while pending:

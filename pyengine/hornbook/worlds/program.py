@@ -79,14 +79,17 @@ class Program:
 
     def _loop(self, predicate: Predicate) -> Loop | None:
         nature = self._nature_of(predicate)
-        if predicate.module is not None or not nature.random or nature.ends or nature.repeats:
+        if predicate.module is not None or not nature.random or nature.ends:
             return None
         before: list[Term] = []
         last = [goal for clause in predicate.clauses for goal in _last_goals(clause.body, before)]
         others = [goal for goal in last if not self._is_recursion(goal)]
         if len(last) == len(others):
             return None
-        step = self.nature_of_goal(conjunction(before + others), None)
+        first = conjunction(before + others)
+        if nature.repeats and predicate in self.analysis.reach(first):
+            return None
+        step = self.nature_of_goal(first, None)
         step = step._replace(switches=nature.switches)
         return Loop(step, len(last) - len(others) > 1)
 

@@ -46,7 +46,13 @@ class _Family:
         self.varying = sorted(self.varying + added)
         for constants, old in stores.items():
             new = self.store([None if i in added else part for i, part in enumerate(constants)])
-            for rows, keys, values in old.layers():
+            entries = old.as_added()
+            for parts, column, worlds in entries or ():
+                joint = [*parts, *[constants[i] for i in added]]
+                name = [joint[position] for position in order.tolist()]
+                new.find(name, worlds)
+                new.add(name, column, worlds)
+            for rows, keys, values in old.layers() if entries is None else ():
                 more = key_array(self.space, [constants[i] for i in added], Members(0, rows))
                 new.add_layer(Layer(rows, np.concatenate([keys, more])[order], values))
 

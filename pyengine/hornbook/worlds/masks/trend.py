@@ -14,7 +14,7 @@ from ..sets import Worlds
 from .column import Column
 from .space import Members, Space
 
-_MOST_BRANCHES = 12
+_FURTHEST_BACK = 16  # to look for a world's last name
 
 
 class Trend:
@@ -23,36 +23,38 @@ class Trend:
         self._order = list(range(width))  # the parts, the most significant first
         self._rises: dict[int, bool] = {}
         self._history: list[tuple[list[Term], Worlds]] = []
-        self._last: list[tuple[list[Term], Worlds]] = []  # each world's, in disjoint sets
+        self._seen: Worlds = 0
         self._reorderings = width
 
     def continues(self, parts: list[Term], worlds: Worlds) -> bool:
         """Take in a name, and say whether all so far are in order. After False, ask no more."""
-        self._history.append((parts, worlds))
-        unchecked = self._history[-1:]
-        while True:
-            faults = (self._fault(parts, worlds) for parts, worlds in unchecked)
-            fault = next((part for part in faults if part is not None), None)
+        unchecked = [(parts, worlds)]
+        while unchecked:
+            fault = self._fault(*unchecked[-1])
             if fault is None:
-                return len(self._last) <= _MOST_BRANCHES
-            if not self._reorderings or fault == self._order[-1]:
+                self._history.append(name := unchecked.pop())
+                self._seen |= name[1]
+            elif self._reorderings and fault != self._order[-1]:
+                self._reorderings -= 1
+                self._order.remove(fault)
+                self._order.append(fault)
+                unchecked += reversed(self._history)
+                self._rises, self._history, self._seen = {}, [], 0
+            else:
                 return False
-            self._reorderings -= 1
-            self._order.remove(fault)
-            self._order.append(fault)
-            self._rises, self._last, unchecked = {}, [], self._history
+        return True
 
     def _fault(self, parts: list[Term], worlds: Worlds) -> int | None:
-        """The part that is out of order in some world; the last one if the name is repeated."""
-        last = [(parts, worlds)]
-        for earlier, of in self._last:
-            shared = of & worlds
-            if shared and (fault := self._compare(earlier, parts, shared)) is not None:
-                return fault
-            if shared != of:
-                last.append((earlier, of ^ shared))
-        self._last = last
-        return None
+        """The part that is out of order in some world; the last one if nothing can be said."""
+        worlds &= self._seen
+        for earlier, of in self._history[:-_FURTHEST_BACK:-1]:
+            if shared := of & worlds:
+                if (fault := self._compare(earlier, parts, shared)) is not None:
+                    return fault
+                worlds ^= shared
+            if not worlds:
+                break
+        return self._order[-1] if worlds else None
 
     def _compare(self, earlier: list[Term], later: list[Term], worlds: Worlds) -> int | None:
         members = self._space.members(worlds)

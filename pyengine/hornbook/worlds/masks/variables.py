@@ -10,6 +10,7 @@ from .column import Column
 from .space import Array, Members, Space
 from .trend import Trend
 
+Entry = tuple[list[Term], Column, Worlds]
 Found = list[tuple[Column, Worlds]]
 
 _MOST_CHAINS = 1 << 21  # in one hash table, over all worlds
@@ -81,6 +82,9 @@ class Variable:
             worlds |= self.pieces.pop()[1]
         self.pieces.append((column, worlds))
 
+    def as_added(self) -> list[Entry] | None:
+        return [([], column, worlds) for column, worlds in self.pieces]
+
     def layers(self) -> list[Layer]:
         layers = []
         for column, worlds in self.pieces:
@@ -110,7 +114,7 @@ class Variables:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.worlds: Worlds = 0
-        self._unindexed: list[tuple[list[Term], Column, Worlds]] = []
+        self._unindexed: list[Entry] = []
         self._latest: tuple[list[Term], Found] = ([], [])
         self._table: _Table | None = None
         self._trend: Trend | None = None  # while no name has been looked up
@@ -149,6 +153,10 @@ class Variables:
         self.worlds |= worlds
         self._latest[1].append((column, worlds))
         self._unindexed.append((parts, column, worlds))
+
+    def as_added(self) -> list[Entry] | None:
+        """Its variables in the order in which they came, unless some have been indexed."""
+        return None if self._table else self._unindexed
 
     def _waiting(self) -> list[Layer]:
         layers = []
