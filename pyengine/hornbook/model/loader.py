@@ -34,7 +34,7 @@ _CPLINT_LIBRARIES = {"pita", "mcintyre", "pitaind", "viterbi", "kbest"}
 _STARTERS = {"pita", "mc", "pitaind", "viterbi", "kbest"}
 _SECTIONS = {"begin_lpad": True, "begin_plp": True, "end_lpad": False, "end_plp": False}
 _LEARNING_LIBRARIES = {"phil", "pascal"}
-_DECLARATIONS = {"use_module", "op", "dynamic", "discontiguous", "set_prolog_flag", "unknown"}
+_DECLARATIONS = {"use_module", "op", "dynamic", "discontiguous", "set_prolog_flag"}
 _OWN_OPERATORS = Operators().add_all(notation.PROBLOG_OPERATORS)
 
 
@@ -109,6 +109,8 @@ class ModelLoader(Loader):
             self.model.libraries.add("lpad")
         elif indicator(goal) in (("action", 1), ("mcaction", 1)) and not self._is_users(goal):
             pass  # do/1 works on any predicate
+        elif is_compound(goal, "unknown", 1) and not self._is_users(goal):  # ProbLog's spelling
+            super().run_directive(("set_prolog_flag", "unknown", goal[1]), origin)
         elif self._may_constrain(goal) or (
             self._is_storing() and indicator(goal)[0] not in _DECLARATIONS
         ):

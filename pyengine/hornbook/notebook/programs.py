@@ -148,6 +148,7 @@ class Program:
         self._note({"type": "text", "stream": "output", "text": text})
 
     def _supply(self) -> None:
+        self.machine.declared.shared_sources = {cell.name for cell in self.cells if cell.background}
         rows = {(s.name, s.arity): s.rows for s in self.supplies if isinstance(s, Facts)}
         places: dict[Indicator, Place] = {}
         for cell in self.cells:

@@ -41,3 +41,9 @@ def test_a_downloaded_notebook_gives_its_own_answers_and_loads_as_plain_prolog(t
 def test_a_damaged_marker_is_refused_at_its_line(tmp_path):
     (file := tmp_path / "a.pl").write_text('%% hornbook {}\n\n%% cell {"kind":\na.\n')
     assert "line 3" in hornbook(file).err
+
+
+def test_a_prolog_file_of_examples_goes_with_the_model_beside_it(tmp_path):
+    (model := tmp_path / "model.pl").write_text("t(_)::a.")
+    (seen := tmp_path / "seen.pl").write_text("evidence(a, true).\n---\nevidence(a, false).\n")
+    assert hornbook(model, seen).out == "0.5::a.\n"

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from fronts import Page, background, program, python, query
@@ -201,3 +203,8 @@ def test_a_prolog_fault_in_a_python_cell_is_no_traceback():
         "p1",
         2,
     )
+
+
+def test_fractions_stay_exact_both_ways():
+    answer = Prolog().once("Y is X * 2, integer(Whole)", X=Fraction(1, 3), Whole=Fraction(4, 2))
+    assert answer == {"Y": Fraction(2, 3)}

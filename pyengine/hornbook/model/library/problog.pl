@@ -1,6 +1,6 @@
 :- module(problog,
           [ all/3, all_or_none/3, subquery/2, subquery/3, subquery/5, writenl/1,
-            debugprint/1, try_call/1, unknown/1, nocache/2,
+            debugprint/1, try_call/1, nocache/2,
             select_uniform/4, select_weighted/4, select_weighted/5
           ]).
 :- use_foreign_library('hornbook.model.problog.builtins').
@@ -51,10 +51,6 @@ try_call(Goal) :-
     functor(Goal, Name, Arity),
     '$problog_defined'(Name, Arity),
     call(Goal).
-
-%!  unknown(+Action)
-%   With `fail`, a call of an undefined predicate fails; with `error`, it is an error again.
-unknown(Action) :- set_prolog_flag(unknown, Action).
 
 %!  nocache(+Name, +Arity)
 %   Accepted for ProbLog's sake: an answer that may change is never remembered here.

@@ -2,9 +2,10 @@
 
 import re
 
+from ...learning.evidence import with_separators_marked
 from ...terms.place import Place
 from ..cells import Cell, Notebook
-from . import marked
+from . import examples, marked
 
 SUFFIXES = (".pl",)
 _EXAMPLES = re.compile(r"/\*\*\s*<examples>(.*?)(?:\*/|\Z)", re.DOTALL)
@@ -22,6 +23,8 @@ def read(text: str, name: str) -> Notebook:
     """A Prolog file: its text, then a query cell for each query in an `<examples>` comment."""
     if text.startswith(marked.OPENING):
         return marked.read(text, name)
+    if with_separators_marked(text) is not None:
+        return examples.read(text, name)
     cells = [Cell(name, "program", text, background=True)]
     for comment in _EXAMPLES.finditer(text):
         for query in _QUERY.finditer(comment[1]):

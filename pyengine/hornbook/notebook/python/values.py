@@ -4,6 +4,7 @@ import numbers
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, time
+from fractions import Fraction
 from typing import Any
 
 from ...terms.term import (
@@ -106,6 +107,8 @@ def _cast_for(kind: type) -> Callable[[Any], Term] | None:
         return None
     if issubclass(kind, numbers.Integral):
         return int
+    if issubclass(kind, Fraction):
+        return lambda value: int(value) if value.denominator == 1 else value
     if issubclass(kind, numbers.Number) and hasattr(kind, "as_integer_ratio"):  # Decimal too
         return float
     return str if issubclass(kind, str) else None
