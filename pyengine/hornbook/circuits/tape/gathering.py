@@ -43,6 +43,7 @@ def _action(node: Node) -> Hashable:
 def _shapes(nodes: list[Node]) -> tuple[dict[Node, int], dict[Node, int]]:
     """For each node a number that alike nodes share, and the earliest level at which it can run."""
     uses = Counter([part for node in nodes for part in node.parts if type(part) is Node])
+    very_many = max(_MANY, len(nodes) // 60)
     names: dict[Hashable, int] = {}
     shapes: dict[Node, int] = {}
     levels: dict[Node, int] = {}
@@ -51,7 +52,7 @@ def _shapes(nodes: list[Node]) -> tuple[dict[Node, int], dict[Node, int]]:
         level = levels[node] = 1 + max([levels[part] for part in parts], default=-1)
         if node.operation:
             # A part that many nodes share is read without copying if they all have it.
-            sources: Hashable = tuple([p if uses[p] >= _MANY else shapes[p] for p in parts])
+            sources: Hashable = tuple([p if uses[p] >= very_many else shapes[p] for p in parts])
         else:
             sources = frozenset([shapes[part] for part in parts if uses[part] < _MANY])
         shapes[node] = names.setdefault((level, _action(node), sources), len(names))

@@ -7,7 +7,8 @@ import numpy as np
 from .gathering import groups_for
 from .nodes import Node
 from .operations import GUARDED, Array
-from .steps import ZERO_ROW, Apply, Call, Sums
+from .places import Call, Tables
+from .steps import ZERO_ROW, Apply, Sums
 
 _MOST_CELLS = 400_000  # of one table; more points are taken in turns
 _MOST_WORKSPACES = 3
@@ -35,8 +36,11 @@ class Gradient:
         self._inputs = slice(1, 1 + len(inputs))
         self._settings = slice(1 + len(inputs), 1 + len(inputs) + len(settings))
         self._result = rows[result]
-        careful = any(operation is GUARDED for operation in operations)
+        self._careful = careful = any(operation is GUARDED for operation in operations)
         self._steps = [(Apply if g[0].operation else Sums)(g, rows, careful) for g in groups]
+        places = [place.rows for step in self._steps for place in step.places]
+        self._readers = np.bincount(np.concatenate(places), minlength=self.size)
+        self._most_rows = 2 * max(*map(len, places), *map(len, groups)) + 200
         self._workspaces: dict[int, _Workspace] = {}
 
     def _workspace(self, width: int) -> _Workspace:
@@ -45,7 +49,9 @@ class Gradient:
             if len(self._workspaces) == _MOST_WORKSPACES:
                 del self._workspaces[next(iter(self._workspaces))]
             values, slopes = np.zeros((2, self.size, width))
-            calls = [step.calls(values, slopes) for step in self._steps]
+            scratch, spare = np.zeros((2, self._most_rows, width))
+            tables = Tables(values, slopes, scratch, spare, self._readers, self._careful)
+            calls = [step.calls(tables) for step in self._steps]
             forward = [call for own, _ in calls for call in own]
             backward = [call for _, own in reversed(calls) for call in own]
             space = _Workspace(values, slopes, forward, backward)

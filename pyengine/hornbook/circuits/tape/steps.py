@@ -1,33 +1,28 @@
-"""One group of nodes as NumPy calls, forward and backward.
-
-Values and derivatives are tables with a row for each node and a column for each point.
-"""
+"""One group of nodes as NumPy calls, forward and backward."""
 
 from collections import Counter
-from collections.abc import Callable
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from .nodes import Node
 from .operations import Array, Slope
-from .places import Adder, Place, Reader
+from .places import Call, Place, Tables
 
-Call: TypeAlias = Callable[[], object]
 Calls: TypeAlias = tuple[list[Call], list[Call]]  # forward and backward
 
 ZERO_ROW = 0
-_SMALL_MATRIX = 600  # cells: too few for their zeros to matter
+_SMALL_MATRIX = 200  # cells: too few for their zeros to matter
 _LONG_RUN = 64
 
 
 class Apply:
-    """Nodes of one operation. With `careful`, a branch that is NaN adds nothing to the gradient."""
+    """Nodes of one operation."""
 
     def __init__(self, group: list[Node], rows: dict[Node, int], careful: bool) -> None:
         assert group[0].operation is not None
         self.operation = group[0].operation
-        self.careful = careful
         self.own = slice(rows[group[0]], rows[group[-1]] + 1)
         self.operands = [
             Place([rows[part] for part in parts])
@@ -35,43 +30,43 @@ class Apply:
             else np.array(parts, float)[:, None]
             for parts in zip(*[node.parts for node in group], strict=True)
         ]
+        self.places = [operand for operand in self.operands if type(operand) is Place]
 
-    def calls(self, values: Array, slopes: Array) -> Calls:
-        function, result, incoming = self.operation.array, values[self.own], slopes[self.own]
-        readers = [x.reader(values) if type(x) is Place else _constant(x) for x in self.operands]
-        arguments: list[Array] = [None] * len(readers)
-        is_ufunc = isinstance(function, np.ufunc)
+    def calls(self, tables: Tables) -> Calls:
+        function = self.operation.array
+        result, incoming = tables.values[self.own], tables.slopes[self.own]
+        forward: list[Call] = []
+        given = [x.source(tables, forward, True) if type(x) is Place else x for x in self.operands]
+        if isinstance(function, np.ufunc):
+            forward.append(partial(function, *given, out=result))
+        else:
+            forward.append(lambda: np.copyto(result, function(*given)))
 
-        def forward() -> None:
-            arguments[:] = [read() for read in readers]
-            if is_ufunc:
-                function(*arguments, out=result)
-            else:
-                result[:] = function(*arguments)
+        def chained(slope: Slope, change: Array) -> Call:
+            with np.errstate(all="ignore"):
+                factor = slope(result, *given)
+            if any(factor is array for array in (result, *given)):
+                return partial(np.multiply, incoming, factor, change)
+            return lambda: np.multiply(incoming, slope(result, *given), change)
 
-        def backward(slope: Slope, add: Adder) -> Call:
-            if self.careful:
-                return lambda: add(_numbers_only(incoming * slope(result, *arguments)))
-            return lambda: add(incoming * slope(result, *arguments))
-
-        pairs = zip(self.operation.slopes or (), self.operands, strict=False)
-        return [forward], [
-            backward(slope, x.adder(slopes)) for slope, x in pairs if type(x) is Place
-        ]
-
-
-def _constant(array: Array) -> Reader:
-    return lambda: array
+        backward: list[Call] = []
+        for slope, operand in zip(self.operation.slopes or (), self.operands, strict=False):
+            if type(operand) is Place:
+                change, adding = operand.sink(tables)
+                cleaning = [partial(_drop_undefined, change)] if tables.careful else []
+                backward += (chained(slope, change), *cleaning, *adding)
+        return forward, backward
 
 
-def _numbers_only(array: Array) -> Array:
-    return np.where(np.isfinite(array), array, 0.0)
+def _drop_undefined(change: Array) -> None:
+    """A branch that is not taken adds nothing to the gradient, even if it is NaN."""
+    change[~np.isfinite(change)] = 0.0
 
 
 class Sums:
     """Sums of multiples. The parts that many of them share make a matrix product.
 
-    With `careful`, no part is multiplied by a zero that stands for its absence: it may be NaN.
+    With `careful`, no part is multiplied by a zero that stands for its absence.
     """
 
     def __init__(self, group: list[Node], rows: dict[Node, int], careful: bool) -> None:
@@ -83,7 +78,7 @@ class Sums:
         if careful:
             least = count
         else:
-            least = 1 if count * len(uses) <= _SMALL_MATRIX else max(count // 8, 1 + (count > 3))
+            least = 1 if count * len(uses) <= _SMALL_MATRIX else max(count // 4, 1 + (count > 3))
         shared = sorted([part for part, n in uses.items() if n >= least], key=rows.__getitem__)
         columns = {part: column for column, part in enumerate(shared)}
         cells = [[0.0] * len(shared) for _ in group]
@@ -94,32 +89,67 @@ class Sums:
                     dense[columns[part]] = factor
                 else:
                     sparse.append((rows[part], factor))
-        self.products = _blocks(np.array(cells), [rows[part] for part in shared])
-        self.scattered = _padded(others)
+        self.terms = [*_blocks(np.array(cells), [rows[x] for x in shared]), *_padded(others)]
+        self.places = [term.place for term in self.terms]
 
-    def calls(self, values: Array, slopes: Array) -> Calls:
-        result, incoming, constants = values[self.own], slopes[self.own], self.constants
-        terms: list[Reader] = []
+    def calls(self, tables: Tables) -> Calls:
+        result, incoming = tables.values[self.own], tables.slopes[self.own]
+        forward: list[Call] = []
         backward: list[Call] = []
-        for make, pieces in ((_product, self.products), (_multiples, self.scattered)):
-            for factors, place in pieces:
-                term, back = make(factors, place.reader(values), place.adder(slopes), incoming)
-                terms.append(term)
-                backward.append(back)
-        first, rest = terms[0], terms[1:]
-
-        def forward() -> None:
-            if constants is None:
-                result[:] = first()
-            else:
-                np.add(first(), constants, result)
-            for term in rest:
-                np.add(result, term(), result)
-
-        return [forward], backward
+        total = self.constants
+        for term in self.terms:
+            room = result if total is None else tables.scratch[1 : 1 + len(result)]
+            value = term.forward(term.place.source(tables, forward, False), room, forward)
+            if total is not None:
+                forward.append(partial(np.add, total, value, result))
+            elif value is not result:
+                forward.append(partial(np.copyto, result, value))
+            total = result
+            change, adding = term.place.sink(tables)
+            backward += (term.backward(incoming, change), *adding)
+        return forward, backward
 
 
-def _blocks(matrix: Array, rows: list[int]) -> list[tuple[Array, Place]]:
+class _Product:
+    def __init__(self, matrix: Array, place: Place) -> None:
+        self.matrix, self.place = matrix, place
+        self.transposed = np.ascontiguousarray(matrix.T)
+
+    def forward(self, source: Array, room: Array, calls: list[Call]) -> Array:
+        """Add the calls that compute it, and give the array that then holds it."""
+        calls.append(partial(np.matmul, self.matrix, source, room))
+        return room
+
+    def backward(self, incoming: Array, change: Array) -> Call:
+        product = np.multiply if len(incoming) == 1 else np.matmul
+        return partial(product, self.transposed, incoming, change)
+
+
+class _Multiples:
+    """Factors by term and sum, with a row for each in that order."""
+
+    def __init__(self, terms: list[tuple[tuple[int, float], ...]]) -> None:
+        self.factors = np.array([[factor for _, factor in term] for term in terms])[:, :, None]
+        self.place = Place([row for term in terms for row, _ in term])
+        self.is_plain = bool((self.factors == 1).all())
+
+    def forward(self, source: Array, room: Array, calls: list[Call]) -> Array:
+        if len(self.factors) == 1:
+            if not self.is_plain:
+                calls.append(partial(np.multiply, self.factors[0], source, room))
+            return source if self.is_plain else room
+        parts = source.reshape(*self.factors.shape[:2], -1) if len(source) > 1 else source
+        calls.append(lambda: np.add.reduce(self.factors * parts, 0, None, room))
+        return room
+
+    def backward(self, incoming: Array, change: Array) -> Call:
+        parts = change.reshape(*self.factors.shape[:2], -1)
+        if self.is_plain:
+            return partial(np.copyto, parts, incoming)
+        return partial(np.multiply, self.factors, incoming, parts)
+
+
+def _blocks(matrix: Array, rows: list[int]) -> list[_Product | _Multiples]:
     """The matrix cut so that each long run of neighbouring rows is read in place."""
     runs: list[list[int]] = []
     for column, row in enumerate(rows):
@@ -128,39 +158,13 @@ def _blocks(matrix: Array, rows: list[int]) -> list[tuple[Array, Place]]:
         runs[-1].append(column)
     blocks = [run for run in runs if len(run) >= _LONG_RUN]
     blocks.append([column for run in runs if len(run) < _LONG_RUN for column in run])
-    return [(matrix.take(run, 1), Place([rows[column] for column in run])) for run in blocks if run]
+    return [_Product(matrix.take(x, 1), Place([rows[column] for column in x])) for x in blocks if x]
 
 
-def _padded(sums: list[list[tuple[int, float]]]) -> list[tuple[Array, Place]]:
-    """Factors by sum and term, with their rows. Short sums of many rows go term by term."""
+def _padded(sums: list[list[tuple[int, float]]]) -> list[_Multiples]:
+    """Many short sums go term by term, as each term's rows may then be read in place."""
     width = max(map(len, sums))
-    table = [terms + [(ZERO_ROW, 0.0)] * (width - len(terms)) for terms in sums]
+    terms = list(zip(*[own + [(ZERO_ROW, 0.0)] * (width - len(own)) for own in sums], strict=True))
     if width > 4 or len(sums) < _LONG_RUN:
-        tables = [table] if width else []
-    else:
-        tables = [[[terms[position]] for terms in table] for position in range(width)]
-    return [
-        (
-            np.array([[factor for _, factor in terms] for terms in table]),
-            Place([row for terms in table for row, _ in terms]),
-        )
-        for table in tables
-    ]
-
-
-def _product(matrix: Array, read: Reader, add: Adder, incoming: Array) -> tuple[Reader, Call]:
-    transposed = np.ascontiguousarray(matrix.T)
-    return lambda: matrix @ read(), lambda: add(transposed @ incoming)
-
-
-def _multiples(factors: Array, read: Reader, add: Adder, incoming: Array) -> tuple[Reader, Call]:
-    count, width = factors.shape
-    if width == 1 and (factors == 1).all():
-        return read, lambda: add(incoming)
-    if width == 1:
-        return lambda: factors * read(), lambda: add(factors * incoming)
-    flat, cube, spread = factors.reshape(-1, 1), factors[:, :, None], incoming[:, None]
-    return (
-        lambda: np.add.reduce((flat * read()).reshape(count, width, -1), 1),
-        lambda: add((cube * spread).reshape(count * width, -1)),
-    )
+        return [_Multiples(terms)] if terms else []
+    return [_Multiples([term]) for term in terms]

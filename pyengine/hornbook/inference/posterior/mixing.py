@@ -65,4 +65,7 @@ def ranked(draws: Array) -> Array:
 def judged(draws: Array) -> tuple[Array, Array]:
     """The bulk effective size of each quantity, and the worse of its R-hats for bulk and tails."""
     scores = ranked(draws)
-    return effective_size(scores), np.maximum(r_hat(scores), r_hat(ranked(abs(scores))))
+    sizes = np.where(
+        scores.min((1, 2)) < scores.max((1, 2)), effective_size(scores), scores[0].size
+    )
+    return sizes, np.maximum(r_hat(scores), r_hat(ranked(abs(scores))))

@@ -57,11 +57,15 @@ class Completion:
         for edge in reversed(paths.edges):
             weight = self.values(self.density.edge_weight(edge)) + onward[edge.target]
             leaving.setdefault(edge.source, []).append((edge, weight))
-            onward[edge.source] = np.logaddexp(onward.get(edge.source, -np.inf), weight)
-            self._outcomes.setdefault(edge.variable, np.full(self.size, UNDECIDED, np.int32))
+            others = onward.get(edge.source)
+            onward[edge.source] = weight if others is None else np.logaddexp(others, weight)
+            if edge.variable not in self._outcomes:
+                self._outcomes[edge.variable] = np.full(self.size, UNDECIDED, np.int32)
         at = np.full(self.size, START)
         for vertex, options in reversed(leaving.items()):
-            is_here, left = at == vertex, self.rng.random(self.size)
+            if not (is_here := at == vertex).any():
+                continue
+            left = self.rng.random(self.size)
             for edge, weight in options:
                 left -= np.exp(weight - onward[vertex])
                 takes = is_here if edge is options[-1][0] else is_here & (left < 0)
