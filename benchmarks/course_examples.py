@@ -7,7 +7,10 @@ an error or runs out of time, other than those that are there to show just that.
 """
 
 import argparse
+import os
+import signal
 import sys
+import threading
 import tomllib
 from pathlib import Path
 
@@ -17,16 +20,20 @@ from hornbook.notebook.formats import read_file
 from hornbook.notebook.session import Session
 
 KNOWN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-SECONDS = 8
+SECONDS = 5
 
 
 def faults(path: Path, is_verbose: bool) -> tuple[int, dict[str, str]]:
     """How many queries there are, and the first error of each cell that has one."""
     cells, session = list(read_file(path).cells), Session()
-    found = {}
+    found, endless = {}, KNOWN["meant_not_to_end"].get(path.name, ())
     for cell in cells:
-        if cell.kind in ("program", "query") and cell.text.strip():
+        if cell.kind in ("program", "query") and cell.text.strip() and cell.name not in endless:
+            # A query that sleeps uses no processor time, so the clock presses Stop too.
+            alarm = threading.Timer(3 * SECONDS, os.kill, [os.getpid(), signal.SIGPROF])
+            alarm.start()
             status, items = run_query(session, cells, cell, SECONDS)
+            alarm.cancel()
             errors = [item["message"] for item in items if item.get("severity") == "error"]
             if errors or status == "stopped":
                 found[cell.name] = errors[0] if errors else f"No answer in {SECONDS} s."
@@ -53,7 +60,7 @@ def main() -> None:
         queries, found = faults(path, options.verbose)
         for cell in KNOWN["meant_to_raise"].get(name, ()):
             found.pop(cell, None)
-        if found:
+        if found or name in KNOWN["asks_the_user"]:
             unexplained += name not in KNOWN["reasons"]
             reason = KNOWN["reasons"].get(name, f"UNEXPLAINED: {next(iter(found.values()))}")
             rows.append(f"| {name} | {len(found)} | {reason} |")

@@ -128,7 +128,7 @@ reset_to(Name, L) :- Head =.. [Name, X], retractall(Head), forall(member(X, L), 
 %= Body = true.
 ?- clause(next(N), Body).
 %= Body = (retract(counter(_G1)),N is _G1+1,assertz(counter(N))).
-?- clause(unknown(X), Body).
+?- clause(undefined_here(X), Body).
 %= false.
 ?- clause(_, true).
 %= error(instantiation_error).
@@ -166,7 +166,7 @@ reset_to(Name, L) :- Head =.. [Name, X], retractall(Head), forall(member(X, L), 
 %= N = 2.
 ?- predicate_property(fixed(_), defined).
 %= true.
-?- predicate_property(unknown(_), defined).
+?- predicate_property(undefined_here(_), defined).
 %= false.
 ?- predicate_property(atom(_), built_in).
 %= true.
