@@ -21,8 +21,6 @@ CONS = "[|]"  # always of arity 2, so that compiled code need not check
 DICT = "C'dict"
 NUMBER_TYPES = frozenset({int, float, Fraction})
 
-NUMBER_TYPES = frozenset({int, float, Fraction})
-
 # From 3.13 Python makes an object faster with an `__init__` than without; before, much slower.
 VAR_STARTS_UNBOUND = sys.version_info >= (3, 13)
 

@@ -13,7 +13,7 @@ from hornbook.terms.term import indicator
 LIBRARY = Path(registry.__file__).parent / "library"
 # SWI-Prolog lacks these, ends at them, or prints something else each time.
 NOT_COMPARABLE = {"halt", "time", "python_listing", "hornbook.prolog.builtins.matrix"}
-NOT_COMPARABLE |= {"proof_tree", "mapdict"}
+NOT_COMPARABLE |= {"proof_tree", "mapdict", "put_attr", "get_attr"}
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from hornbook.prolog.catalogue import everything_documented
 from hornbook.prolog.machine import Machine
 from hornbook.terms.errors import PrologError
 
@@ -126,12 +127,10 @@ def test_global_variables_flags_and_records_are_rolled_back_with_the_machine(ses
 
 
 def test_every_library_export_is_defined_and_documented():
-    libraries = Machine().libraries
+    libraries, documented = Machine().libraries, everything_documented()
     for (name, arity), module in libraries.exports().items():
         assert libraries.exported((name, arity)), f"{module}:{name}/{arity}"
-        text = libraries.files()[module].read_text(encoding="utf-8")
-        documented = re.search(rf"^%! +'?{re.escape(name)}", text, re.MULTILINE)
-        assert documented or name.startswith("$"), f"{module}:{name}"
+        assert name.startswith("$") or documented[name, arity][0].text, f"{module}:{name}"
 
 
 def test_time_reports_at_each_answer_on_failure_and_on_an_error(session):

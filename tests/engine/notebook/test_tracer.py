@@ -129,7 +129,7 @@ def test_boards_and_trees_are_drawn_on_request():
     grid = "X = [[1,_,_,_],[_,2,_,_],[_,_,_,_],[_,_,_,4]]"
     assert labels(grid, ":- use_rendering(sudoku).") == ["1", "2", "4"]
     tree = ":- use_rendering(svgtree, [list(false)])."
-    assert labels("X = s(np('<b>'), [a])", tree) == ["s", "np", "[a]", "&lt;b&gt;"]
+    assert labels("X = s(np(<), [a])", tree) == ["s", "np", "[a]", "&lt;"]
     filtered = ":- use_rendering(svgtree, [filter(f)]).\nf(top, root, [a, b])."
     assert labels("X = top", filtered) == ["root", "a", "b"]
 

@@ -12,7 +12,7 @@ from ...terms.walk import copy, is_cyclic, is_ground, variables
 from ...terms.writer import format_term, variable_name
 from ..library.cplint_util import histogram
 from .charts import c3_chart, proper_list
-from .pictures import picture
+from .pictures import draw_residuals, picture
 from .stream import KEPT_CHARACTERS, SHOWN_BINDING, Item, LaterText
 
 if TYPE_CHECKING:
@@ -116,6 +116,7 @@ def _residuals(machine: "NotebookMachine", free: list[Var], names: dict[Var, str
     try:
         machine.once(("copy_term", make_list(free), copies, goals))
         renamed = dict(zip(list_items(copies), (names[var] for var in free), strict=True))
+        draw_residuals(machine, list_items(goals), renamed)
         return [_text(machine, goal, renamed, priority=999) for goal in list_items(goals)]
     finally:
         undo(start)

@@ -79,6 +79,16 @@ def _diagram(machine: NotebookMachine, term: Term, options: Options) -> Item | N
     return diagram_picture(term[1])
 
 
+def draw_residuals(machine: NotebookMachine, goals: list[Term], names: dict[Var, str]) -> None:
+    """Under `use_rendering(bdd)`, draw the Boolean constraints of an answer."""
+    if machine.rendering.draws and "bdd" in machine.rendering.options:
+        from .diagrams import diagram_picture
+
+        for goal in goals:
+            if is_compound(goal, "sat", 1) and (item := diagram_picture(goal[1], names)):
+                machine.report(item)
+
+
 def _written(machine: NotebookMachine, term: Term) -> str:
     unnamed = dict.fromkeys(variables(term), "_")
     return format_term(term, machine.operators, True, spacing=True, max_depth=12, names=unnamed)
@@ -173,7 +183,7 @@ def picture(machine: NotebookMachine, term: Term) -> Item | None:
 @builtin("use_rendering(+Renderer:atom)")
 def use_rendering(machine: NotebookMachine, renderer: str) -> bool:
     """Draw answers with `table` (lists of rows), `chess` (lists of rows of queens), `sudoku`,
-    `svgtree` or `term` (compounds as trees), `bdd` (`sat/1` goals), `codes` or `tiles`.
+    `svgtree` or `term` (compounds as trees), `bdd` (Boolean constraints), `codes` or `tiles`.
 
     `c3{...}`, `dot(...)`, `digraph(...)`, `tex(...)` and proofs are drawn without asking.
     """

@@ -1,5 +1,6 @@
 :- module(compatibility,
-          [ garbage_collect/0, set_prolog_stack/2, nodebug/0, strip_module/3,
+          [ garbage_collect/0, set_prolog_stack/2, nodebug/0, put_attr/2, get_attr/2,
+            date_time_value/3, strip_module/3,
             with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2, tnot/1
           ]).
 
@@ -16,6 +17,24 @@ set_prolog_stack(_, _).
 %!  nodebug
 %   Does nothing.
 nodebug.
+
+%!  put_attr(?Var, ?Value) is det, constrains
+%   SWISH's form of put_attr/3, for the program's own module.
+put_attr(Var, Value) :- put_attr(Var, user, Value).
+
+%!  get_attr(?Var, -Value)
+%   SWISH's form of get_attr/3, for the program's own module.
+get_attr(Var, Value) :- get_attr(Var, user, Value).
+
+%!  date_time_value(?Key, +Date, -Value)
+%   Value is a part of a `date/9` term: its `year`, `month`, `day`, `hour`, `minute`, `second`,
+%   `utc_offset`, `time_zone`, `daylight_saving`, `date` or `time`.
+date_time_value(Key, date(Y, M, D, H, Mn, S, Offset, Zone, Summer), Value) :-
+    member(Key-Found, [ year-Y, month-M, day-D, hour-H, minute-Mn, second-S, utc_offset-Offset,
+                        time_zone-Zone, daylight_saving-Summer, date-date(Y, M, D),
+                        time-time(H, Mn, S) ]),
+    Found \== (-),
+    Value = Found.
 
 %!  strip_module(+Term, -Module, -Plain)
 %   Plain is Term without its `Module:` qualifiers. Module is the innermost one, or `user`.

@@ -64,3 +64,5 @@ save(File, Text) :- open(File, write, S, [encoding(utf8)]), write(S, Text), clos
 %= A = 200, B = 200, C = 7, D = 7, E = -1.
 ?- message_to_string(format("~w", [hello]), S).
 %= S = "hello".
+?- findall(K-V, (member(K, [year, time, time_zone]), date_time_value(K, date(2020,1,2,3,4,5.0,0,-,-), V)), L).
+%= L = [year-2020,time-time(3,4,5.0)].
