@@ -12,6 +12,9 @@ from learners import ask, clauses_of, learnt, models
 from hornbook import HornbookError, Prolog
 from hornbook.cli import main
 from hornbook.learning.derived import Program
+from hornbook.notebook.cells import Cell
+from hornbook.notebook.display.stream import Display
+from hornbook.notebook.session import Session
 
 ALARM = """
 t(_)::burglary.
@@ -204,6 +207,20 @@ def test_a_table_with_gaps_fits_a_network(tmp_path):
     assert prolog.once(f"learn(rows), {question}")["P"] == pytest.approx(1 / 3 * 3 / 4, abs=1e-5)
     assert prolog.once(question)["P"] == pytest.approx(0.5)
     assert ask(prolog.learn(), question)["P"] == pytest.approx(0.25, abs=1e-5)
+
+
+def test_a_new_cell_repeats_nothing_that_a_background_cell_holds():
+    cells = [
+        Cell("p1", "program", "0.3::cold.", background=True),
+        Cell("p2", "program", "evidence(ice).\n---\nevidence(cold).", background=True),
+        Cell("p3", "program", "t(_)::ice :- cold.\nslip :- ice."),
+        Cell("q1", "query", "learn"),
+    ]
+    items = []
+    Session().run(cells, "q1", Display(items.append), seed=1)
+    [report] = items[-1]["reports"]
+    assert report["text"] == "0.3::cold.\n1.0::ice :- cold.\nslip :- ice."
+    assert report["cellText"] == "1.0::ice :- cold.\nslip :- ice."
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ class Task:
         self._scale = min(1.0, deviance / _DEVIANCE_FOR_FULL_PRICES)
         self._rule_price = _PRICE_OF_A_RULE * log(1 + total)
         # Where examples are plenty, a goal that matters shows clearly, and chance can be shut out.
-        self._goal_price = min(max(log(deviance / 50), _LEAST_GOAL_PRICE), _MOST_GOAL_PRICE)
+        self._goal_price = min(max(log(deviance / 20), _LEAST_GOAL_PRICE), _MOST_GOAL_PRICE)
 
     def price(self, length: Floats | Positions | int) -> Floats | float:
         return self._scale * (self._rule_price + self._goal_price) + self._goal_price * (length - 1)
