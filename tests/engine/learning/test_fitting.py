@@ -144,6 +144,7 @@ def test_smoothing_adds_counts_and_what_the_examples_leave_open_is_said():
     [
         ("t(_)::a. b :- a.", "learn([a, b, [a, \\+b]])", r"Example 3 cannot happen.*a.*\\\+b"),
         ("t(_)::a.\nb :- a.", "learn", "There are no examples"),
+        ("t(_)::a. x(X):gaussian(X, 0, 1) :- a.", "learn([x(_)])", r"have\. Learning needs exact"),
         ("a.", "learn([a])", "nothing to learn"),
         ("t(_)::a.", "learn([count(a, -1)])", "Example 1 has the weight -1"),
         ("t(0.7)::a; t(0.6)::b.", "true", "add up to 1.3"),

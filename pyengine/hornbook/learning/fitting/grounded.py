@@ -10,9 +10,10 @@ from ...circuits.circuit import Circuit
 from ...inference.exact.grounding import grounding
 from ...inference.exact.routes import ExactSets, circuit_for, weights_of
 from ...relations.codes import Floats, Positions
-from ...terms.term import Term
+from ...terms.errors import PrologError, explained
+from ...terms.term import Term, deref
 from ...terms.walk import copy, variant_key
-from ...worlds.diagrams.choices import TooLarge
+from ...worlds.diagrams.choices import NotExact, TooLarge
 from ...worlds.diagrams.diagram import FALSE, TRUE
 from ..declared import Example
 from .unknowns import Unknowns
@@ -26,6 +27,7 @@ Pattern = tuple[int, ...]
 _MOST_CELLS = 2_000_000  # in one run of a circuit
 _MOST_GOALS_GROUNDED = 2000
 _SPARSEST_BATCH = 50
+_ADVICE = "<advice>"
 
 
 class Piece(Protocol):
@@ -114,11 +116,20 @@ def pieces(machine: "LearningMachine", unknowns: Unknowns, examples: Distinct) -
                 goals = {number: examples.goals[number] for number in numbers}
                 yield _piece(machine, unknowns, goals, patterns, rows, batches)
                 continue
-            except TooLarge:
-                if len(rows) == 1:
-                    raise
+            except (TooLarge, NotExact) as error:
+                if len(rows) == 1 or isinstance(error, NotExact):
+                    raise _without_advice(error) from None
         may_batch = may_batch and not batches
         pending += np.array_split(rows, 2 if may_batch else min(len(rows), 16))
+
+
+def _without_advice(error: PrologError) -> PrologError:
+    """Exact inference would send the user to a sampler, and none of those learns."""
+    _, formal, context = error.term
+    sentences = deref(context[2]).text.split(". ")
+    kept = [each.rstrip(".") for each in sentences if _ADVICE not in each and "mc_" not in each]
+    message = ". ".join([*kept, "Learning needs exact inference on each example."])
+    return explained(formal, message, error.place)
 
 
 def _piece(
@@ -132,9 +143,7 @@ def _piece(
     first = next(iter(goals.values()), "true")
     with grounding(machine, first, keeps_impossible=bool(unknowns.tables)) as ground:
         sets = ground.sets
-        sets.advice = lambda: (
-            "none of its samplers learns, so make the model or an example smaller."
-        )
+        sets.advice = lambda: _ADVICE
         formulas = {number: ground.holds(goal) for number, goal in goals.items()}
         if not batches:
             roots = [_conjunction(sets, formulas, pattern) for pattern in patterns]

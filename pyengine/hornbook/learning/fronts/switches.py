@@ -7,7 +7,7 @@ from ...model.prism import switch_distribution
 from ...prolog.arithmetic import evaluate
 from ...prolog.registry import builtin, generator
 from ...terms.errors import explained
-from ...terms.term import Term, list_items, make_list, new_var
+from ...terms.term import CONS, Term, indicator, list_items, make_list, new_var
 from ...terms.unify import unifiable
 from ...terms.walk import copy, is_ground, variant_key
 from ...terms.writer import format_term
@@ -54,8 +54,9 @@ def statistics(machine: "LearningMachine", _name: Term, _value: Term) -> list[tu
 
 @builtin("'$switch_names'(-Names) is det, looks")
 def names(machine: "LearningMachine") -> Term:
-    named = [fact[1] for fact in solutions(machine, ("values", new_var(), new_var()))]
-    named += [rule.annotations[0] for rule in reversed(machine.switches.declared)]
+    facts = solutions(machine, ("values", new_var(), new_var()))
+    pairs = [fact[1:] for fact in facts] + [r.annotations for r in machine.switches.declared[::-1]]
+    named = [name for name, listed in pairs if indicator(listed) == (CONS, 2)]
     return make_list({variant_key(name): name for name in named if is_ground(name)}.values())
 
 
