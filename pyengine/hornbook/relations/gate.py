@@ -6,12 +6,13 @@ kind go straight to Prolog for a while, and for twice as long after each further
 
 import sys
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..prolog.clauses import Predicate
 from ..prolog.compiler.collectors import MANY_FACTS, facts_behind
 from ..prolog.registry import builtin
 from ..terms.term import Compound, Term, Var, deref, extended, new_var
+from .state import gate_of
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
@@ -22,25 +23,6 @@ Result = TypeVar("Result")
 _FACTS_WORTH_AN_IMPORT = 2000
 _WORTHWHILE_ROWS = 500
 _CONNECTIVES = frozenset([",", "^", ";", "->"])
-
-
-class Gate:
-    """A machine's `relations`."""
-
-    def __init__(self) -> None:
-        self.store: Any = None  # the columns, which `store_of` makes
-        self.is_open = True
-        self.generation = -1
-        self.waits: dict[Hashable, list[int]] = {}  # the tries left to skip, and the last wait
-
-
-def gate_of(machine: "Machine") -> Gate:
-    gate: Gate | None = machine.relations
-    if gate is None:
-        gate = machine.relations = Gate()
-    if gate.generation != machine.database.generation:
-        gate.generation, gate.waits = machine.database.generation, {}
-    return gate
 
 
 def _is_waiting(machine: "Machine", kind: Hashable) -> bool:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ..prolog.clauses import Predicate
 from ..terms.term import Term
 from .codes import Codes, Column
-from .gate import gate_of
 from .keys import Index, first_of_each
+from .state import gate_of
 
 if TYPE_CHECKING:
     from ..prolog.machine import Machine
