@@ -15,6 +15,7 @@ import { addCellFrom, cannotOpen, importArchive, notebookIn } from "./opening.js
 import { Session } from "./session.js";
 import { recoverDrafts } from "./storage/rescue.js";
 import { renameNotebook, setDeleted } from "./storage/store.js";
+import { discard } from "./ui/bin.js";
 import { askPackageConsent, showDialog } from "./ui/dialogs.js";
 import { saveAllNotebooks } from "./ui/exports.js";
 import { Header } from "./ui/header.js";
@@ -122,8 +123,9 @@ export class Workspace {
   async remove(id, title) {
     const session = this.#session?.autosave.id === id ? this.#session : undefined;
     await session?.autosave.flush();
-    await setDeleted(id, true);
-    if (session) this.#open("The next notebook", "replace", startingNotebook);
+    const outcome = await discard(id, title);
+    if (session && outcome !== "kept") this.#open("The next notebook", "replace", startingNotebook);
+    if (outcome !== "binned") return;
     const offer = { label: "Undo", action: () => this.restore(id, Boolean(session)) };
     toast(`Deleted “${title}”. It is in the bin.`, offer).querySelector("button")?.focus();
   }

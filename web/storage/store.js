@@ -58,15 +58,18 @@ export async function loadNotebook(id) {
  * @param {Draft} draft
  */
 export async function saveNotebook(draft) {
-  const entry = await write(draft).catch(async (error) => {
-    if (!isFull(error)) throw error;
-    // Outputs can be made again, and text cannot.
-    await dropAllOutputs();
-    return write(draft);
-  });
+  const entry = await makingRoom(() => write(draft));
   announceWrite(entry.id);
   return entry;
 }
+
+/** Outputs can be made again, so they give way to anything else. @template T @param {() => Promise<T>} attempt */
+const makingRoom = (attempt) =>
+  attempt().catch(async (error) => {
+    if (!isFull(error)) throw error;
+    await dropAllOutputs();
+    return attempt();
+  });
 
 /** @param {Draft} draft @returns {Promise<Entry>} */
 async function write({ id, revision, writer, content, bin }) {
@@ -134,12 +137,14 @@ export async function renameNotebook(id, title) {
  * @param {boolean} deleted
  */
 export async function setDeleted(id, deleted) {
-  const { store, done } = (await database()).transaction("entries", "readwrite");
-  const mark = async () => {
-    const entry = await store.get(id);
-    if (entry) await store.put({ ...entry, deleted: deleted ? Date.now() : undefined });
-  };
-  await Promise.all([mark(), done]);
+  await makingRoom(async () => {
+    const { store, done } = (await database()).transaction("entries", "readwrite");
+    const mark = async () => {
+      const entry = await store.get(id);
+      if (entry) await store.put({ ...entry, deleted: deleted ? Date.now() : undefined });
+    };
+    await Promise.all([mark(), done]);
+  });
   announceWrite(id);
 }
 
@@ -160,23 +165,32 @@ export async function listBin() {
   return found.flat().sort((a, b) => b.deleted - a.deleted);
 }
 
-/** Erases all that was deleted up to a time, so not what came after the user looked. @param {number} until */
-export async function emptyBin(until) {
+/**
+ * Erases the notebooks and the deleted cells that a test picks. It needs no room in the store.
+ * @param {(thing: {id?: string, deleted?: number}) => boolean} picks
+ */
+async function erase(picks) {
   const names = [...STORES, "outputs"];
   const transaction = (await database()).transaction(names, "readwrite");
   const stores = names.map((name) => transaction.objectStore(name));
   const [entries, , bins] = stores;
   /** @param {Entry} entry */
-  const erase = async ({ id, deleted }) => {
-    if (deleted && deleted <= until) return Promise.all(stores.map((store) => store.delete(id)));
+  const clean = async (entry) => {
+    if (picks(entry)) return Promise.all(stores.map((store) => store.delete(entry.id)));
     /** @type {BinnedCell[]} */
-    const later = (await bins.get(id))?.filter(
-      (/** @type {BinnedCell} */ each) => each.deleted > until,
-    );
-    return later?.length ? bins.put(later, id) : bins.delete(id);
+    const bin = (await bins.get(entry.id)) ?? [];
+    const spared = bin.filter((cell) => !picks(cell));
+    if (!spared.length) return bins.delete(entry.id);
+    return spared.length < bin.length && bins.put(spared, entry.id);
   };
   /** @type {Entry[]} */
   const all = await entries.getAll();
-  await Promise.all([...all.map(erase), transaction.done]);
+  await Promise.all([...all.map(clean), transaction.done]);
   for (const { id } of all) announceWrite(id);
 }
+
+/** What was deleted after the user looked into the bin stays. @param {number} until */
+export const emptyBin = (until) => erase(({ deleted = Infinity }) => deleted <= until);
+
+/** @param {string} id */
+export const eraseNotebook = (id) => erase((thing) => thing.id === id);

@@ -3,7 +3,8 @@
 import { button, h } from "../dom.js";
 import { ago, plural } from "../format.js";
 import { KINDS } from "../notebook/content.js";
-import { emptyBin, listBin } from "../storage/store.js";
+import { isFull } from "../storage/database.js";
+import { emptyBin, eraseNotebook, listBin, setDeleted } from "../storage/store.js";
 import { showDialog } from "./dialogs.js";
 
 /** @import { Workspace } from "../workspace.js" */
@@ -37,4 +38,24 @@ export async function showBin(workspace) {
   if (!(await showDialog("Bin", [body], { accept, decline: "Close" }))) return;
   const warning = h("p", {}, `This erases ${plural(things.length, "thing")} for good.`);
   if (await showDialog("Empty the bin?", [warning], { accept: "Erase" })) await emptyBin(listed);
+}
+
+/**
+ * Puts a notebook in the bin. A full store cannot note even that, and deleting is how to make room.
+ * @param {string} id
+ * @param {string} title
+ * @returns {Promise<"binned" | "erased" | "kept">}
+ */
+export async function discard(id, title) {
+  try {
+    await setDeleted(id, true);
+    return "binned";
+  } catch (error) {
+    if (!isFull(error)) throw error;
+    const warning = `The storage is too full to put “${title}” in the bin. Erasing it makes room, and cannot be undone.`;
+    if (!(await showDialog("Erase for good?", [h("p", {}, warning)], { accept: "Erase" })))
+      return "kept";
+    await eraseNotebook(id);
+    return "erased";
+  }
 }

@@ -52,6 +52,17 @@ test("deleted cells and notebooks wait in the bin, through other notebooks and r
   await expect(app.titles()).toHaveCount(2);
 });
 
+test("a store that is too full for the bin still lets a notebook be erased", async ({ app }) => {
+  await app.open(markdown("# Large"));
+  await app.page.evaluate(fillStorage);
+  await app.inLibrary("Large", "Delete");
+  await app.button("Cancel").click();
+  await app.inLibrary("Large", "Delete");
+  await app.button("Erase").click();
+  await expect(app.titles()).toHaveCount(0);
+  await expect(app.output("md1")).toContainText("Welcome");
+});
+
 test("keys go on working after the only cell is cut, and after Move is pressed", async ({
   app,
 }) => {

@@ -20,7 +20,24 @@ test("a gallery notebook stays as published, and editing makes a copy", async ({
   await expect(app.editor("q1")).toContainText("% mine");
 });
 
-test("offline, the manual opens and every gallery notebook runs without an error", async ({ browser, baseURL }) => {
+test("every gallery notebook comes with outputs that need no engine, none of them stale", async ({
+  app,
+}) => {
+  for (const name of EXAMPLES) {
+    const link = app.library().locator(`a[href="#example=${name}"]`);
+    await link.click();
+    await expect(link).toHaveAttribute("aria-current", "page");
+    await expect(app.page.getByText("Earlier run").first(), name).toBeAttached();
+    await expect(app.page.locator(".picture:empty")).toHaveCount(0);
+    const faults = app.page.locator("[data-stale], .output .error");
+    expect.soft(await faults.allTextContents(), name).toEqual([]);
+  }
+});
+
+test("offline, the manual opens and every gallery notebook runs without an error", async ({
+  browser,
+  baseURL,
+}) => {
   test.slow();
   const context = await browser.newContext({ baseURL });
   const app = await new App(await context.newPage()).visit();
