@@ -19,10 +19,10 @@ _LONG_LOOP = 64
 _MOST_PAIRED = 12
 
 
-def combined(tables: list[Table], times: np.ufunc) -> Table:
-    """The product of tables that broadcast, the pair with the smallest product first."""
+def combined(tables: list[Table], times: np.ufunc, down_to: int) -> list[Table]:
+    """Multiply tables that broadcast until so many are left, the smallest product first."""
     pending = sorted([(table, False) for table in tables], key=lambda pair: pair[0].size)
-    while len(pending) > 1:
+    while len(pending) > down_to:
         pairs = combinations(range(min(len(pending), _MOST_PAIRED)), 2)
         shapes = [table.shape for table, _ in pending[:_MOST_PAIRED]]
         i, j = min(pairs, key=lambda pair: prod(map(max, shapes[pair[0]], shapes[pair[1]])))
@@ -32,7 +32,35 @@ def combined(tables: list[Table], times: np.ufunc) -> Table:
         product = times(_widened(large, shape), _widened(small, shape), out=out)
         place = sum(table.size <= product.size for table, _ in pending)
         pending.insert(place, (product, True))
-    return pending[0][0]
+    return [table for table, _ in pending]
+
+
+def contracted(one: Table, other: Table, shape: tuple[int, ...]) -> Table:
+    """The product of two tables summed down to a shape, by multiplying matrices, and so without
+    ever holding the product. The result broadcasts to the shape."""
+    kinds: dict[tuple[bool, bool, bool], list[int]] = {}
+    for axis, lengths in enumerate(zip(one.shape, other.shape, shape, strict=True)):
+        kinds.setdefault((lengths[0] > 1, lengths[1] > 1, lengths[2] != 1), []).append(axis)
+    for table, alone in ((one, (True, False, False)), (other, (False, True, False))):
+        if lost := kinds.get(alone):
+            less = _summed_to(
+                table, tuple([1 if i in lost else n for i, n in enumerate(table.shape)])
+            )
+            return contracted(less, other if table is one else one, shape)
+    shared, inner = kinds.get((True, True, True), []), kinds.get((True, True, False), [])
+    rows, columns = kinds.get((True, False, True), []), kinds.get((False, True, True), [])
+    lengths_of = tuple(map(max, one.shape, other.shape))
+
+    def matrices(table: Table, *groups: list[int]) -> Table:
+        axes = [axis for group in groups for axis in group]
+        table = table.transpose(axes + [i for i in range(table.ndim) if i not in axes])
+        sizes = [prod([lengths_of[axis] for axis in group]) for group in groups]
+        return np.ascontiguousarray(table).reshape(sizes)
+
+    product = matrices(one, shared, rows, inner) @ matrices(other, shared, inner, columns)
+    axes = shared + rows + columns
+    product = product.reshape([lengths_of[axis] for axis in axes]).transpose(np.argsort(axes))
+    return product.reshape([n if axis in axes else 1 for axis, n in enumerate(lengths_of)])
 
 
 def _widened(table: Table, shape: tuple[int, ...]) -> Table:
@@ -48,12 +76,12 @@ def _widened(table: Table, shape: tuple[int, ...]) -> Table:
     return table.reshape(-1, has).take(places, axis=1).reshape(table.shape[:cut] + shape[cut:])
 
 
-def summed(table: Table, shapes: Sequence[tuple[int, ...]]) -> list[Table]:
-    """The table summed down to each shape. A 1 marks an axis to lose."""
-    known = [table]
+def summed(tables: list[Table], shapes: Sequence[tuple[int, ...]]) -> list[Table]:
+    """Margins of one table, from larger margins of it. A 1 in a shape marks an axis to lose."""
+    known = tables
     results: dict[int, Table] = {}
     for i in sorted(range(len(shapes)), key=lambda i: -abs(prod(shapes[i]))):
-        shape = (*shapes[i][:-1], table.shape[-1])
+        shape = (*shapes[i][:-1], tables[0].shape[-1])
         sources = [source for source in known if all(map(int.__ge__, source.shape, shape))]
         results[i] = _summed_to(min(sources, key=np.size), shape)
         known = [*known[:_MOST_PAIRED], results[i]]

@@ -76,7 +76,7 @@ class Run:
     def flows(self, seeds: Floats | None = None) -> Floats:
         """The backward pass: each cell's flow, summed over the roots with `seeds` as weights.
         A root of probability 0 adds nothing."""
-        flows = np.zeros_like(self.values)
+        flows = np.zeros(self.values.shape)
         weights = np.ones(self.logs.shape) if seeds is None else seeds.reshape(len(self.logs), -1)
         roots: Cells = np.array(self.circuit.roots, np.intp)
         np.add.at(flows, roots, np.where(self.logs > -np.inf, weights, 0))

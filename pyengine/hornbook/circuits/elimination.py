@@ -55,7 +55,7 @@ class Elimination:
     ) -> None:
         self._factors, self._sizes, self._last = factors, sizes, frozenset(last)
         shapes = tuple([(factor.scope, factor.is_function) for factor in factors])
-        self.order = _order(shapes, tuple(sizes.items()), self._last, limit)
+        self.order = remembered_order(shapes, tuple(sizes.items()), self._last, limit)
 
     def build(
         self, circuit: Circuit, watched: Collection[int] = (), counted: bool = False, batch: int = 1
@@ -190,7 +190,7 @@ class Elimination:
 
 
 @lru_cache(maxsize=8)
-def _order(
+def remembered_order(
     shapes: tuple[tuple[tuple[int, ...], bool], ...],
     sizes: tuple[tuple[int, int], ...],
     last: frozenset[int],

@@ -14,15 +14,17 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import LARGE, combined, summed
+from .arrays import LARGE, combined, contracted, summed
 
 Floats: TypeAlias = NDArray[np.float64]
 Cells: TypeAlias = NDArray[np.intp]
-# What the backward pass needs: the terms and their totals, each total's on any one scale.
-Sharing: TypeAlias = tuple[Floats, Floats]
+# What the backward pass needs: the terms, or two factors of them, and then their totals. Each
+# total and its terms may be on any one scale.
+Sharing: TypeAlias = tuple[Floats, ...]
 
 ZERO, ONE, FIRST_INPUT = 0, 1, 2
 _LEAST = 1e-300
+_HUGE = 30_000  # entries in a product that is better not held
 
 
 class Arithmetic(Enum):
@@ -175,8 +177,12 @@ class Contraction:
         times = np.multiply if is_plain else np.add
         tables = [values[start:stop].reshape(shape) for start, stop, shape in self._operands]
         result = values[self.start : self.stop]
-        if result.size * self._summands >= LARGE:
-            product = combined(tables, times)
+        if (size := result.size * self._summands) >= LARGE:
+            tables = combined(tables, times, 2)
+            if is_plain and size >= _HUGE and 2 * max([table.size for table in tables]) <= size:
+                result[:] = contracted(*tables, self._kept()).reshape(result.shape)
+                return *tables, result
+            [product] = combined(tables, times, 1)
         else:
             product = tables[0]
             for table in tables[1:]:
@@ -196,17 +202,24 @@ class Contraction:
         if not self._readers:
             return
         assert sharing is not None
-        terms, totals = sharing
-        through = terms * (flows[self.start : self.stop] / np.maximum(totals, _LEAST))
-        through = through.reshape(*self._shape, -1)
-        if through.size >= LARGE:
-            parts = summed(through, [shape for _, _, shape in self._readers])
-            for (start, stop, _), part in zip(self._readers, parts, strict=True):
-                flows[start:stop] = part.reshape(stop - start, -1)
-            return
-        for start, stop, shape in self._readers:
-            axes = tuple([axis for axis, length in enumerate(shape) if length == 1])
-            flows[start:stop] = np.add.reduce(through, axes).reshape(stop - start, -1)
+        rates = flows[self.start : self.stop] / np.maximum(sharing[-1], _LEAST)
+        if len(sharing) == 3:
+            one, other, rates = sharing[0], sharing[1], rates.reshape(self._kept())
+            margins = [a * contracted(rates, b, a.shape) for a, b in ((one, other), (other, one))]
+        else:
+            through = (sharing[0] * rates).reshape(*self._shape, -1)
+            if through.size < LARGE:
+                for start, stop, shape in self._readers:
+                    axes = tuple([axis for axis, length in enumerate(shape) if length == 1])
+                    flows[start:stop] = np.add.reduce(through, axes).reshape(stop - start, -1)
+                return
+            margins = [through]
+        parts = summed(margins, [shape for _, _, shape in self._readers])
+        for (start, stop, _), part in zip(self._readers, parts, strict=True):
+            flows[start:stop] = part.reshape(stop - start, -1)
+
+    def _kept(self) -> tuple[int, ...]:
+        return (*[1] * self._leading, *self._shape[self._leading :], -1)
 
     def terms(self, cell: int) -> Cells:
         kept = self._shape[self._leading :]

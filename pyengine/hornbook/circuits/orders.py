@@ -14,8 +14,10 @@ Graph: TypeAlias = dict[int, set[int]]
 Step: TypeAlias = tuple[int, set[int]]  # a variable, and its neighbours when it goes
 
 # What one more attempt costs for each variable, in entries of tables.
-_ATTEMPT = 2_500
+_ATTEMPT = 10_000
 _MOST_ATTEMPTS = 12
+# A table that is summed over is seldom held whole. The sum is, and counts for so many entries more.
+_HELD = 3
 _SLACK = 1_000  # by how much an order may pass the limit, and still show that others may not
 
 
@@ -76,7 +78,7 @@ def _measured(problem: Problem, steps: Iterable[Step], bound: int) -> Order:
     for step in steps:
         taken.append(step)
         variable, near = step
-        size = prod(map(size_of, near), start=size_of(variable))
+        size = prod(map(size_of, near), start=size_of(variable) + _HELD)
         if functions:
             whole = near | {variable}
             size //= prod(size_of(v) for v in whole & functions.keys() if whole >= {*functions[v]})

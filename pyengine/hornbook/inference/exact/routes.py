@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from .tables import Marginals
 
 _SMALL_FORMULA, _FIRST_EFFORT = 3_000, 60_000
-_CHEAP_TABLES, _ENTRIES_A_GATE = 2_000_000, 300
-_ENTRIES_A_STEP = 300  # a diagram's step takes about a third of their time
+_CHEAP_TABLES, _ENTRIES_A_GATE = 4_000_000, 600
+_ENTRIES_A_STEP = 600  # a diagram's step takes about a third of their time
 _MANY_ROOTS = 8
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from ...circuits.circuit import Circuit, Run
 from ...circuits.layers import Arithmetic
 from ...worlds.diagrams.choices import SymbolicSets
+from ...worlds.diagrams.diagram import TRUE
 from ...worlds.networks.groups import Cyclic
 from ...worlds.networks.network import BayesianNetwork, Event
 from ...worlds.networks.proofs import conjuncts
@@ -17,6 +18,8 @@ from ...worlds.sets import Worlds
 from .weights import Weight
 
 _TINY = 1e-200  # a marginal that may have lost digits to underflow
+_WORTH_SPLITTING = 70_000_000  # entries
+_MOST_PLANNED = 12_000  # variables, in looking for parts
 
 
 def network_of(
@@ -37,7 +40,11 @@ def network_of(
 
 
 class Marginals:
-    """Every answer's probability given the evidence."""
+    """Every answer's probability given the evidence, from one pass if its tables are small.
+
+    An answer needs only its own causes and those of the evidence. So where the whole network is
+    wide, it may be far cheaper to take the answers in parts.
+    """
 
     def __init__(
         self,
@@ -48,26 +55,41 @@ class Marginals:
     ) -> None:
         self._sets, self._network, self._given, self._asked = sets, network, given, asked
         # A conjunction asked by itself is cheaper as more evidence than as one more variable.
-        self._is_joint = len(asked) == 1 and len(asked[0]) != 1
-        watched = [] if self._is_joint else [events[0] for events in asked]
-        self._whole = self._tabulation([], watched)
-        self._joint = self._tabulation(asked[0], []) if self._is_joint else None
-        plans = [self._whole, self._joint or self._whole]
+        self._joint = self._tabulation(asked[0]) if asked and len(asked[0]) > 1 else None
+        self._plans_left = _MOST_PLANNED
+        self._parts = self._split([] if self._joint else [events[0] for events in asked])
+        plans = [*self._parts, self._joint or self._parts[0]]
         self.entries = max(plan.entries for plan in plans)
         self.width = max(plan.width for plan in plans)
 
     @classmethod
     def plan(cls, sets: SymbolicSets, evidence: Worlds, answers: Sequence[Worlds]) -> Self | None:
         given = conjuncts(sets, evidence)
-        asked = [conjuncts(sets, answers[0])] if len(answers) == 1 else [[a] for a in answers]
+        asked = [[answer] for answer in answers]
+        if len(answers) == 1:
+            asked = [conjuncts(sets, answers[0]) or [TRUE]]
         network = network_of(sets, [*given, *[literal for each in asked for literal in each]])
         if network is None:
             return None
         event = network.event
         return cls(sets, network, [*map(event, given)], [[*map(event, each)] for each in asked])
 
-    def _tabulation(self, also: list[Event], asked: list[Event]) -> Tabulation:
+    def _tabulation(self, also: list[Event], asked: Sequence[Event] = ()) -> Tabulation:
         return Tabulation(self._network, self._sets.most_entries, self._given + also, asked)
+
+    def _split(self, asked: list[Event]) -> list[Tabulation]:
+        whole = self._tabulation([], asked)
+        self._plans_left -= len(whole.relevant)
+        is_cheap = whole.entries < min(_WORTH_SPLITTING, self._sets.most_entries)
+        if is_cheap or self._plans_left < 0 or not (half := whole.half_of_asked()):
+            return [whole]
+        parts = self._split([event for event in asked if event.node in half])
+        if max(part.entries for part in parts) <= self._sets.most_entries:
+            parts += self._split([event for event in asked if event.node not in half])
+            is_better = sum(part.entries for part in parts) < whole.entries
+            if is_better or whole.entries > self._sets.most_entries:
+                return parts
+        return [whole]
 
     def _run(self, tabulation: Tabulation, arithmetic: Arithmetic | None = None) -> Run:
         circuit = new_circuit(self._network)
@@ -75,19 +97,26 @@ class Marginals:
         return circuit.run(np.array(self._sets.chances)[: circuit.inputs], arithmetic)
 
     def weigh(self, every_digit: bool) -> tuple[Weight, list[Weight]]:
-        run = self._run(self._whole)
-        total = run.root()
-        if not total or not self._asked:
-            return total, []
-        if self._joint:
-            return total, [_ratio(self._run(self._joint).root(), total)]
-        shares: list[Weight] = self._whole.marginals(run.flows()[:, 0])
-        if run.arithmetic is Arithmetic.PLAIN and any(0 < share < _TINY for share in shares):
-            shares = self._whole.marginals(self._run(self._whole, Arithmetic.LOGS).flows()[:, 0])
-        for i, share in enumerate(shares) if every_digit else ():
+        found: dict[Event, Weight] = {}
+        for done, part in enumerate(self._parts):
+            if done:
+                self._sets.show_progress("Summing tables", done, len(self._parts), "parts")
+            run = self._run(part)
+            if not (total := run.root()) or not self._asked:
+                return total, []
+            if self._joint:
+                return total, [_ratio(self._run(self._joint).root(), total)]
+            shares = part.marginals(run.flows()[:, 0])
+            if run.arithmetic is Arithmetic.PLAIN and min(filter(None, shares), default=1) < _TINY:
+                shares = part.marginals(self._run(part, Arithmetic.LOGS).flows()[:, 0])
+            if len(self._parts) == 1 and not every_digit:
+                return total, shares
+            found.update(zip(part.asked, shares, strict=True))
+            del run
+        for event, share in found.items() if every_digit else ():
             if share < _TINY:
-                shares[i] = _ratio(self._run(self._tabulation(self._asked[i], [])).root(), total)
-        return total, shares
+                found[event] = _ratio(self._run(self._tabulation([event])).root(), total)
+        return total, [found[event] for [event] in self._asked]
 
 
 def _ratio(part: Weight, whole: Weight) -> Weight:

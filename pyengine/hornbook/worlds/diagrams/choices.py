@@ -29,7 +29,7 @@ from .variables import NO_OUTCOME, Conditional, RandomVariable, Total
 # What a variable and a part of its key cost, against a gate.
 _VARIABLE_COST, _KEY_PARTS_A_GATE = 6, 8
 _CALLS_BETWEEN_REPORTS = 5
-_ENTRIES_A_NODE = 30  # of tables, in the memory that they take
+_ENTRIES_A_NODE = 80  # of tables, in the memory that they take
 _NO_RULE = Rule(-1, Kind.CHOICE, (), (), "true", ())
 
 

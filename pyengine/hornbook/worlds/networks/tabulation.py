@@ -37,8 +37,9 @@ class Tabulation:
         probes: Sequence[Event] = (),
         last: Collection[int] = (),
     ) -> None:
-        self._nodes, self._widths, self._asked = network.nodes.all, network.nodes.widths, asked
-        self.relevant = self._ancestors([event[0] for event in (*given, *asked, *probes)])
+        self._nodes, self._widths, self.asked = network.nodes.all, network.nodes.widths, asked
+        self._free, self._observed = {event[0] for event in asked}, [event[0] for event in given]
+        self.relevant = self._ancestors([*self._free, *self._observed, *[e[0] for e in probes]])
         self._states: dict[int, list[int]] = {0: [0]}  # of the nodes that have lost some
         self._marginals: dict[int, int] = {}
         self.is_impossible = not self._narrow(given)
@@ -64,6 +65,15 @@ class Tabulation:
                     found.add(parent)
                     pending.append(parent)
         return sorted(found)
+
+    def half_of_asked(self) -> set[int]:
+        """About half of the last effects that are asked, with their causes; none if there is
+        only one."""
+        causes = set(self._ancestors([p for n in self._free for p in self._nodes[n].parents]))
+        lasts = sorted(self._free - causes - set(self._ancestors(self._observed)))
+        return (
+            set(self._ancestors(lasts[: len(lasts) // 2] + self._observed)) if lasts[1:] else set()
+        )
 
     def _narrow(self, given: Sequence[Event]) -> bool:
         """Drop the states that zeros rule out, from effects to causes and back. An absent symptom
@@ -132,9 +142,7 @@ class Tabulation:
         if self.is_impossible:
             circuit.roots.append(ZERO)
             return
-        watched = [
-            node for node in {event[0] for event in self._asked} if len(self._left(node)) > 1
-        ]
+        watched = [node for node in self._free if len(self._left(node)) > 1]
         root, self._marginals = self._elimination.build(circuit, watched, counted, batch)
         circuit.roots.append(root)
 
@@ -145,7 +153,7 @@ class Tabulation:
         shares = flows[first:last].tolist()
         by_node: dict[int, dict[int, float]] = {}
         found = []
-        for node, states, _ in self._asked:
+        for node, states, _ in self.asked:
             if node not in by_node:
                 left, cell = self._left(node), self._marginals.get(node)
                 own = [1.0] if cell is None else shares[cell - first : cell - first + len(left)]
