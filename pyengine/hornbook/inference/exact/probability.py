@@ -1,6 +1,7 @@
 """The probability of each answer to a query, given evidence and actions."""
 
 from decimal import Decimal
+from functools import partial
 from math import inf, log
 from sys import float_info
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from ...terms.writer import format_term
 from ...worlds.diagrams.diagram import TRUE
 from ...worlds.diagrams.formulas import STATE
 from ...worlds.machine import WorldsMachine
-from ...worlds.sets import Worlds
+from ...worlds.sets import Outcomes, Worlds
 from .exclusive import added_up
 from .grammars import inside_probabilities
 from .grounding import Grounding, grounding, is_outermost, is_true, question, variable_names
@@ -75,17 +76,11 @@ def answer_probabilities(
             start = mark()
             try:
                 unify(ground.evidence, instance)
-                seen, is_settled = copy(evidence), is_ground(evidence)
-                answers = [
-                    (("-", answer, seen) if is_settled else _instance(query, evidence, answer), s)
-                    for answer, s in ground.instances(query)
-                ]
+                answers = _instances(query, evidence, ground.instances(query))
                 keep = is_ground(query)
                 listed = conditional(ground, answers, given, keep=keep, every_digit=every_digit)
                 if listed is not None:
-                    rows_here = listed or [Row(("-", query, evidence), 0.0)]
-                    is_whole = listed and is_settled and not keep and answers[0][1]
-                    found += rows_here if is_whole else [Row(copy(a), p) for a, p in rows_here]
+                    found += listed or [Row(copy(("-", query, evidence)), 0.0)]
             finally:
                 undo(start)
         if not found:
@@ -103,12 +98,18 @@ def logarithm(p: Weight) -> float:
     return -inf if not p else float(p.ln()) if isinstance(p, Decimal) else log(p)
 
 
-def _instance(query: Term, evidence: Term, answer: Term) -> Term:
-    start = mark()
-    unify(query, answer)
-    instance = copy(("-", query, evidence))
-    undo(start)
-    return instance
+def _instances(query: Term, evidence: Term, answers: Outcomes) -> Outcomes:
+    """Each answer as a copy of `Query-Evidence`. Ground evidence is copied once for them all."""
+    if is_ground(evidence):
+        seen = copy(evidence)
+        return [(("-", copy(answer), seen), worlds) for answer, worlds in answers]
+    found = []
+    for answer, worlds in answers:
+        start = mark()
+        unify(query, answer)
+        found.append((copy(("-", query, evidence)), worlds))
+        undo(start)
+    return found
 
 
 def as_float(machine: WorldsMachine, probability: Weight) -> float:
@@ -143,16 +144,28 @@ def log_probabilities(machine: WorldsMachine, query: Term, evidence: Term) -> Te
     return make_list([("-", answer, logarithm(p)) for answer, p in rows])
 
 
-def describe_question(machine: WorldsMachine, query: Term, evidence: Term) -> dict[str, str | None]:
+def describe_question(
+    machine: WorldsMachine, query: Term, evidence: Term, evidence_text: str | None = None
+) -> dict[str, str | None]:
     """A report's `query` and `evidence`, as text that reads back."""
-    names = variable_names(("", query, evidence))
-    texts = [format_term(t, machine.operators, quoted=True, names=names) for t in (query, evidence)]
-    return {"query": texts[0], "evidence": None if is_true(evidence) else texts[1]}
+    names = variable_names(query if evidence_text else ("", query, evidence))
+    written = partial(format_term, operators=machine.operators, quoted=True, names=names)
+    given = None if is_true(evidence) else evidence_text or written(evidence)
+    return {"query": written(query), "evidence": given}
 
 
-@builtin("'$report_probability'(:Query:apart, :Evidence:apart, +Value:number)", pure=True)
-def report_probability(machine: WorldsMachine, query: Term, evidence: Term, value: float) -> bool:
+@builtin("'$evidence_text'(+Evidence, -Text)", pure=True)
+def evidence_text(machine: WorldsMachine, evidence: Term) -> str:
+    """Written once for all the answers, unless they bind its variables."""
+    is_needed = is_outermost(machine) and is_ground(evidence)
+    return format_term(evidence, machine.operators, quoted=True) if is_needed else ""
+
+
+@builtin("'$report_probability'(+Query, +Evidence, +Text:atom, +Value:number)", pure=True)
+def report_probability(
+    machine: WorldsMachine, query: Term, evidence: Term, text: str, value: float
+) -> bool:
     if is_outermost(machine):
-        question = describe_question(machine, query, evidence)
+        question = describe_question(machine, query, evidence, text)
         machine.report({"type": "probability", **question, "value": value})
     return True

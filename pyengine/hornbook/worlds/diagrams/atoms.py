@@ -38,12 +38,18 @@ class _AtomTables(EquationTables):
 
 
 def _signature(table: Table[Step], answer: Answer) -> Signature:
-    """Cheap, and so not exact: it only guides the search for variables."""
-    atom = term_of(table.call, answer.term()[1:])[1]
-    if type(atom) is str:
-        return (atom,)
-    parts = ["_" if type(part) is Var else part for part in map(deref, atom)]
-    return signature(tuple([p if type(p) is not tuple or is_small(p) else p[0] for p in parts]))
+    """Read off the keys. Where an argument is partly unbound, only the predicate is told."""
+    name = table.call[1]
+    if type(name) is not tuple:
+        return (name,)
+    parts = [name[0]]
+    for part in table.call[2 : 1 + name[1]]:
+        if type(part) is tuple and part[0] is None:
+            part = answer.flat[1 + part[1]]
+        if type(part) is tuple and len(part) > 1:
+            return (name[0],)
+        parts.append(part)
+    return tuple(parts)
 
 
 class AtomSets(SymbolicSets):

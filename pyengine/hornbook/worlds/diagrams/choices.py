@@ -17,6 +17,7 @@ from ...terms.errors import PrologError, explained
 from ...terms.place import Place
 from ...terms.term import Term, deref, indicator, list_items, make_list
 from ...terms.walk import copy, is_ground
+from ..keys import Flat, Ground
 from ..sets import Outcomes, Worlds
 from ..shared.sets import SharedSets
 from .compiler import Compiled, compile_formulas
@@ -69,6 +70,7 @@ class SymbolicSets(Formulas, SharedSets):
         self.network: Any = None  # as tables were last found in these formulas
         self._open_kind = open_kind
         self._known: dict[Hashable, Outcomes] = {}
+        self._listed: dict[Flat, list[tuple[Term, float]]] = {}  # by ground distribution
         self._owners: list[tuple[int, int | Conditional]] = []  # of the slots from each one on
         self._rows: dict[tuple[Conditional, int], list[tuple[int, Worlds]]] = {}
         self._size = 0  # of the variables and their keys, in gates
@@ -149,8 +151,12 @@ class SymbolicSets(Formulas, SharedSets):
         )
 
     def _new_draw(self, rule: Rule, key: Term, distribution: Term) -> Outcomes:
-        name = indicator(deref(distribution))[0]
-        possible = None if name == "user" else outcomes(copy(distribution), evaluate)
+        name, written = indicator(deref(distribution))[0], self.key_of(distribution, {}, 0)
+        possible = self._listed.get(written)
+        if possible is None and name != "user":
+            possible = outcomes(copy(distribution), evaluate)
+            if possible and type(written[0]) is Ground:
+                self._listed[written] = possible
         if possible is None:
             message = (
                 f"Exact inference needs a finite list of outcomes, which this clause's {name}"

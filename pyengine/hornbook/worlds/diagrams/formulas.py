@@ -20,6 +20,8 @@ _ALL_WITNESSES = (1 << _WITNESSES) - 1
 _REAL_WITNESSES = (1 << _WITNESSES // 2) - 1  # the others may be made up
 # The gates looked at, and the work done, to decide whether a conjunction is a contradiction.
 _HORIZON, _EFFORT = 64, 600
+# After so many searches in a row that found none, as along a series of observations, less is done.
+_PATIENCE, _THRIFT = 8, 4
 
 
 class _TooHard(Exception):
@@ -79,6 +81,7 @@ class Formulas:
         self._numbers: dict[Gate, int] = {}
         self._assuming: dict[tuple[int, int], int] = {}
         self._random = Random(0)
+        self._fruitless = 0
 
     def new_variable(self, outcomes: int) -> list[int]:
         """The formulas for each outcome of a new variable."""
@@ -229,6 +232,7 @@ class Formulas:
             holds, is_certain = self._may_hold(gate)
         except _TooHard:
             holds, is_certain = True, False
+        self._fruitless = 0 if is_certain or not holds else self._fruitless + 1
         if not holds:
             return FALSE
         if is_certain:
@@ -241,6 +245,7 @@ class Formulas:
         """Build the diagram of the nearest gates, taking each one beyond them as a variable.
         Says whether it can be true, and whether there was none beyond."""
         gates = self.gates
+        thrift = _THRIFT if self._fruitless > _PATIENCE else 1
 
         def unnamed(gate: Gate) -> Gate:
             return gate[0], self.unnamed(gate[1]), self.unnamed(gate[2])
@@ -249,13 +254,13 @@ class Formulas:
         near = list(dict.fromkeys(opened[len(gates)][1:]))
         seen = set(near)
         for number in near:
-            if gates[number][0] <= NOT and len(opened) < _HORIZON:
+            if gates[number][0] <= NOT and len(opened) < _HORIZON // thrift:
                 opened[number] = unnamed(gates[number])
                 for operand in opened[number][1:]:
                     if operand not in seen:
                         seen.add(operand)
                         near.append(operand)
-        fuel = [_EFFORT]
+        fuel = [_EFFORT // thrift]
 
         def refuel() -> int:
             if not fuel:

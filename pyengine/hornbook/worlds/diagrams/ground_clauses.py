@@ -10,7 +10,8 @@ from ...model.rules import CHOOSE, Rule
 from ...prolog.clauses import Clause, Predicate
 from ...terms.term import NIL, Term, deref, indicator, is_compound, operands
 from ...terms.unify import unifiable
-from ...terms.walk import from_variant_key, is_ground, variant_key
+from ...terms.walk import is_ground, variant_key
+from ..keys import term_of
 from ..sets import Outcomes, Worlds
 from .choices import SymbolicSets
 from .diagram import FALSE, TRUE
@@ -45,7 +46,7 @@ def signature(atom: Term) -> Signature:
 
 
 def atom_with(signature: Signature) -> Term:
-    parts = [from_variant_key(part) if type(part) is tuple else part for part in signature]
+    parts = [term_of(part if type(part) is tuple else (part,)) for part in signature]
     return tuple(parts) if len(parts) > 1 else parts[0]
 
 

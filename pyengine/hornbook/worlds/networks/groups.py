@@ -116,8 +116,8 @@ class Groups:
         }
         twins: dict[Hashable, int] = {}
         for gate, atom in atoms.items():
-            twin = twins.setdefault((atom, formulas.sample(gate)), gate)
-            self._join(gate, twin)
+            if len(atom) > 1 and (sample := formulas.sample(gate)):
+                self._join(gate, twins.setdefault((atom, sample), gate))
         samples: dict[int, int] = {}
         for gate, members in self._group_of.items():
             samples[id(members)] = samples.get(id(members), 0) | formulas.sample(gate)

@@ -80,6 +80,7 @@ class Proofs:
         self._simplify(reached, self._facts(reached))
         self.outright = {gate_of(self.literals[gate]) for gate in self._needed}
         self._read(list(self.outright))
+        self._factor()
 
     def _operand(self, gate: int) -> int:
         kind, a, _ = self.formulas.gates[gate]
@@ -158,6 +159,31 @@ class Proofs:
                 if proof not in bodies:
                     bodies[proof] = body = self._flattened(proof, AND)
                     pending += [~literal if literal < 0 else literal for literal in body]
+
+    def _factor(self) -> None:
+        """A choice that ends every proof of an atom, as an emission does after any transition,
+        is taken out of them. Then each choice has one body, and can join its table."""
+        gates, bodies = self.formulas.gates, self.bodies
+        uses = Counter(gates[g][1] for body in bodies.values() for g in map(gate_of, body) if gates[g][0] == IS)
+        for gate, proofs in list(self.rules.items()):
+            if len(proofs) > 1 and min(proofs) > 0:
+                for choice in bodies[proofs[0]]:
+                    is_own = choice > 0 and gates[choice][0] == IS
+                    is_own = is_own and uses[gates[choice][1]] == len(proofs)
+                    if is_own and all(choice in bodies[p] and bodies[p][1:] for p in proofs):
+                        self._take_out(gate, choice)
+                        break
+        used = {proof for proofs in self.rules.values() for proof in proofs}
+        self.bodies = {proof: body for proof, body in bodies.items() if proof in used}
+
+    def _take_out(self, gate: int, choice: int) -> None:
+        """The new gates are only names, for what `rules` and `bodies` say."""
+        formulas, inner = self.formulas, []
+        for proof in self.rules[gate]:
+            inner.append(formulas.named(proof, ("$rest",)))
+            self.bodies[inner[-1]] = [part for part in self.bodies[proof] if part != choice]
+        rest, whole = formulas.named(gate, ("$rest",)), formulas.named(gate, ("$whole",))
+        self.rules[rest], self.rules[gate], self.bodies[whole] = inner, [whole], [rest, choice]
 
     def _flattened(self, whole: int, kind: int) -> list[int]:
         gates, literals = self.formulas.gates, self.literals

@@ -13,9 +13,10 @@ prob(Query, Probability) :- prob(Query, true, Probability).
 prob(Written, Given, Probability) :-
     '$question'(Written, Given, Query, Evidence),
     '$probabilities'(Query, Evidence, Rows),
+    '$evidence_text'(Evidence, Text),
     member(Query-Evidence-Found, Rows),
     Probability = Found,
-    '$report_probability'(Query, Evidence, Found).
+    '$report_probability'(Query, Evidence, Text, Found).
 
 %!  prob(?Query, ?Evidence, -Probability, +Options)
 %   As prob/3. The option `bar(Chart)` draws the result.
