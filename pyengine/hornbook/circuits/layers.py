@@ -66,7 +66,7 @@ class Copies:
             self._sources.add(flows, flows[self.start : self.stop])
 
     def terms(self, cell: int) -> Cells:
-        return self._sources.cells[cell - self.start].reshape(1, 1)
+        return self._sources.cells[cell - self.start : cell - self.start + 1].reshape(1, 1)
 
 
 class Sums:
@@ -180,8 +180,9 @@ class Contraction:
         if (size := result.size * self._summands) >= LARGE:
             tables = combined(tables, times, 2)
             if is_plain and size >= _HUGE and 2 * max([table.size for table in tables]) <= size:
-                result[:] = contracted(*tables, self._kept()).reshape(result.shape)
-                return *tables, result
+                one, other = tables
+                result[:] = contracted(one, other, self._kept()).reshape(result.shape)
+                return one, other, result
             [product] = combined(tables, times, 1)
         else:
             product = tables[0]

@@ -31,7 +31,7 @@ _BLOCK = re.compile(
     r"\s*+(network|variable|probability)\b([^{}]*+)\{((?:[^{}]++|\{[^{}]*+\})*+)\}\s*+;?"
 )
 _TYPE = re.compile(r"\s*type\s+discrete\s*\[\s*(\d+)\s*\]\s*\{([^{}]*)\}\s*;?\s*")
-_ROW = re.compile(r"\s*(?:\((.*)\)|(table|default)\s)", re.DOTALL)
+_ROW = re.compile(r"\s*(?:\(((?:[^()]|\([^()]*\))*)\)|(table|default)\s)")
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,17}")
 
 

@@ -56,7 +56,7 @@ def table_of(model: Model, goal: Term) -> ConditionalTable | None:
     return model.tables.get(goal[1]) if is_compound(goal, DRAW, 4) else None
 
 
-@builtin("'$row'(+Rule:integer, +Given, -Probabilities) is semidet", pure=True)
+@builtin("'$row'(+Rule:int, +Given, -Probabilities) is semidet", pure=True)
 def row(machine: ModelMachine, rule: int, given: Term) -> Term | None:
     table = machine.model.tables[rule]
     number = table.row_of(list_items(given))

@@ -41,6 +41,7 @@ def inside_probabilities(
     if forest is None:
         return None
     logs = [(("-", answer, evidence), forest.inside[root]) for answer, root in forest.answers]
+    rows: list[tuple[Term, float | Decimal]]
     rows = [(pair, exp(x) if x > _SMALLEST_LOG else Decimal(x).exp()) for pair, x in logs]
     return rows or [(("-", query, evidence), 0.0)]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import inf
 from typing import NamedTuple
 
 from ...model.actions import intervened
@@ -144,7 +143,8 @@ def grounding(
                 machine.kept_grounding = None  # until this query has ended well
             sets = kept.sets
             sets.advice, sets.show_progress = advice, show_progress
-            sets.allow(min(effort or inf, machine.model.settings["node_limit"]))
+            limit = machine.model.settings["node_limit"]
+            sets.allow(min(effort or limit, limit))
             yield Grounding(machine, sets, kept.solver, observed)
             is_repeatable = not sets.has_side_effects and len(machine.model.warned) == warned
             if reuses and is_repeatable and len(sets.gates) < _MOST_KEPT:

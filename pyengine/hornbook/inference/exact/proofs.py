@@ -11,9 +11,8 @@ from ...prolog.registry import builtin, generator
 from ...terms.errors import resource_error
 from ...terms.term import Term, make_list
 from ...worlds.diagrams.choices import SymbolicSets
-from ...worlds.diagrams.diagram import FALSE, TRUE
+from ...worlds.diagrams.diagram import FALSE, TRUE, Outgrown
 from ...worlds.diagrams.network import Network
-from ...worlds.diagrams.sweep import Outgrown
 from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Worlds
 from .grammars import likeliest_parse

@@ -13,7 +13,7 @@ from ...circuits.derivations import derivations
 from ...circuits.layers import Arithmetic, Floats
 from ...model.rules import Kind
 from ...terms.walk import variant_key
-from ...worlds.diagrams.sweep import Outgrown
+from ...worlds.diagrams.diagram import Outgrown
 from ...worlds.diagrams.variables import NO_OUTCOME
 from ...worlds.sets import Worlds
 from .proofs import best_proofs

@@ -15,9 +15,9 @@ from typing import NamedTuple, TypeAlias
 from ...circuits.linked import Linked, unlinked
 from ...worlds.diagrams.choices import SymbolicSets
 from ...worlds.diagrams.cycles import operands
+from ...worlds.diagrams.diagram import Outgrown
 from ...worlds.diagrams.formulas import AND, CONSTANT, IS, NOT, OR, UNKNOWN
 from ...worlds.diagrams.network import Network
-from ...worlds.diagrams.sweep import Outgrown
 from ...worlds.sets import Worlds
 
 Choice: TypeAlias = tuple[int, int]  # a variable, and the position of its outcome

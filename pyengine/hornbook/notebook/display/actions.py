@@ -50,7 +50,10 @@ def actions_for(machine: "NotebookMachine", report: Item) -> list[Item]:
         traits = analysis_of(machine).of_goal(question)
         if traits.switches and traits.recursive:
             return []  # a grammar has too many ways to be explained choice by choice
-        return [{"kind": "why", "label": "Why?", "goal": f"\\+ \\+ why({query}, {evidence})"}]
+        return [
+            {"kind": "why", "label": "Why?", "goal": f"\\+ \\+ why({query}, {evidence})"},
+            {"kind": "draw", "label": "Draw", "goal": f"\\+ \\+ network({query}, {evidence})"},
+        ]
     if not can_be_exact(machine, question):
         return []
     if report["quantity"] == "probability":

@@ -6,4 +6,5 @@ SUFFIXES = (".bif",)
 
 
 def read(text: str, name: str) -> Notebook:
-    return Notebook([Cell(name, "program", text, background=True)])
+    cells = [Cell(name, "program", text, background=True), Cell("network", "query", "network.")]
+    return Notebook(cells, accompanies=True)

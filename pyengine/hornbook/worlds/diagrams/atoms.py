@@ -3,24 +3,22 @@
 from dataclasses import replace
 from functools import cached_property
 
-from ...terms.term import Term, Var, deref
+from ...terms.term import Term
 from ..calls import Call
-from ..keys import term_of
 from ..search import Branch, Frame, Step
 from ..sets import Worlds
 from ..shared.tables import EquationTables
 from ..table import Answer, Table
-from ..terms import is_small
 from .choices import SymbolicSets
 from .formulas import Signature
-from .ground_clauses import GroundClauses, signature
+from .ground_clauses import GroundClauses
 
 
 class _AtomTables(EquationTables):
     sets: "AtomSets"
 
     def call(self, step: Call, goal: Term, body: Step, frame: Frame, worlds: Worlds) -> Branch:
-        answers = step.predicate and self.sets.ground.answers(step.predicate, goal)
+        answers = self.sets.ground.answers(step.predicate, goal) if step.predicate else None
         if answers is None:
             return super().call(step, goal, body, frame, worlds)
         live = [(atom, part) for atom, of in answers if (part := self.sets.both(worlds, of))]

@@ -10,7 +10,6 @@ from typing import Any
 from ...model.analysis import analysis_of
 from ...model.conditional import ConditionalTable
 from ...model.distributions.single import outcomes
-from ...model.machine import ModelMachine
 from ...model.rules import Kind, Rule, place_of_definition, remainder, variable_key
 from ...prolog.arithmetic import evaluate
 from ...terms.errors import PrologError, explained
@@ -18,12 +17,12 @@ from ...terms.place import Place
 from ...terms.term import Term, deref, indicator, list_items, make_list
 from ...terms.walk import copy, is_ground
 from ..keys import Flat, Ground
+from ..machine import WorldsMachine
 from ..sets import Outcomes, Worlds
 from ..shared.sets import SharedSets
 from .compiler import Compiled, compile_formulas
-from .diagram import FALSE, TRUE
+from .diagram import FALSE, TRUE, Outgrown
 from .formulas import Formulas
-from .sweep import Outgrown
 from .totals import running_totals
 from .variables import NO_OUTCOME, Conditional, RandomVariable, Total
 
@@ -50,7 +49,7 @@ class SymbolicSets(Formulas, SharedSets):
 
     def __init__(
         self,
-        machine: ModelMachine,
+        machine: WorldsMachine,
         advice: Callable[[], str],
         open_kind: Kind | None = None,
         keeps_impossible: bool = False,
@@ -75,6 +74,7 @@ class SymbolicSets(Formulas, SharedSets):
         self._rows: dict[tuple[Conditional, int], list[tuple[int, Worlds]]] = {}
         self._size = 0  # of the variables and their keys, in gates
         self._longest_key = 0
+        self.cycle_width = 0  # of the cycle that was last refused
 
     @property
     def slots(self) -> int:
@@ -86,7 +86,7 @@ class SymbolicSets(Formulas, SharedSets):
 
     def allow(self, limit: int) -> None:
         """Start a query that may add so many nodes."""
-        self.limit, self._size = limit, -len(self.gates)
+        self.limit, self._size, self.cycle_width = limit, -len(self.gates), 0
 
     def forget_names(self) -> None:
         """From now on, a choice that was met before is a new variable."""
@@ -272,7 +272,8 @@ class SymbolicSets(Formulas, SharedSets):
 
         try:
             return compile_formulas(self, roots, self.limit, show, on_top, effort)
-        except Outgrown:
+        except Outgrown as outgrown:
+            self.cycle_width = max(outgrown.args, default=0)
             return None
 
     def compile(self, roots: list[Worlds], on_top: Collection[int] = ()) -> Compiled:
@@ -283,6 +284,8 @@ class SymbolicSets(Formulas, SharedSets):
 
     def too_wide(self, tables: str) -> TooLarge:
         """`tables` is a sentence on why they cannot serve either."""
+        if self.cycle_width and not tables:
+            tables = f"This query's width is at least {self.cycle_width}, in a cycle of its atoms. "
         uses = Counter(variable.rule for variable in self.variables).most_common(1)
         return self.too_large(
             f"{tables}The decision diagram for this query's"

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 
-from .diagram import Node
+from .diagram import Node, Outgrown
 from .formulas import Formulas
 from .network import Network
 from .ordering import Walks, by_first_use, by_last_use, plan
-from .sweep import Outgrown, Paused, Sweep
+from .sweep import Paused, Sweep
 
 _EASY_WORK_PER_GATE = 12
 _TURN = 10_000

@@ -7,13 +7,15 @@ need the alternating fixpoint on diagrams, which gives every world its well-foun
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Protocol
 
+from ...circuits.orders import Problem, best_order
 from ...model.graphs import components
 from ...prolog.messages import show_place
 from ...terms.errors import PrologError, explained
 from ...terms.term import make_list
 from ...terms.writer import format_term
-from .diagram import FALSE, TRUE, Diagrams
+from .diagram import FALSE, TRUE, Outgrown
 from .formulas import AND, NAME, NOT, OR, STATE, UNKNOWN, Formulas
 from .narrowing import narrow_order
 
@@ -21,6 +23,15 @@ from .narrowing import narrow_order
 Linear = dict[int, int]
 
 _MOST_CARRIED = 8
+_WIDEST = 22  # unknowns that must be remembered at once, past which no diagram will fit
+
+
+class Algebra(Protocol):
+    """Sets of worlds that are equal only if their numbers are, with 0 for the empty one."""
+
+    both: Callable[[int, int], int]
+    either: Callable[[int, int], int]
+    negate: Callable[[int], int]
 
 
 def operands(formulas: Formulas, number: int) -> tuple[int, ...]:
@@ -54,6 +65,7 @@ def solve(formulas: Formulas, roots: list[int], watch: Callable[[], None]) -> So
         if rows is None:
             solution.loops.append(component)
         else:
+            _refuse_if_hopeless(rows)
             carried = needed.intersection(rows)
             if len(carried) > _MOST_CARRIED:
                 carried.clear()
@@ -61,6 +73,16 @@ def solve(formulas: Formulas, roots: list[int], watch: Callable[[], None]) -> So
             solution.coefficients += _coefficients(rows, order)
             solution.solved.update(_eliminate(formulas, rows, order, carried, watch))
     return solution
+
+
+def _refuse_if_hopeless(rows: dict[int, Linear]) -> None:
+    """Only links that are uncertain make a diagram wide."""
+    links = [(u, v) for u, row in rows.items() for v, link in row.items() if TRUE not in (v, link)]
+    links = [link for link in links if link[0] != link[1]]
+    if len({link[0] for link in links}) > _WIDEST:
+        problem = Problem(links, dict.fromkeys(rows, 2), (), {})
+        if (width := best_order(problem, 1 << _WIDEST).width) > _WIDEST:
+            raise Outgrown(width)
 
 
 def _linear_forms(formulas: Formulas, component: list[int]) -> dict[int, Linear] | None:
@@ -130,7 +152,7 @@ def _eliminate(
 
 
 def well_founded(
-    formulas: Formulas, loop: list[int], inputs: dict[int, int], diagrams: Diagrams
+    formulas: Formulas, loop: list[int], inputs: dict[int, int], diagrams: Algebra
 ) -> dict[int, int]:
     """The diagram of each gate of a cycle, given those of the gates that it uses."""
     gates = sorted(loop)

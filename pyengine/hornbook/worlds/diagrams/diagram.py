@@ -13,6 +13,10 @@ BOTTOM = 1 << 29  # the level of the two leaves; a small integer in 32-bit Pytho
 Node: TypeAlias = tuple[int, ...]
 
 
+class Outgrown(Exception):
+    """More nodes are needed than may be had. An argument is the width that showed it."""
+
+
 class Diagrams:
     """A store of nodes. It calls `refuel` for more each time its work has used up its fuel."""
 
@@ -103,7 +107,7 @@ class Diagrams:
         self.spend = spend
         self.both = operation(FALSE)
         self.either = operation(TRUE)
-        self.negate = negate
+        self.negate: Callable[[int], int] = negate
 
     def outcome(self, level: int, outcome: int, outcomes: int) -> int:
         """The diagram that holds where one variable has one outcome."""

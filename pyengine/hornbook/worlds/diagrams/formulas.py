@@ -56,6 +56,13 @@ class Dependent:
             len(parent) if isinstance(parent, list) else parent.width for parent in self.parents
         ]
 
+    def chain(self) -> list["Dependent"]:
+        """Itself, and the others that it reads with no gate between."""
+        links = [self]
+        for link in links:
+            links += [parent for parent in link.parents if not isinstance(parent, list)]
+        return links
+
     def outcomes(self, row: int) -> list[tuple[int, int]]:
         """The states that a row can give, each with the formula for its doing so."""
         raise NotImplementedError

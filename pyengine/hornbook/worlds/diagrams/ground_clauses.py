@@ -3,6 +3,7 @@
 Such a program is its own grounding, and searching it would take twenty times as long.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...model.networks import NODE, table_of
@@ -26,7 +27,7 @@ class _Unsuited(Exception):
 
 
 class _Body(NamedTuple):
-    literals: list[tuple[Signature, bool]]
+    literals: Sequence[tuple[Signature, bool]]
     overruled: list[Term]  # by do/1: heads like these are not given
 
 

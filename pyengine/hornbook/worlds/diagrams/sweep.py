@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from .cycles import well_founded
-from .diagram import BOTTOM, FALSE, Diagrams, Node, reachable
+from .diagram import BOTTOM, FALSE, Diagrams, Node, Outgrown, reachable
 from .formulas import AND, CONSTANT, IS, NOT, OR
 from .network import LOOP, Network
 from .ordering import Plan
@@ -23,10 +23,6 @@ _FUEL = 2_000
 
 class Paused(Exception):
     """The sweep has had its share of work. It can go on."""
-
-
-class Outgrown(Exception):
-    """The sweep needs more nodes than it may have."""
 
 
 class Layer(NamedTuple):

@@ -40,7 +40,7 @@ def running_totals(
         return None
     if name != "count":
         return [(make_list([] if total is None else [total]), worlds) for total, worlds in found]
-    lists = [NIL]
+    lists: list[Term] = [NIL]
     for _ in answers:
         lists.append((CONS, 1, lists[-1]))
     return [(lists[count], worlds) for count, worlds in found]

@@ -104,13 +104,10 @@ class Proofs:
         return reached
 
     def _reach_parents(self, dependent: Dependent) -> list[int]:
-        used: list[int] = []
-        chain = [dependent]
-        for link in chain:
-            if link not in self.dependents:
-                self.dependents.add(link)
-                used += formulas_used(link)
-                chain += [parent for parent in link.parents if not isinstance(parent, list)]
+        if dependent in self.dependents:
+            return []
+        self.dependents.update(chain := dependent.chain())
+        used = [formula for link in chain for formula in formulas_used(link)]
         self._needed += used
         return used
 
@@ -134,7 +131,7 @@ class Proofs:
 
     def _simplify(self, reached: list[int], facts: set[int]) -> None:
         gates, literals, leaves = self.formulas.gates, self.literals, self._leaves
-        used = []
+        used: list[int] = []
         for gate in reached:
             kind, a, b = gates[gate]
             literals[gate] = ~literals[a] if kind == NOT else literals[a] if gate in facts else gate
@@ -164,7 +161,9 @@ class Proofs:
         """A choice that ends every proof of an atom, as an emission does after any transition,
         is taken out of them. Then each choice has one body, and can join its table."""
         gates, bodies = self.formulas.gates, self.bodies
-        uses = Counter(gates[g][1] for body in bodies.values() for g in map(gate_of, body) if gates[g][0] == IS)
+        uses = Counter(
+            gates[g][1] for body in bodies.values() for g in map(gate_of, body) if gates[g][0] == IS
+        )
         for gate, proofs in list(self.rules.items()):
             if len(proofs) > 1 and min(proofs) > 0:
                 for choice in bodies[proofs[0]]:

@@ -88,17 +88,17 @@ class Tabulation:
                 possible = self._table(node) >= (0 if nodes[node].is_function else ONE)
                 for axis, parent in enumerate(nodes[node].parents):
                     others = tuple([other for other in range(possible.ndim) if other != axis])
-                    if not self._keep(parent, possible.any(others).tolist()):
+                    if not self._keep(parent, list(possible.any(others).flat)):
                         return False
         for node in self.relevant:
             parents = nodes[node].parents
             if nodes[node].has_zeros and (not parents or not states.keys().isdisjoint(parents)):
                 table, count = self._table(node), len(self._left(node))
                 if nodes[node].is_function:
-                    possible = np.bincount(table.ravel() + 1, minlength=count + 1)[1:]
+                    reached = np.bincount(table.ravel() + 1, minlength=count + 1)[1:]
                 else:
-                    possible = table.reshape(-1, count).any(0)
-                if not self._keep(node, possible.tolist()):
+                    reached = table.reshape(-1, count).max(0)
+                if not self._keep(node, reached.tolist()):
                     return False
         return True
 
