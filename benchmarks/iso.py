@@ -86,7 +86,8 @@ def _load(machine: Machine, text: str) -> list[Term]:
     for declaration in _ASSERTIONS:
         declare_operators(operators, *declaration)
     text = re.sub(r'# "\[ISO.*"\.', '# "".', text)  # a comment's backslashes are not escapes
-    reader, assertions = Reader(text, operators, double_quotes="codes"), []
+    reader = Reader(text, operators, double_quotes="codes")
+    assertions: list[Term] = []
     while True:
         with contextlib.suppress(ReadError):  # its test then fails
             if (parsed := reader.read()) is None:

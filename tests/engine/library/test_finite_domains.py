@@ -146,6 +146,9 @@ class Maker:
             ),
             f"{x} = {y}": lambda v, _: v[0] == v[1],
             f"[{x},{y}] = [{z},{w}]": lambda v, w: v[:2] == [v[2], w],
+            f"abs({x} - {y}) #\\= 1, {y} #\\= {z}, {z} #\\= {x} + 1": lambda v, _: (
+                abs(v[0] - v[1]) != 1 and v[1] != v[2] != v[0] + 1
+            ),
             f"dif({x}, {y})": lambda v, _: v[0] != v[1],
         }
         text = self.random.choice(list(kinds))

@@ -12,7 +12,7 @@ def text(x: float, y: float, content: str, **more: object) -> str:
     return element("text", escape(content), x=round(x, 1), y=y, **more)
 
 
-def element(name: str, content: str = "", **attributes: object) -> str:
+def element(name: str, content: str = "", /, **attributes: object) -> str:
     written = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in attributes.items())
     return f"<{name}{written}>{content}</{name}>"
 

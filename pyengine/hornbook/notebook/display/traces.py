@@ -30,7 +30,7 @@ _STEPS_SEARCHED = 300_000
 class _Names(dict[Var, str]):
     """Numbers the variables that have no name, in the order in which they are first shown."""
 
-    def get(self, var: Var, _: object = None) -> str:  # type: ignore[override]
+    def get(self, var: Var, _: object = None) -> str:
         return self.setdefault(var, f"_{len(self) + 1}")
 
     def __bool__(self) -> bool:
@@ -86,7 +86,7 @@ class _Found(BaseException):
 class _Recorder(_Tracer):
     def __init__(self, machine: NotebookMachine) -> None:
         super().__init__(machine)
-        self.report = machine.report
+        self._front = machine.reporter
         self.after = 0
         self.starts_at: Callable[[Port, Frame, int], bool] | None = None
         self._count = self._stretches = 0
@@ -148,9 +148,10 @@ class _Recorder(_Tracer):
             item["proof"] = drawn
         self._steps, self._places = [], {}
         self.is_watching = self._stretches < _MOST_STRETCHES
-        self.report(item)
         if self.starts_at:
+            self._front(item)
             raise _Found
+        self.machine.report(item)
 
 
 @control("$trace(:Goal, +Names) is nondet, prints")
@@ -194,8 +195,7 @@ def trace_from(machine: NotebookMachine, after: int, targets: list[Term], query:
 
     recorder.after, recorder.starts_at = after, starts_at
     fronts = machine.output, machine.reporter
-    recorder.report = machine.reporter  # type: ignore[assignment]
-    machine.output = machine.reporter = lambda _: None
+    machine.output, machine.reporter = lambda _: None, lambda _: None
     try:
         for _ in each(machine.call(query)):
             pass

@@ -154,7 +154,7 @@ def _components(edges: dict[int, int]) -> list[tuple[int, int]]:
 
     `edges` maps each node to its successors. This is Gabow's path-based search, on masks.
     """
-    found = []
+    found: list[tuple[int, int]] = []
     unvisited, on_path = sum(edges), 0
     path: list[tuple[int, int]] = []
     component, successors = 0, unvisited  # a root before all nodes

@@ -127,6 +127,8 @@ def _known(term: Term) -> int | None:
 def comparison(name: str, left: Term, right: Term) -> bool:
     """Impose one of the RELATIONS on dereferenced terms. Plain arithmetic needs no store."""
     value = _known(right)
+    if name == UNEQUAL and _is_kept_apart(left, right, value):
+        return True
     if value is not None:
         if type(left) is not Var:
             if (other := _known(left)) is not None:
@@ -172,22 +174,29 @@ def _is_an_assignment(factors: dict[Var, int], constant: int) -> bool:
     return False
 
 
+def _is_kept_apart(left: Term, right: Term, distance: int | None) -> bool:
+    """Impose `X #\\= Y` or `abs(X - Y) #\\= C` on two variables, which needs no propagation."""
+    if distance is not None:
+        if distance < 0 or type(left) is not tuple or left[0] != "abs" or len(left) != 2:
+            return False
+        if not is_compound(difference := deref(left[1]), "-", 2):
+            return False
+        left, right = deref(difference[1]), deref(difference[2])
+    if type(left) is not Var or type(right) is not Var or left is right:
+        return False
+    linear.Apart(unknown_of(left), unknown_of(right), distance or 0, bool(distance))
+    return True
+
+
 def _is_a_distance(store: Store, left: Term, right: Term) -> bool:
-    """Impose `X #\\= Y` or `abs(X - Y) #\\= C` with no variable in between."""
-    if type(left) is type(right) is Var and left is not right:
-        store.add(linear.Apart(unknown_of(left), unknown_of(right), 0))
-        return True
+    """Impose `abs(E) #\\= C` with no variable in between."""
     if type(left) is int:
         left, right = right, left
     if type(right) is not int or not is_compound(left, "abs", 1):
         return False
     form = _Form(store, None).add(left[1], 1)
-    if right >= 0 and not form.constant and list(form.factors.values()) in ([1, -1], [-1, 1]):
-        x, y = form.factors
-        store.add(linear.Apart(unknown_of(x), unknown_of(y), right, either_way=True))
-    elif right >= 0:
-        for excluded in {right, -right}:
-            linear.post(store, form.terms(), form.constant - excluded, UNEQUAL)
+    for excluded in {right, -right} if right >= 0 else ():
+        linear.post(store, form.terms(), form.constant - excluded, UNEQUAL)
     return True
 
 

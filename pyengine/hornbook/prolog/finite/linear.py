@@ -4,7 +4,8 @@ from math import gcd
 from typing import TypeAlias
 
 from ...terms.term import Term
-from .domains import INF, SUP, contains, image, intersection
+from ...terms.unify import this_thread
+from .domains import INF, SUP, Bound, contains, image, intersection
 from .store import DOMAIN, FIXED, Failure, Propagator, Store, Unknown
 
 Terms: TypeAlias = list[tuple[int, Unknown]]
@@ -31,10 +32,10 @@ def post(store: Store, terms: Terms, constant: int, relation: str) -> None:
         else:
             store.bound(x, *((INF, -constant) if a > 0 else (constant, SUP)))
     elif relation == UNEQUAL:
-        is_difference = len(terms) == 2 and terms[1][0] == -a
-        store.add(
-            Apart(x, terms[1][1], -a * constant) if is_difference else NotZero(terms, constant)
-        )
+        if len(terms) == 2 and terms[1][0] == -a:
+            Apart(x, terms[1][1], -a * constant)
+        else:
+            store.add(NotZero(terms, constant))
     elif relation == EQUAL and len(terms) == 2 and abs(a) == abs(terms[1][0]):
         store.add(Offset(terms, constant))
     else:
@@ -132,7 +133,8 @@ class Sum(_Linear):
         if self.is_addition and any([x.low == x.high for x in self.unknowns]):  # noqa: C419
             store.retire(self)
             return post(store, self.terms, self.constant, EQUAL)
-        low = high = self.constant
+        low: Bound = self.constant
+        high = low
         for a, x in self.added:
             low += a * x.low
             high += a * x.high
@@ -203,28 +205,28 @@ class NotZero(_Linear):
 
 
 class Apart(Propagator):
-    """X - Y is not `distance`, nor its negative if `either_way`. Puzzles are full of these."""
+    """X - Y is not `distance`, nor its negative if `either_way`. Neither may be fixed yet.
 
-    WAKES_ON = FIXED
+    Puzzles are full of these. So making one imposes it, it is its own trail entry, and it never
+    runs: the store takes the values away when one of the two is fixed.
+    """
 
     def __init__(self, x: Unknown, y: Unknown, distance: int, either_way: bool = False) -> None:
-        self.unknowns = self.x, self.y = x, y
-        self.distance, self.either_way = distance, either_way
+        self.x, self.y, self.distance, self.either_way = x, y, distance, either_way
+        this_thread.trail.append(self)
+        if either_way:
+            x.apart[self], y.apart[self] = (y, distance, -distance), (x, distance, -distance)
+        else:
+            x.apart[self], y.apart[self] = (y, -distance, 0), (x, distance, 0)
 
-    def run(self, store: Store) -> None:
-        x, y, distance = self.x, self.y, self.distance
-        if x.low != x.high:
-            if y.low != y.high:
-                return
-            x, y, distance = y, x, -distance
-        value = x.low - distance
-        if y.low <= value <= y.high:
-            store.remove(y, value)
-        if self.either_way and y.low <= (value := x.low + distance) <= y.high:
-            store.remove(y, value)
+    def _take_back(self, _: None) -> None:
+        self.x.apart.pop(self, None)
+        self.y.apart.pop(self, None)
+
+    ref = property(fset=_take_back)
 
     def is_shown(self) -> bool:
-        return self.x.low != self.x.high and self.y.low != self.y.high
+        return bool(self.x.low != self.x.high and self.y.low != self.y.high)
 
     def goal(self) -> Term:
         if self.either_way:

@@ -35,7 +35,7 @@ class Failure(Exception):
 class Unknown(SolverAttribute):
     """An integer, as far as it is known. `term` is its variable, or the integer itself."""
 
-    __slots__ = ("domain", "high", "low", "term", "watchers")
+    __slots__ = ("apart", "domain", "high", "low", "term", "watchers")
     domain: Domain
     low: Bound
     high: Bound
@@ -43,10 +43,13 @@ class Unknown(SolverAttribute):
     def __init__(self, term: Term, domain: Domain) -> None:
         self.term = term
         self.watchers: tuple[dict[Propagator, None], ...] = ({}, {}, {}, {})
+        # Who must differ from it, and by what: one offset, and a second unless that is 0.
+        self.apart: dict[Propagator, tuple[Unknown, int, int]] = {}
         self.domain, self.low, self.high = domain, domain[0], domain[-1] - 1
 
     def propagators(self) -> list["Propagator"]:
-        return [each for kind in self.watchers for each in kind if each.state is not None]
+        kinds: tuple[Iterable[Propagator], ...] = (self.apart, *self.watchers)
+        return [each for kind in kinds for each in kind if each.state is not None]
 
     def goals(self, seen: set[object]) -> list[Term]:
         propagators = [each for each in self.propagators() if each.is_shown()]
@@ -87,7 +90,7 @@ class Propagator:
 class Store:
     """One run of propagation. It is also the trail entry that takes the run back."""
 
-    __slots__ = ("_fixed", "_later", "_log", "_queue", "_wakings")
+    __slots__ = ("_fixed", "_later", "_log", "_newly_fixed", "_queue", "_wakings")
 
     def __init__(self) -> None:
         # Each unknown and propagator that changed, with how it was; None with a new propagator.
@@ -95,6 +98,7 @@ class Store:
         self._queue: dict[Propagator, None] = {}
         self._later: dict[Propagator, None] = {}
         self._fixed: list[Unknown] = []
+        self._newly_fixed: list[Unknown] = []  # whose `apart` has yet to be heeded
         self._wakings: dict[Unknown, int] = {}
 
     def _take_back(self, _: None) -> None:
@@ -140,7 +144,10 @@ class Store:
         on_fixed, on_bounds, on_domain, costly = unknown.watchers
         if low == high:
             self._fixed.append(unknown)
-            self._queue.update(on_fixed)
+            if unknown.apart:
+                self._newly_fixed.append(unknown)
+            if on_fixed:
+                self._queue.update(on_fixed)
         if moved and on_bounds:
             self._queue.update(on_bounds)
         if on_domain:
@@ -164,7 +171,11 @@ class Store:
         if low > unknown.low or high < unknown.high:
             if low > high or low is SUP or high is INF:
                 raise Failure
-            self.narrow(unknown, clipped(unknown.domain, low, high + 1))
+            domain = unknown.domain
+            if len(domain) > 2 or low > unknown.high or high < unknown.low:
+                self.narrow(unknown, clipped(domain, low, high + 1))
+            else:
+                self.narrow(unknown, (max(low, domain[0]), min(high + 1, domain[1])))
 
     def fix(self, unknown: Unknown, value: int) -> None:
         if not bisect_right(unknown.domain, value) & 1:
@@ -182,7 +193,10 @@ class Store:
             self.narrow(unknown, before + after)
 
     def _propagate(self) -> None:
-        while self._queue or self._later:
+        while self._newly_fixed or self._queue or self._later:
+            if self._newly_fixed:
+                self._keep_apart(self._newly_fixed.pop())
+                continue
             waiting = self._queue or self._later
             for propagator in list(waiting) if self._queue else [next(iter(waiting))]:
                 del waiting[propagator]
@@ -190,6 +204,14 @@ class Store:
                     propagator.run(self)
                     if propagator.IDEMPOTENT:
                         waiting.pop(propagator, None)
+
+    def _keep_apart(self, unknown: Unknown) -> None:
+        value = unknown.low
+        for other, offset, second in unknown.apart.values():
+            if bisect_right(other.domain, value + offset) & 1:
+                self.remove(other, value + offset)
+            if second and bisect_right(other.domain, value + second) & 1:
+                self.remove(other, value + second)
 
     def _bind_variables(self) -> None:
         for unknown in self._fixed:
@@ -211,7 +233,7 @@ def run(change: Callable[..., object], *arguments: Any) -> bool:
     trail.append(store)
     try:
         change(store, *arguments)
-        if store._queue or store._later:
+        if store._fixed or store._queue or store._later:
             store._propagate()
         if store._fixed:
             store._bind_variables()

@@ -76,4 +76,4 @@ class Element(Propagator):
         return ("element", self.index.term, terms_of(self.items), self.value.term)
 
     def is_shown(self) -> bool:
-        return self.index.low != self.index.high or self.value.low != self.value.high
+        return any(x.low != x.high for x in (self.index, self.value))

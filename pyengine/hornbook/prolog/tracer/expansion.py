@@ -23,7 +23,7 @@ def with_tracing(body: Term, names: Mapping[str, Var], *, is_query: bool = False
 
     def rewritten(body: Term, may_take_cuts: bool = False) -> Term:
         goals = operands(body, ",")
-        new = []
+        new: list[Term] = []
         for at, goal in enumerate(goals):
             if type(goal) is str and goal in _STARTERS and goals[at + 1 :]:
                 rest = conjunction(goals[at + 1 :])
