@@ -19,7 +19,6 @@ from hornbook.model.loader import ModelLoader
 from hornbook.notebook.programs import new_machine
 from hornbook.prolog.loader import Source
 from hornbook.prolog.machine import Machine
-from hornbook.prolog.randomness import Randomness
 from hornbook.prolog.registry import BUILTINS
 from hornbook.terms.errors import PrologError
 from hornbook.terms.reader import Reader
@@ -45,7 +44,7 @@ def tests(library: Path) -> Iterator[tuple[str, Machine, list[Term]]]:
             machine, example = new_machine(), path.stem
             ModelLoader(machine).load([Source(str(path), path.read_text(encoding="utf-8"))])
         elif is_compound(term, ":-", 2) and is_compound(term[2], "run", 1):
-            machine.state(Randomness).seed(1)
+            machine.randomness.seed(1)
             yield f"{example}: {term[1][1]}", machine, operands(term[2][1], ",")
 
 

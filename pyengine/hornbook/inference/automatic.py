@@ -17,7 +17,8 @@ from ..terms.term import Term, list_items
 from .drivers import chunked
 from .drivers.rare import rare_chance
 from .drivers.run import Run
-from .drivers.tempering import Unreached, relative_error
+from .drivers.stages import Unreached
+from .drivers.tempering import relative_error
 from .drivers.weighing import Weighing, too_few
 from .estimates.diagnostics import Scatter, student_quantile
 from .estimates.doubts import doubts
@@ -191,7 +192,7 @@ def probability_given(machine: InferenceMachine, query: Term, evidence: Term) ->
         is_rough = high - low > 4 * _ROUGH * chance.value and chance.value < 0.05
         if is_rough and not attempts.partial:
             try:
-                return _as_a_rare_event(question, attempts)
+                return _as_a_rare_event(question, attempts, high)
             except Unreached:
                 pass
             except KeyboardInterrupt:
@@ -212,7 +213,7 @@ def _counted(machine: InferenceMachine, question: Question, attempts: _Attempts)
     return Chance(value, interval, error.effective_samples, method, why, warnings, attempts.partial)
 
 
-def _as_a_rare_event(question: Question, attempts: _Attempts) -> Chance:
+def _as_a_rare_event(question: Question, attempts: _Attempts, at_most: float) -> Chance:
     """The chance of the query and the evidence together, over that of the evidence."""
     weights = attempts.summary.weights
     both = rare_chance(attempts.run, question, attempts.plan, weights.order if weights else 0)
@@ -220,11 +221,14 @@ def _as_a_rare_event(question: Question, attempts: _Attempts) -> Chance:
     value = exp(min(both.log_chance - log_evidence, 0))
     error = sqrt(both.relative_error**2 + its_error**2)
     factor = exp(student_quantile(both.islands - 1) * error)
-    warnings = []
-    if error > 0.25:
+    interval, warnings = (value / factor, min(value * factor, 1.0)), []
+    if both.islands < 4:
+        interval = 0.0, max(at_most, interval[1])
         warnings.append(
-            f"The relative error is about {error:.0%}, so trust only the order of magnitude."
+            "Independent runs toward the event disagree, so the estimate may be wrong by orders of"
+            " magnitude. Trust only the interval."
         )
+    elif error > 0.25:
+        warnings.append(f"The estimate is rough: its relative error is about {error:.0%}.")
     why = "The event is too rare to wait for, so worlds were brought to it in stages."
-    interval = value / factor, min(value * factor, 1.0)
     return Chance(value, interval, 1 / max(error * error, 1e-6), TEMPERED, why, warnings)

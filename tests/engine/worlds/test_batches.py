@@ -64,7 +64,7 @@ def test_a_replayed_world_keeps_what_it_is_offered_and_a_child_outlives_its_pare
     assert second.weights.ratios == pytest.approx(joint[0] - joint[1])
 
 
-@pytest.mark.parametrize(("spread", "power"), [(0, 1), (0.3, 1), (0, 0.4)])
+@pytest.mark.parametrize("spread", [0, 0.3])
 @pytest.mark.parametrize("pull", [0.9, 0.0, -0.6])
 @pytest.mark.parametrize(
     "evidence, mass",
@@ -79,7 +79,7 @@ def test_a_replayed_world_keeps_what_it_is_offered_and_a_child_outlives_its_pare
     ],
 )
 def test_weights_average_to_the_chance_of_the_evidence_whatever_the_steering(
-    evidence, mass, pull, spread, power
+    evidence, mass, pull, spread
 ):
     text = """
         c(0):0.1 ; c(1):0.2.
@@ -91,8 +91,8 @@ def test_weights_average_to_the_chance_of_the_evidence_whatever_the_steering(
     """
     batch = batch_of(text, 8000)
     spreads = dict.fromkeys(range(6), spread) if spread else {}
-    met = batch.observe(term(evidence), Steering(lambda *_: pull, spreads, power))
-    weights = np.where(met, np.exp(batch.log_weights + batch.weights.chills), 0)
+    met = batch.observe(term(evidence), Steering(lambda *_: pull, spreads))
+    weights = np.where(met, np.exp(batch.log_weights), 0)
     assert weights.mean() == pytest.approx(mass, abs=5 * weights.std() / 8000**0.5)
 
 

@@ -21,7 +21,7 @@ from ..parallel.workers import Workers
 from ..question import Question, Take
 from .planning import has_side_effects, without_needless_retries
 from .run import Run
-from .tempering import Unreached
+from .stages import Unreached
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine

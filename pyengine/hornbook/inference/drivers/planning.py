@@ -54,7 +54,8 @@ class Planner:
         self.batches = BatchedWorlds(machine, seed_stream(machine, seed, PLANNING))
         self.settings = machine.model.settings
         batched = may_batch and self.settings["worlds"] != "single"
-        self.plan = Plan(seed, batched and not has_side_effects(machine, question))
+        batched = batched and not has_side_effects(machine, question)
+        self.plan = Plan(seed, batched, may_batch=batched)
         # Only the solver over sets of worlds finds a well-founded model, so there is no pilot.
         traits = analysis_of(machine).of_goal((",", question.evidence, question.query))
         self.needs_batches = self.plan.batched and traits.negative_cycle
@@ -94,7 +95,6 @@ class Planner:
             except Scattered:
                 pass
             else:
-                self.plan = replace(self.plan, tempers_in_batches=True)
                 if not proposal.depends_on_keys or _keys_are_known(
                     self.batches, evidence, proposal
                 ):

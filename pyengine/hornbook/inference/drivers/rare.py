@@ -1,6 +1,5 @@
 """The chance of a rare event: temper worlds toward it, as if it were evidence."""
 
-from dataclasses import replace
 from math import log
 from typing import NamedTuple
 
@@ -12,15 +11,17 @@ from ...worlds.sets import Unbatchable
 from ...worlds.steering.laws import Steering, no_pull
 from ..estimates.samples import effective_size
 from ..estimates.summaries import Summary
-from ..parallel.chunks import Plan, seed_stream, source_of
+from ..parallel.chunks import Plan, seed_stream
+from ..proposals.pilot import untuned_proposal
 from ..question import Question
 from .pieces import pieces_of
-from .planning import Planner, without_needless_retries
+from .planning import without_needless_retries
 from .run import Run
-from .tempering import BUDGET, Unreached, relative_error, temper
+from .stages import Unreached
+from .tempering import BUDGET, relative_error, source_for, temper
 
-_SIZE = 4096
-_WANTED_ERROR = 0.05
+_SIZE, _SIZE_FOR_CHOICES = 4096, 16_384
+_WANTED_ERROR, _ROUGH_ERROR = 0.05, 0.15
 _MOST_ROUNDS = 6
 
 
@@ -37,23 +38,24 @@ def rare_chance(run: Run, question: Question, plan: Plan, order: int) -> RareCha
     if analysis_of(machine).of_goal(both).impure:
         raise Unreached  # a world could not be run again from its trace
     steering = plan.observing.steering if plan.observing else Steering(no_pull)
-    planner = Planner(machine, question, run.seed, may_batch=True)
     run.finished = run.running = Summary()
     try:
-        trial = replace(question, query="true", evidence=both)
-        planner.batch_only_if(lambda: not planner.batches.scatter(trial, steering))
-        return _rounds(run, both, steering, planner.plan.batched, order)
+        return _rounds(run, both, steering, plan.may_batch, order)
     except Unbatchable:
         return _rounds(run, both, steering, False, order)
 
 
-def _rounds(run: Run, goal: Term, steering: Steering, batched: bool, order: int) -> RareChance:
+def _rounds(run: Run, goal: Term, steering: Steering, may_batch: bool, order: int) -> RareChance:
     """Add islands until the error is small, or another round would pass the budget."""
     generator = seed_stream(run.machine, run.seed, 1 << 32)
-    source, pieces = source_of(run.machine, batched, generator), pieces_of(run.machine, goal)
+    source, pieces = (
+        source_for(run.machine, goal, may_batch, generator),
+        pieces_of(run.machine, goal),
+    )
     estimates = np.zeros(0)
+    size = _SIZE if untuned_proposal(run.machine).densities else _SIZE_FOR_CHOICES
     for done in range(1, _MOST_ROUNDS + 1):
-        tempering = temper(source, goal, pieces, steering, _SIZE, generator)
+        tempering = temper(source, goal, pieces, steering, size, generator)
         try:
             while True:
                 next(tempering)
@@ -64,7 +66,8 @@ def _rounds(run: Run, goal: Term, steering: Steering, batched: bool, order: int)
             raise Unreached  # the query asks for one real number, whose probability is 0
         estimates = np.concatenate([estimates, tempered.log_evidences])
         error = relative_error(estimates)
-        if error < _WANTED_ERROR or source.work * (done + 1) / done > BUDGET:
+        budget = BUDGET * (4 if error > _ROUGH_ERROR else 1.2)
+        if error < _WANTED_ERROR or source.work * (done + 1) / done > budget:
             break
     islands = effective_size(np.exp(estimates - estimates.max()))
     return RareChance(float(np.logaddexp.reduce(estimates)) - log(len(estimates)), error, islands)

@@ -12,10 +12,11 @@ from ...worlds.steering.traces import Offer
 from ..estimates.samples import Array, Samples, effective_size, relative_weights, resample
 from ..kernels.moves import Chains, Kernel
 from ..kernels.tuning import Tuning
-from ..parallel.chunks import Chunk, source_of
-from ..populations.population import LARGEST_BATCH, Source, never_met_error
+from ..parallel.chunks import Chunk
+from ..populations.population import LARGEST_BATCH, never_met_error
 from .pieces import pieces_of
-from .tempering import BUDGET, Unreached, temper
+from .stages import Unreached
+from .tempering import BUDGET, source_for, temper
 
 STEPS_OF_A_BATCHED_CHAIN = 8  # at least
 _SINGLE_CHAINS = 32
@@ -93,7 +94,7 @@ def tempered_start(
     question, plan = chunk.question, chunk.plan
     assert plan.observing is not None
     machine = kernel.source.machine
-    source: Source = source_of(machine, plan.tempers_in_batches, generator)
+    source = source_for(machine, question.evidence, plan.may_batch, generator)
     size = min(max(chunk.count // 4, _FEWEST_TEMPERED), _MOST_TEMPERED)
     pieces = pieces_of(machine, question.evidence)
     budget = BUDGET * max(chunk.count / 100_000, 1) ** 0.5

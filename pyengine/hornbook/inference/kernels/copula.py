@@ -12,7 +12,6 @@ from ..estimates.samples import Array
 
 _FAR = 1e4  # a score at which the outermost pieces end
 _POINTS_FOR_EACH_CORRELATED = 12
-_MOST_CORRELATED = 60
 
 
 class Copula:
@@ -29,7 +28,7 @@ class Copula:
         self.scores = np.c_[scores[:, 0] - _FAR, scores, scores[:, -1] + _FAR]
         self.log_slopes = np.log(np.diff(self.scores) / np.diff(self.knots))
         self.factor: Array = None
-        if 1 < size <= min(count / _POINTS_FOR_EACH_CORRELATED, _MOST_CORRELATED):
+        if 1 < size <= count / _POINTS_FOR_EACH_CORRELATED:
             scored = _mapped(points, self.knots, self.scores)[0].clip(-4, 4)
             self.factor = np.linalg.cholesky(
                 _product(scored, scored.T) / count + 1e-4 * np.eye(size)

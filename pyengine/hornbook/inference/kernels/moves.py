@@ -7,7 +7,7 @@ some of them (`tuning.Move`) and runs the evidence again, in which the others ke
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,6 +62,9 @@ class Kernel:
     block: int = 1
     # Gibbs sampling draws the block again until the evidence holds, up to this many times in all.
     attempts: int = 1
+
+    def at(self, power: float) -> Kernel:
+        return replace(self, steering=replace(self.steering, power=power))
 
     def run(self, offer: Offer, only: Array = None) -> Population:
         """The worlds that an offer leads to."""

@@ -45,15 +45,17 @@ _LARGEST = {
     Move.BORROW: -0.3,
 }  # logarithm of a scale
 _LARGEST_ARCHIVE = 512
-_FEWEST_FOR_A_COPULA = 24
-_BESIDE_ENERGY = 0.3
+_FEWEST_FOR_A_COPULA, _MOST_IN_A_COPULA = 24, 60  # worlds, and numbers
+_BESIDE_ENERGY = 0.4
 _MEMORY = 0.8  # what is left, after a step, of the evidence from earlier ones
 
 
 class Tuning:
     """Arrays by row are as long as the trace last studied. Later rows are only drawn again."""
 
-    def __init__(self, trace: Trace, generator: np.random.Generator) -> None:
+    def __init__(
+        self, trace: Trace, generator: np.random.Generator, may_grow: bool = False
+    ) -> None:
         self.generator = generator
         self.rate = 1.0  # of adaptation
         self._log_scales = np.zeros(len(Move))
@@ -62,7 +64,7 @@ class Tuning:
         self._refreshed = np.zeros((3, 0))  # by row: tries, acceptances, and those expected
         self._merits = np.zeros(len(Move))
         self.study(trace)
-        has_many = trace.movable().sum(0).mean() > _MANY_CHOICES
+        has_many = may_grow or trace.movable().sum(0).mean() > _MANY_CHOICES
         for_choices = _FOR_MANY_CHOICES if has_many else _FOR_FEW_CHOICES
         self.shares = np.array(_FOR_NUMBERS if len(self.numeric) else for_choices)
 
@@ -91,8 +93,9 @@ class Tuning:
         )
         self._watched = varies & (kinds > Kind.OBSERVED)
         self._rules = np.unique(trace.addresses.rules[:height], return_inverse=True)[1]
-        self._energy_variance = 0.0 if energies is None else float(energies.var())
-        has_energy = self._energy_variance > 1e-12
+        has_energy = energies is not None and energies.var() > 1e-12
+        if has_energy:  # times a change of energy, it is how much of the first is forgotten
+            self._recall = (energies.mean() - energies) / energies.var()
         # What there is to renew: of each rule's variables, and last of the energy
         by_rule = np.bincount(self._rules, presence * self._watched)
         self._presence = np.r_[by_rule * (_BESIDE_ENERGY if has_energy else 1), has_energy]
@@ -103,7 +106,8 @@ class Tuning:
         kinds, leaders = trace.kinds(), trace.leaders()
         is_share = (kinds == Kind.POSITIVE) & (np.bincount(leaders)[leaders] > 1)
         is_common = (kinds >= Kind.REAL) & ~is_share & ~np.isnan(trace.values).any(1)
-        self.common = np.flatnonzero(is_common & (trace.size >= _FEWEST_FOR_A_COPULA))
+        can_fit = trace.size >= _FEWEST_FOR_A_COPULA and is_common.sum() <= _MOST_IN_A_COPULA
+        self.common = np.flatnonzero(is_common & can_fit)
         self._copulas = []
         if len(self.common):
             points, half = self._points(trace, slice(None)), trace.size // 2
@@ -199,15 +203,17 @@ class Tuning:
                 )
             gains[move, :-1] = np.bincount(self._rules, renewed * self._watched)
             if self._presence[-1]:
-                gains[move, -1] = (jumps[taken] ** 2).sum() / (2 * self._energy_variance)
+                gains[move, -1] = (jumps * self._recall)[taken].sum()
         self._renewed += gains.sum(0) / len(moves)
         self._reshare(gains, np.bincount(moves, minlength=len(Move)))
 
     def _reshare(self, gains: Array, tries: Array) -> None:
         """Favour the moves that do most for the rules that lag."""
         common = self._presence > 0.02
-        lag = common / (self._renewed + 0.02 * self._presence + 1e-12) ** 2 * self._presence
-        merits = (gains * lag).sum(1) / (tries + 1)
+        lag = common / (self._renewed.clip(0) + 0.02 * self._presence + 1e-12) ** 2 * self._presence
+        if self._presence[-1]:  # the last of the energy to be forgotten is the hardest
+            lag[-1] += 1 / max(1 - self._renewed[-1], 0.1) ** 2
+        merits = (gains * lag).sum(1).clip(0) / (tries + 1)
         if merits.any():
             self._merits = _MEMORY * self._merits + merits / merits.sum()
             keen = self._merits**2

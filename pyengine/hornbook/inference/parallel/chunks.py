@@ -38,7 +38,7 @@ class Plan:
     check_every: int = 0  # if the run may stop early, it does so at a multiple of this
     keeps_census: bool = False
     observing: Proposal | None = None  # if its worlds can be tempered, the proposal for that
-    tempers_in_batches: bool = False
+    may_batch: bool = False  # the program and the settings allow it, whether or not it pays
     is_tempered: bool = False
     note: str = ""  # why, if it is not what the method would usually do
 

@@ -25,7 +25,7 @@ _SHARE_THAT_SCATTERS = 0.4
 _TRIAL_SIZE = 256
 # A step of the solver costs about as much as this many steps of a single world.
 _COST_OF_A_STEP = 12
-_WORK_OF_A_RUN, _WORK_OF_A_STEP, _WORK_FOR_EACH_WORLD, _WORK_OF_A_CELL = 300, 12, 0.006, 0.03
+_WORK_OF_A_RUN, _WORK_OF_A_STEP, _WORK_FOR_EACH_WORLD, _WORK_OF_A_CELL = 300, 8, 0.001, 0.033
 
 
 class BatchedWorlds:

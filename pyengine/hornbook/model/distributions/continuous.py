@@ -1,7 +1,6 @@
 """Distributions over all the real numbers, or over an interval."""
 
 from math import log, pi
-from typing import Any
 
 from .declaration import POSITIVE, REAL, Condition, Distribution, Parameter, Support, declare
 from .functions import Functions, Numbers
@@ -13,11 +12,6 @@ LOCATION, SCALE = Parameter("location", REAL), Parameter("scale", POSITIVE)
 
 def square(x: Numbers) -> Numbers:
     return x * x
-
-
-def wider_shape(shape: Numbers, power: float) -> Numbers:
-    """A shape that is small already stays about as it is, or draws would all round to an end."""
-    return shape * (power + (1 - power) * 0.05 / (0.05 + shape))
 
 
 def normal_log_density(f: Functions, x: Numbers, mean: Numbers, deviation: Numbers) -> Numbers:
@@ -40,7 +34,6 @@ GAUSSIAN = declare(
         at_score=lambda f, z, mean, variance: mean + f.sqrt(variance) * z,
         location=0,
         variance=1,
-        widened=lambda power, mean, variance: (None, mean, variance / power),
     ),
     "norm",
 )
@@ -55,7 +48,6 @@ declare(
         log_cdf=lambda f, x, mean, deviation: f.log_normal_cdf((x - mean) / deviation),
         log_survival=lambda f, x, mean, deviation: f.log_normal_cdf((mean - x) / deviation),
         at_score=lambda f, z, mean, deviation: mean + deviation * z,
-        widened=lambda power, mean, deviation: (None, mean, deviation / power**0.5),
         location=0,
         scale=1,
     )
@@ -70,7 +62,7 @@ declare(
         log_density=cauchy_log_density,
         log_cdf=lambda f, x, location, scale: f.log(f.atan2(scale, location - x) / pi),
         log_survival=lambda f, x, location, scale: f.log(f.atan2(scale, x - location) / pi),
-        widened=lambda power, location, scale: (STUDENT, power, location, scale),
+        tail=lambda location, scale: 1.0,
         location=0,
         scale=1,
     )
@@ -91,7 +83,6 @@ declare(
         log_density=lambda f, x, location, scale: -f.abs(x - location) / scale - f.log(2 * scale),
         log_cdf=lambda f, x, location, scale: _laplace_log_cdf(f, (x - location) / scale),
         log_survival=lambda f, x, location, scale: _laplace_log_cdf(f, (location - x) / scale),
-        widened=lambda power, location, scale: (None, location, scale / power),
         location=0,
         scale=1,
     )
@@ -111,7 +102,6 @@ declare(
         at_score=lambda f, z, location, scale: (
             location + scale * (f.log_normal_cdf(z) - f.log_normal_cdf(-z))
         ),
-        widened=lambda power, location, scale: (None, location, scale / power),
         location=0,
         scale=1,
     )
@@ -125,7 +115,7 @@ def _student_log_cdf(f: Functions, t: Numbers, freedom: Numbers) -> Numbers:
     return f.log_beta_below(0.5 * freedom, 0.5 * freedom, share)
 
 
-STUDENT = declare(
+declare(
     Distribution(
         "student_t",
         (Parameter("degrees of freedom", POSITIVE), LOCATION, SCALE),
@@ -141,31 +131,12 @@ STUDENT = declare(
         log_survival=lambda f, x, n, location, scale: _student_log_cdf(
             f, (location - x) / scale, n
         ),
-        widened=lambda power, n, location, scale: (None, n * power, location, scale),
+        tail=lambda n, location, scale: n,
         location=1,
         scale=2,
     )
 )
 
-
-def _draw_toward_the_ends(
-    rng: Any, size: int | None, power: float, low: Numbers, high: Numbers
-) -> Numbers:
-    margin = 1e-15 * (abs(low) + abs(high)) / (high - low)  # the density at an end is infinite
-    return low + (high - low) * (margin + (1 - 2 * margin) * rng.beta(power, power, size))
-
-
-_TOWARD_THE_ENDS = Distribution(
-    "a uniform distribution, widened",
-    (Parameter("power", POSITIVE), Parameter("low end", REAL), Parameter("high end", REAL)),
-    Support.REAL,
-    bounds=lambda power, low, high: (low, high),
-    draw=_draw_toward_the_ends,
-    log_density=lambda f, x, power, low, high: (
-        (power - 1) * (f.log(x - low) + f.log(high - x))
-        - ((2 * power - 1) * f.log(high - low) + f.log_beta(power, power))
-    ),
-)
 
 declare(
     Distribution(
@@ -179,7 +150,7 @@ declare(
         log_survival=lambda f, x, low, high: f.log((high - x) / (high - low)),
         at_score=lambda f, z, low, high: low + (high - low) * f.exp(f.log_normal_cdf(z)),
         frame=lambda f, low, high: (low, high - low),
-        widened=lambda power, low, high: (_TOWARD_THE_ENDS, power, low, high),
+        middle=lambda f, low, high: (low + high) / 2,
         conditions=(Condition("the low end must be below the high end", lambda a, b: a < b),),
     ),
     "uniform",
@@ -197,6 +168,7 @@ declare(
         ),
         log_cdf=lambda f, x, a, b: f.log_beta_below(a, b, x),
         log_survival=lambda f, x, a, b: f.log_beta_above(a, b, x),
-        widened=lambda power, a, b: (None, wider_shape(a, power), wider_shape(b, power)),
+        middle=lambda f, a, b: a / (a + b),
+        tail=lambda a, b: a * b / (a + b),
     )
 )

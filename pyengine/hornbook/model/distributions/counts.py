@@ -94,7 +94,7 @@ declare(
         bounds=lambda p: (0, 1),
         log_cdf=lambda f, k, p: f.times_log1p(1 - k, -p),
         log_survival=lambda f, k, p: f.log((1 - k) * p),
-        widened=lambda power, p: (None, p**power / (p**power + (1 - p) ** power)),
+        shares=lambda p: [1 - p, p],
         listed=lambda p: range(2),
     )
 )

@@ -85,9 +85,15 @@ class Distribution:
     # (functions, *parameters): a location and scale that are not parameters themselves; those of
     # the logarithm, for a positive value
     frame: Callable[..., tuple[Numbers, Numbers]] | None = None
-    # (power from 0 to 1, *parameters): a law whose tails are about that power of this one's, for
-    # seeking rare worlds. It gives a distribution, or None for this one, and then its parameters.
+    # For stretching a real value. (functions, *parameters): a typical one, if the scale is not.
+    middle: Callable[..., Numbers] | None = None
+    # (*parameters): the exponent of its heaviest tail, where that falls as a power
+    tail: Callable[..., Numbers] | None = None
+    # For counts and vectors. (power from 0 to 1, *parameters): a law whose tails are about that
+    # power of this one's, as a distribution, or None for this one, and then its parameters.
     widened: Callable[..., tuple[Any, ...]] | None = None
+    # (*parameters): if it is no more than a choice, the probabilities of 0, 1 and so on
+    shares: Callable[..., list[Numbers]] | None = None
     conditions: tuple[Condition, ...] = ()
     # The position of a probability that may stray: below 0 it counts as 0, and above 1 the
     # variable has no value.

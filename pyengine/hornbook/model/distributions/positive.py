@@ -2,7 +2,7 @@
 
 from math import inf, log, pi
 
-from .continuous import SCALE, cauchy_log_density, normal_log_density, square, wider_shape
+from .continuous import SCALE, cauchy_log_density, normal_log_density, square
 from .declaration import POSITIVE, REAL, Distribution, Parameter, Support, declare
 from .functions import Functions, Numbers
 from .rounding import positive
@@ -30,11 +30,11 @@ declare(
         log_survival=lambda f, x, rate: -rate * x,
         at_score=lambda f, z, rate: -f.log_normal_cdf(-z) / rate,
         frame=lambda f, rate: (-f.log(rate), 1.0),
-        widened=lambda power, rate: (GAMMA, power, 1 / (rate * power)),
+        middle=lambda f, rate: 1 / rate,
     )
 )
 
-GAMMA = declare(
+declare(
     Distribution(
         "gamma",
         (SHAPE, SCALE),
@@ -46,7 +46,8 @@ GAMMA = declare(
         ),
         log_cdf=lambda f, x, shape, scale: f.log_gamma_below(shape, x / scale),
         log_survival=lambda f, x, shape, scale: f.log_gamma_above(shape, x / scale),
-        widened=lambda power, shape, scale: (None, wider_shape(shape, power), scale / power),
+        middle=lambda f, shape, scale: shape * scale,
+        tail=lambda shape, scale: shape,
         scale=1,
     )
 )
@@ -63,7 +64,8 @@ declare(
         ),
         log_cdf=lambda f, x, shape, scale: f.log_gamma_above(shape, scale / x),
         log_survival=lambda f, x, shape, scale: f.log_gamma_below(shape, scale / x),
-        widened=lambda power, shape, scale: (None, wider_shape(shape, power), scale * power),
+        middle=lambda f, shape, scale: scale / shape,
+        tail=lambda shape, scale: shape,
         excludes_low=True,
         scale=1,
     )
@@ -83,7 +85,7 @@ declare(
         log_survival=lambda f, x, mean, deviation: f.log_normal_cdf((mean - f.log(x)) / deviation),
         at_score=lambda f, z, mean, deviation: f.exp(mean + deviation * z),
         frame=lambda f, mean, deviation: (mean, deviation),
-        widened=lambda power, mean, deviation: (None, mean, deviation / power**0.5),
+        middle=lambda f, mean, deviation: f.exp(mean),
         excludes_low=True,
     )
 )
@@ -98,7 +100,6 @@ declare(
         log_density=lambda f, x, scale: normal_log_density(f, x, 0.0, scale) + log(2),
         log_cdf=lambda f, x, scale: f.log_gamma_below(0.5, 0.5 * square(x / scale)),
         log_survival=lambda f, x, scale: f.log_normal_cdf(-x / scale) + log(2),
-        widened=lambda power, scale: (None, scale / power**0.5),
         scale=0,
     )
 )
@@ -113,7 +114,6 @@ declare(
         log_density=lambda f, x, scale: cauchy_log_density(f, x, 0.0, scale) + log(2),
         log_cdf=lambda f, x, scale: f.log(f.atan2(x, scale) * (2 / pi)),
         log_survival=lambda f, x, scale: f.log(f.atan2(scale, x) * (2 / pi)),
-        widened=lambda power, scale: (None, scale / power**2),
         scale=0,
     )
 )
@@ -131,7 +131,7 @@ declare(
         log_cdf=lambda f, x, shape, scale: f.log(-f.expm1(-_power(f, x / scale, shape))),
         log_survival=lambda f, x, shape, scale: -_power(f, x / scale, shape),
         at_score=lambda f, z, shape, scale: scale * _power(f, -f.log_normal_cdf(-z), 1 / shape),
-        widened=lambda power, shape, scale: (None, wider_shape(shape, power), scale),
+        tail=lambda shape, scale: shape,
         scale=1,
     )
 )

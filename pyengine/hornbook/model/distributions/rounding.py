@@ -7,19 +7,19 @@ SMALLEST, LARGEST = 1e-300, 1e300
 BELOW_ONE = 1 - 2**-53
 
 
-def _between(x: Numbers, low: float, high: float) -> Numbers:
-    if isinstance(x, float):
+def between(x: Numbers, low: float, high: float) -> Numbers:
+    if isinstance(x, float | int):
         return low if x < low else high if x > high else x
     return x.clip(low, high)
 
 
 def finite(x: Numbers) -> Numbers:
-    return _between(x, -LARGEST, LARGEST)
+    return between(x, -LARGEST, LARGEST)
 
 
 def positive(x: Numbers) -> Numbers:
-    return _between(x, SMALLEST, LARGEST)
+    return between(x, SMALLEST, LARGEST)
 
 
 def inside_unit_interval(x: Numbers) -> Numbers:
-    return _between(x, SMALLEST, BELOW_ONE)
+    return between(x, SMALLEST, BELOW_ONE)

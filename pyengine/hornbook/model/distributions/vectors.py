@@ -6,7 +6,6 @@ from typing import Any
 
 from ...terms.errors import explained
 from ...terms.term import Term, make_list
-from .continuous import wider_shape
 from .counts import ROUNDING, whole
 from .declaration import (
     COUNT,
@@ -123,6 +122,11 @@ def _draw_dirichlet(rng: Any, size: int | None, alphas: list[Numbers]) -> Number
     return positive(parts / parts.sum(-1, keepdims=True))
 
 
+def _wider(alpha: Numbers, power: float) -> Numbers:
+    """One that is small already stays about as it is, or its draws would all round to 0."""
+    return alpha * (power + (1 - power) * 0.05 / (0.05 + alpha))
+
+
 def _dirichlet_log_density(f: Functions, x: Numbers, alphas: list[Numbers]) -> Numbers:
     parts = [f.times_log(a - 1, part) - f.log_gamma(a) for part, a in zip(x, alphas, strict=True)]
     return f.total(parts) + f.log_gamma(f.total(alphas))
@@ -137,7 +141,7 @@ declare(
         log_density=_dirichlet_log_density,
         bounds=lambda alphas: (0, 1),
         simplex=True,
-        widened=lambda power, alphas: (None, [wider_shape(alpha, power) for alpha in alphas]),
+        widened=lambda power, alphas: (None, [_wider(alpha, power) for alpha in alphas]),
         admits=lambda x, alphas: len(x) == len(alphas) and abs(sum(x) - 1) <= ROUNDING,
         conditions=(Condition("there must be at least one alpha", lambda alphas: bool(alphas)),),
     )

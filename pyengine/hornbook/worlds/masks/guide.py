@@ -13,7 +13,8 @@ from ...terms.term import Term
 from ..sets import Unbatchable
 from ..steering import laws
 from ..steering.addresses import FORCED, Frame, Kind, frame_of, kind_of, moved, moved_vector
-from ..steering.laws import Law, Steering
+from ..steering.flattening import Flattening, Law, flattened, surplus
+from ..steering.laws import Steering
 from ..steering.traces import LOCATION, LOG_LAW, SCALE, VALUE, Offer, Weights
 from .priors import Observation, at_positions, pick, pulled_head
 from .replay import Place, Replay
@@ -72,7 +73,7 @@ class Guide:
         """The outcome of a choice, whose shares add up to 1."""
         steering, weights, worlds = self.steering, self.weights, self._worlds(members)
         spread = self._spread(rule, worlds)
-        prior = shares if pull or steering.power == 1 else laws.flattened(shares, steering.power)
+        prior = shares if pull else flattened(shares, steering.power)
         law = laws.steered_shares(prior, spread, pull, matches)
         positions = _last_possible(law, pick(law[:-1], self.generator.random(len(members.rows))))
         if self.replay:
@@ -80,47 +81,76 @@ class Guide:
             place = self.replay.place((rule, kind, len(shares)), key, members, kind)
             if place.keeps:
                 positions = np.where(place.kept, place.read(VALUE), positions).astype(np.intp)
-            self._record(place, [positions], at_positions([np.log(p) for p in law], positions))
+            log_law = log_kept = _log_at(law, positions)
+            if place.keeps and place.offer.power is not None and not pull:
+                old = flattened(shares, place.offer.power)
+                log_kept = _log_at(old, positions)
+                positions = self._taken_along(positions, place.kept, old, law, log_law - log_kept)
+                log_law = _log_at(law, positions)
+            self._record(place, [positions], log_law, log_kept)
         if law is not prior:
             weights.logs[worlds] += _log_ratio_at(prior, law, positions)
         if prior is not shares:
-            weights.chills[worlds] += _log_ratio_at(shares, prior, positions)
+            weights.chills[worlds] += laws.CHILL * _log_ratio_at(
+                flattened(shares, steering.cooler), prior, positions
+            )
         if spread and steering.surveys:
             plain = laws.steered_shares(prior, 0.0, pull, matches)
             weights.add_spread(rule, worlds, _log_ratio_at(plain, law, positions))
         return positions
 
+    def _taken_along(
+        self, positions: Array, kept: Array, old: Any, new: Any, log_ratios: Array
+    ) -> Array:
+        """Outcomes under the new law, of which as few as possible differ from the old ones."""
+        stays = ~kept | (np.log(self.generator.random(len(positions))) < log_ratios)
+        if stays.all():
+            return positions
+        others = surplus(old, new)
+        drawn = _last_possible(others, pick(others[:-1], self.generator.random(len(positions))))
+        return np.where(stays, positions, drawn)
+
     def free(self, rule: int, key: Term, members: Members, law: Law, drawn: Array) -> Array:
         """A number or vector that nothing asks for. `drawn` comes from its prior, `law`."""
-        steering, weights, worlds = self.steering, self.weights, self._worlds(members)
-        count = len(drawn)
-        spread = self._spread(rule, worlds) if law[0].widened else 0.0
-        prior, values = laws.widened(law, steering.power), drawn
-        if prior is not law:
-            values = prior[0].draw(self.generator, count, *prior[1])
+        if law[0].shares:
+            shares = law[0].shares(*law[1])
+            return self.position(rule, key, members, shares, 0.0, ()).astype(drawn.dtype)
+        power, weights, worlds = self.steering.power, self.weights, self._worlds(members)
+        count, generator = len(drawn), self.generator
+        flat = Flattening(
+            ARRAYS,
+            law,
+            lambda wide: wide[0].draw(generator, count, *wide[1]),
+            lambda wide, x: _log_density(wide, x, count),
+        )
+        spread = self._spread(rule, worlds) * flat.widens
+        values, log_kept = flat.value(power, drawn), None
         if spread:
-            wide = laws.widened(law, laws.WIDE)
-            far = wide[0].draw(self.generator, count, *wide[1])
-            values = _where(self.generator.random(count) < spread, far, values)
+            values = _where(generator.random(count) < spread, flat.value(laws.WIDE, drawn), values)
         if self.replay:
             kind = kind_of(*law)
             place = self._place(rule, key, members, law, kind, drawn)
             frame = frame_of(ARRAYS, law, kind) if kind >= Kind.REAL else None
             if place.keeps:
-                values = _where(place.kept, self._kept(place, law, kind, frame), values)
-        log_true = log_prior = log_law = _log_density(law, values, count)
-        if prior is not law:
-            log_prior = log_law = _log_density(prior, values, count)
-            weights.chills[worlds] += log_true - log_prior
+                kept = self._kept(place, law, kind, frame)
+                if place.offer.power is not None and flat.stretches:
+                    log_kept = flat.log_density(place.offer.power, kept)
+                    kept = flat.moved(kept, place.offer.power, power)
+                values = _where(place.kept, kept, values)
+        log_prior = log_law = flat.log_density(power, values)
+        if power < 1:
+            log_cooler = flat.log_density(self.steering.cooler, values)
+            weights.chills[worlds] += laws.CHILL * (log_cooler - log_prior)
         if spread:
-            log_wide = np.log(spread) + _log_density(wide, values, count)
+            log_wide = np.log(spread) + flat.log_density(laws.WIDE, values)
             log_law = np.logaddexp(np.log1p(-spread) + log_prior, log_wide)
             weights.logs[worlds] += log_prior - log_law
-            if steering.surveys:
+            if self.steering.surveys:
                 weights.add_spread(rule, worlds, log_prior - log_law)
         if self.replay:
-            self._record(place, list(values.T) if values.ndim > 1 else [values], log_law, frame)
-        if not (possible := np.isfinite(log_true)).all():
+            items = list(values.T) if values.ndim > 1 else [values]
+            self._record(place, items, log_law, log_law if log_kept is None else log_kept, frame)
+        if not (possible := np.isfinite(log_prior) & flat.admits(values)).all():
             # The world is lost, but must run on with a value that raises no error.
             weights.logs[worlds] += np.where(possible, 0.0, -np.inf)
             values = _where(possible, values, drawn)
@@ -177,7 +207,7 @@ class Guide:
             if not hit.all():
                 log_law = np.where(hit, log_law, log_miss + _log_density(law, values, count))
             stored = _where(hit, FORCED, values)
-            self._record(place, list(stored.T) if stored.ndim > 1 else [stored], log_law)
+            self._record(place, list(stored.T) if stored.ndim > 1 else [stored], log_law, log_law)
             values = _where(np.isfinite(log_law), values, drawn)
         self.weights.logs[worlds] += log_weights
         if distribution.continuous:
@@ -194,10 +224,16 @@ class Guide:
         return self.replay.place((rule, kind, law[0].name, width), key, members, kind, width)
 
     def _record(
-        self, place: Place, items: list[Array], log_law: Array, frame: Frame | None = None
+        self,
+        place: Place,
+        items: list[Array],
+        log_law: Array,
+        log_kept: Array,
+        frame: Frame | None = None,
     ) -> None:
+        """`log_kept` is the law of the values as they were kept, before any change of power."""
         if place.keeps:
-            gain = np.where(place.kept, log_law - place.read(LOG_LAW), 0.0)
+            gain = np.where(place.kept, log_kept - place.read(LOG_LAW), 0.0)
             self.weights.ratios[place.worlds] += gain
         place.write(items, log_law, frame)
 
@@ -208,6 +244,10 @@ def _where(chosen: Array, these: Any, others: Array) -> Array:
 
 def _log_density(law: Law, values: Array, count: int) -> Array:
     return np.broadcast_to(batch.log_density(*law, values), count)
+
+
+def _log_at(shares: Sequence[Any], positions: Array) -> Array:
+    return at_positions([np.log(share) for share in shares], positions)
 
 
 def _log_ratio_at(above: Sequence[Any], below: Sequence[Any], positions: Array) -> Array:

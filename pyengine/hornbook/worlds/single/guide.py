@@ -15,7 +15,8 @@ from ...terms.unify import unifiable
 from ...terms.walk import copy, is_ground
 from ..steering import laws
 from ..steering.addresses import FORCED, Frame, Kind, frame_of, kind_of, moved, moved_vector
-from ..steering.laws import Law, Steering
+from ..steering.flattening import Flattening, Law, flattened, surplus
+from ..steering.laws import Steering
 from .names import Name
 from .replay import Replay
 
@@ -60,7 +61,7 @@ class Guide:
         rule: Any = name[0]
         steering, replay = self.steering, self.replay
         spread = self._spread(rule)
-        prior = shares if pull or steering.power == 1 else laws.flattened(shares, steering.power)
+        prior = shares if pull else flattened(shares, steering.power)
         law = laws.steered_shares(prior, spread, pull, matches) if spread or pull else prior
         if replay is None:
             position = pick(law, self.uniform())
@@ -72,11 +73,17 @@ class Guide:
             if not law[position]:
                 self.log_weight = -inf
                 return pick(law, self.uniform())
+            if old and replay.offer.power is not None and not pull:
+                before = flattened(shares, replay.offer.power)
+                self.ratio, old = self.ratio + log(before[position]) - old[1], None
+                if self.uniform() * before[position] > law[position]:
+                    position = pick(surplus(before, law), self.uniform())
             self._record(row, position, log(law[position]), old)
         if law is not prior:
             self.log_weight += log(prior[position] / law[position])
         if prior is not shares:
-            self.chill += log(shares[position] / prior[position])
+            cooler = flattened(shares, steering.cooler)
+            self.chill += laws.CHILL * log(cooler[position] / prior[position])
         if spread and steering.surveys:
             plain = laws.steered_shares(prior, 0.0, pull, matches)
             self._add_spread(rule, log(plain[position] / law[position]))
@@ -137,32 +144,37 @@ class Guide:
 
     def _free(self, name: Name, key: Term, law: Law, drawn: Term) -> Term:
         rule: Any = name[0]
-        steering, replay, value = self.steering, self.replay, drawn
-        spread = self._spread(rule) if law[0].widened else 0.0
-        prior = laws.widened(law, steering.power)
-        if prior is not law:
-            value = single.draw(*prior, self.generator)
-        elif not (spread or replay):
+        if law[0].shares:
+            return self._position(name, key, law[0].shares(*law[1]), 0.0, ())
+        power, replay, spread = self.steering.power, self.replay, self._spread(rule)
+        if power == 1 and not (spread or replay):
             return drawn
-        if spread:
-            wide = laws.widened(law, laws.WIDE)
-            if self.uniform() < spread:
-                value = single.draw(*wide, self.generator)
+        flat = Flattening(
+            FLOATS,
+            law,
+            lambda wide: single.draw(*wide, self.generator),
+            lambda wide, x: single.log_density(*wide, x),
+        )
+        spread *= flat.widens
+        value = flat.value(laws.WIDE if spread and self.uniform() < spread else power, drawn)
         if replay:
             kind, width = kind_of(*law), len(_items(drawn))
             row = replay.row((rule, kind, law[0].name, width), name, key, kind, width)
             frame = frame_of(FLOATS, law, kind) if kind >= Kind.REAL else None
             if old := replay.read(row) if replay.keeps(row) else None:
                 value = self._kept(replay, row, old, law, kind, width, frame)
-        log_true = log_prior = log_law = single.log_density(*law, value)
-        if not isfinite(log_true):  # the world is lost, but must run on without an error
+                if replay.offer.power is not None and flat.stretches:
+                    self.ratio += flat.log_density(replay.offer.power, value) - old[1]
+                    value, old = flat.moved(value, replay.offer.power, power), None
+        log_prior = log_law = flat.log_density(power, value) if flat.admits(value) else -inf
+        if not isfinite(log_prior):
+            # The world is lost, but must run on with a value that raises no error.
             self.log_weight = -inf
             return drawn
-        if prior is not law:
-            log_prior = log_law = single.log_density(*prior, value)
-            self.chill += log_true - log_prior
+        if power < 1:
+            self.chill += laws.CHILL * (flat.log_density(self.steering.cooler, value) - log_prior)
         if spread:
-            gain = single.log_density(*wide, value) + log(spread) - log_prior - log1p(-spread)
+            gain = flat.log_density(laws.WIDE, value) + log(spread) - log_prior - log1p(-spread)
             log_law = log_prior + log1p(-spread) + FLOATS.softplus(max(gain, -1e3))
             self.log_weight += log_prior - log_law
             self._add_spread(rule, log_prior - log_law)

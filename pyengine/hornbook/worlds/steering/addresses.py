@@ -15,7 +15,7 @@ from ...model.distributions.functions import Functions, Numbers
 from ...terms.term import Term
 from ...terms.walk import variant_key
 from ..sets import Varying
-from .laws import Law
+from .flattening import Law
 
 Address: TypeAlias = tuple[Hashable, ...]
 
@@ -81,6 +81,9 @@ class Addresses:
             self._rows[address] = row
             self.has_reals |= kind >= Kind.REAL
         return row
+
+    def items(self) -> list[tuple[Any, int]]:
+        return list(self._rows.items())
 
     @property
     def has_doubled(self) -> bool:

@@ -9,17 +9,17 @@ A *power* below 1 is different: it flattens the prior itself, for a sampler that
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from ...model.distributions import Distribution
 from ...model.distributions.functions import Numbers
 from ...terms.term import Term
+from .flattening import flattened, normalised
 
 # From a rule, the value asked for and the key, to a pull from -1 to 1
 Pull: TypeAlias = Callable[[int, Term, Term], float]
-Law: TypeAlias = tuple[Distribution, list[Any]]
 
 WIDE = 0.1  # the power of a spread's law: about three times the deviation, for a gaussian
+CHILL = 200  # such small steps would cool the prior altogether
 FIRM = 0.75  # a variable that is pulled harder than this counts as observed
 
 
@@ -30,6 +30,11 @@ class Steering:
     power: float = 1.0
     surveys: bool = False  # keep account of what each rule's spreads do to the weight
     usual_size: int = 0  # the most variables seen in a world
+
+    @property
+    def cooler(self) -> float:
+        """A power a little nearer to 1, by which to tell how a world's prior is changing."""
+        return self.power + (1 - self.power) / CHILL
 
     def is_runaway(self, variables: int) -> bool:
         """Flatter shares can make a recursion endless. A world this large gets no more spreads."""
@@ -51,15 +56,6 @@ def proposed_chance(prior: Numbers, pull: float) -> Numbers:
     return prior + pull * (1 - prior if pull > 0 else prior)
 
 
-def _normalised(shares: list[Numbers]) -> list[Numbers]:
-    total = sum(shares)
-    return [share / total for share in shares]
-
-
-def flattened(shares: Sequence[Numbers], power: float) -> list[Numbers]:
-    return _normalised([share**power for share in shares])
-
-
 def steered_shares(
     shares: Sequence[Numbers], spread: float, pull: float, matches: Sequence[Numbers]
 ) -> Sequence[Numbers]:
@@ -70,13 +66,5 @@ def steered_shares(
     if pull:
         favoured = [p * (match == (pull > 0)) for p, match in zip(shares, matches, strict=True)]
         gain, rest = abs(pull) / (sum(favoured) + 1e-300), 1 - abs(pull)
-        shares = _normalised([rest * p + gain * f for p, f in zip(shares, favoured, strict=True)])
+        shares = normalised([rest * p + gain * f for p, f in zip(shares, favoured, strict=True)])
     return shares
-
-
-def widened(law: Law, power: float) -> Law:
-    distribution, parameters = law
-    if power == 1 or distribution.widened is None:
-        return law
-    other, *wider = distribution.widened(power, *parameters)
-    return other or distribution, wider

@@ -79,6 +79,8 @@ class Offer(NamedTuple):
     kept: Array
     shifts: Array = None
     carries: Array = None  # by world: whether numbers that are not shifted follow their parents
+    # The power at which it was drawn, if its values are to be taken along to the present one
+    power: float | None = None
 
     @classmethod
     def whole(cls, trace: Trace) -> Offer:
@@ -95,7 +97,7 @@ class Weights:
     def __init__(self, size: int) -> None:
         self.logs = np.zeros(size)  # prior over law, times the densities observed
         self.orders = np.zeros(size, np.int64)  # how many such densities there are
-        self.chills = np.zeros(size)  # the true prior over the flattened one
+        self.chills = np.zeros(size)  # what cooling would do to its prior, at the present rate
         self.ratios = np.zeros(size)  # of the kept variables: their new law over their old one
         self.by_spreads: dict[int, Array] = {}  # in a survey: each rule's part of the weight
 
