@@ -23,7 +23,6 @@ _SUMMARIES: dict[tuple[str, int], Term] = {
     ("min_list", 2): "min",
     ("sort", 2): "set",
 }
-_FEW = 3  # answers, whose lists cost less than running totals
 
 
 def summary_taken(
@@ -88,10 +87,8 @@ class _Bag(Point):
         worlds = self.worlds
         for _, part in self.errors:
             worlds = sets.without(worlds, part)
-        answers, totals = self.layers.merged(), None
-        if not self.errors and len(answers) > _FEW:
-            totals = sets.summarised(deref(self.summary), answers)
-        lists = totals or self.errors + _lists(solver, answers, worlds, self.tail)
+        totals = None if self.errors else self.layers.summarised(deref(self.summary))
+        lists = totals or self.errors + _lists(solver, self.layers.merged(), worlds, self.tail)
         live = [(items, part) for items, of in lists if (part := sets.both(self.callers, of))]
         return self.step.unify_each(solver, self.frame, self.result, live)
 

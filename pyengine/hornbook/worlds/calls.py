@@ -47,6 +47,7 @@ class Call(Goal):
         self.is_recursion = is_users and nature.random and not nature.ends
         self.has_table = predicate is not None and predicate.tabled
         self.cycle = predicate.table_plan.cycle if predicate else None  # if it is only guarded
+        self.twin: Call | None = None  # does as well for a ground goal, if only success matters
         self.recurs_plainly = False  # from a clause of a predicate that is not random
 
     def merge(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
@@ -84,6 +85,8 @@ class Call(Goal):
                 return self._run_compiled(solver, goal, frame, worlds)
         if self.cycle and frame.path and frame.path.probe.cycle == self.cycle:
             return self.solve(solver, goal, frame, worlds)  # the probe needs each proof by itself
+        if self.twin and self.observed(solver, frame) != DUPLICATES and is_ground(goal):
+            return self.twin.solve(solver, goal, frame, worlds)
         return self.merge(solver, goal, frame, worlds)
 
     def _run_compiled(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:

@@ -26,6 +26,8 @@ from .terms import unify_in
 class Goal(Step):
     """A step of a clause, with the step that follows it."""
 
+    needs_whole_table = False  # as its callers do not know that it has a table
+
     def __init__(self, following: Step) -> None:
         self.following = following
         self.cut_ahead = following.cut_ahead

@@ -9,6 +9,8 @@ from .keys import Flat as Flat
 from .keys import term_of
 from .sets import Outcomes, Sets, Worlds
 
+_FEW = 3  # answers, whose lists cost less than running totals
+
 
 class Layer:
     """Answers of one shape, in disjoint sets."""
@@ -95,6 +97,10 @@ class Layers(ABC):
     def merged(self) -> Outcomes:
         """Each layer's term, or its error, and its worlds."""
         return [(layer.error or self._term(layer), layer.worlds) for layer in self.layers]
+
+    def summarised(self, summary: Term) -> Outcomes | None:
+        """See `Sets.summarised`."""
+        return self.sets.summarised(summary, self.merged()) if len(self.layers) > _FEW else None
 
     def _term(self, layer: Layer) -> Term:
         return term_of(self.united(layer))

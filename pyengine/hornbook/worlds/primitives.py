@@ -5,15 +5,16 @@ from __future__ import annotations
 from ..model.prism import switch_distribution
 from ..model.rules import CHOOSE, DRAW
 from ..model.switches import EXPANSION, SWITCH
+from ..model.visited import KNOWN_NODE
 from ..prolog.faults import Thrown
 from ..terms.errors import instantiation_error
 from ..terms.term import CONS, NIL, Term, Var, deref
 from ..terms.unify import mark, undo
-from ..terms.walk import copy
+from ..terms.walk import copy, is_ground
 from .constructs import Goal
 from .engine import made_constant
 from .search import Branch, Frame, Search, Step, each_of
-from .sets import COMPARISONS, READING, Worlds
+from .sets import COMPARISONS, READING, Unbatchable, Worlds
 from .templates import Template
 from .terms import unify_in
 
@@ -97,7 +98,7 @@ class Reading(Primitive):
         if name == SWITCH and machine.model.is_set("prism_memoization"):
             key: Term = (CONS, switch, NIL)
         elif state is None:
-            key = (READING, switch)
+            key = (READING, Unbatchable, switch)
         else:
             calculate = solver.sets.calculate
             key = machine.switches.next_key(state, switch, lambda n: calculate(("+", n, 1), worlds))
@@ -107,6 +108,13 @@ class Reading(Primitive):
             values = [rule, key, distribution]
         worlds = unify_in(("", *outputs), ("", *values), worlds)
         return (self.following, frame, worlds) if worlds else None
+
+
+class KnownNode(Primitive):
+    def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
+        if not is_ground(self.goal.build(frame.slots)):
+            raise Unbatchable("a search lists a visited node that is not yet known")
+        return self.following, frame, worlds
 
 
 class Throw(Primitive):
@@ -125,6 +133,7 @@ PRIMITIVES: dict[tuple[str, int], type[Primitive]] = {
     (DRAW, 4): Random,
     (SWITCH, 4): Reading,
     (EXPANSION, 2): Reading,
+    (KNOWN_NODE, 1): KnownNode,
     ("throw", 1): Throw,
     **{(name, 2): Compare for name in COMPARISONS},
 }

@@ -21,7 +21,7 @@ from .sets import Meeting, Outcomes, Worlds
 from .terms import is_constrained, unify_in
 
 # Short cycles are looked for first, as each spares the search of all that lies behind it.
-_FIRST_DEPTH, _DEEPENING = 3, 4
+_FIRST_DEPTH, _DEEPENING = 1, 4
 
 
 class Guarded(Protocol):

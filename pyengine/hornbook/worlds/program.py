@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..model.analysis import Analysis, Traits, analysis_of
 from ..model.rules import CHOOSE
+from ..model.visited import without_visited_list
 from ..prolog.attributes import mentions_coroutining
 from ..prolog.bodies import has_cut
 from ..prolog.clauses import Clause, Predicate
@@ -41,18 +42,30 @@ class Program:
         self.analysis = analysis
         self.strategy = strategy
         self._procedures: dict[Predicate, Procedure] = {}
+        self._twins: dict[Predicate, Predicate | None] = {}
+        self._originals: dict[Predicate, Predicate] = {}
         self._natures: dict[Predicate, Nature] = {}
         self._calls: dict[tuple[str, int, str | None], Step] = {}
 
     def procedure(self, predicate: Predicate) -> Procedure:
         if predicate not in self._procedures:
-            self._procedures[predicate] = Procedure(predicate, self._prepare, self._loop(predicate))
+            loop = None if predicate in self._originals else self._loop(predicate)
+            self._procedures[predicate] = Procedure(predicate, self._prepare, loop)
         return self._procedures[predicate]
+
+    def twin(self, predicate: Predicate) -> Predicate | None:
+        if predicate not in self._twins:
+            twin = None if predicate.module else without_visited_list(self.machine, predicate)
+            self._twins[predicate] = twin
+            if twin:
+                self._originals[twin] = predicate
+        return self._twins[predicate]
 
     def _prepare(self, predicate: Predicate, clause: Clause) -> PreparedClause:
         def chain(layout: Layout) -> Step:
             body = _Body(self, layout, predicate.module)
-            body.is_plain = not self.analysis.of_predicate(predicate).random
+            body.is_plain = not self._nature_of(self._originals.get(predicate, predicate)).random
+            body.twin = predicate if predicate in self._originals else None
             if predicate.module is None:
                 body.source = (clause, predicate.key)
             return body.chain(clause.body, RETURN)
@@ -180,6 +193,7 @@ class _Body:
         self.layout = layout
         self.module = module
         self.is_plain = False
+        self.twin: Predicate | None = None  # if the clause is of one, which then calls itself
         self.source: tuple[Clause, tuple[str, int]] | None = None
 
     def chain(self, body: Term, following: Step) -> Step:
@@ -226,6 +240,12 @@ class _Body:
         callee = self.program.procedure(target) if isinstance(target, Predicate) else target
         call = self.program.strategy.call(template(goal), callee, self.module, nature, following)
         call.recurs_plainly = self.is_plain and isinstance(target, Predicate) and not nature.ends
+        if isinstance(target, Predicate) and (twin := self.program.twin(target)):
+            callee, nature = self.program.procedure(twin), nature._replace(reaches_tables=True)
+            call.twin = self.program.strategy.call(call.goal, callee, None, nature, following)
+            if twin is self.twin:
+                return call.twin
+            call.twin.needs_whole_table = True
         return call
 
     def _findall(self, goal: Term, following: Step, kept: int, summary: Term = WHOLE) -> Step:

@@ -122,6 +122,16 @@ class Sets(ABC):
         """A key that is equal for terms that differ only in their variables' names."""
         return self.keys.of(term, numbered, levels)
 
+    @property
+    def may_spread(self) -> bool:
+        """Whether `spreader` may be asked."""
+        return False
+
+    def spreader(self) -> Callable[[Any], Outcomes | None]:
+        """A function from a table to its answers in all worlds, or to None: a way to fill the
+        tables of a long recursion that is cheaper than iterating them."""
+        raise NotImplementedError
+
     def known_keys(self, rule: Term, key: Term) -> list[Term] | None:
         """Ground keys to try in turn for one that is not; None asks for the key as it stands."""
         return None

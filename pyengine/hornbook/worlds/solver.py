@@ -16,7 +16,7 @@ from .search import Branch, Frame, Point, Search, Step, Uncaught
 from .sets import Outcomes, Sets, Worlds
 from .shared.sets import SharedSets
 from .strategy import Strategy
-from .tabling import Postponed, Tables
+from .tabling import StartAgain, Tables
 from .terms import first_varying, substitute
 
 
@@ -74,8 +74,8 @@ class Solver(Search):
                 self.explore((CALL, frame, worlds))
         except Uncaught as uncaught:
             raise uncaught.error from None
-        except Postponed:  # what was drawn is remembered, so starting again changes nothing
-            self.tables, starts_again = self.strategy.tables(self, may_postpone=False), True
+        except StartAgain as again:
+            self.tables, starts_again = again.tables, True
         finally:
             if self.tables.open:
                 self.tables = self.strategy.tables(self)

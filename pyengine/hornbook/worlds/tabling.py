@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from typing import Self
 
 from ..terms.errors import PrologError, explained
 from ..terms.term import Term, Var
@@ -24,8 +25,12 @@ from .terms import is_constrained, unify_in
 Caller = tuple[Goal, Term, Frame]
 
 
-class Postponed(Exception):
-    """A table is needed whole, and may be open only because its filling was put off."""
+class StartAgain(Exception):
+    """The goal is to be solved anew, with these tables. What was drawn is remembered."""
+
+    def __init__(self, tables: Tables) -> None:
+        super().__init__()
+        self.tables = tables
 
 
 class Tables(ABC):
@@ -64,6 +69,10 @@ class Tables(ABC):
     def finisher(self) -> Callable[[list[Table[Step]]], bool]:
         """For one component: what to ask when none of its tables is stale. True ends it."""
 
+    def successor(self, may_postpone: bool) -> Self:
+        """Empty tables to take the place of these."""
+        return type(self)(self.solver, may_postpone)
+
     def stops_at_one_proof(self, table: Table[Step]) -> bool:
         return not table.outputs and (table.is_memo or not self.sets.draws_by_world)
 
@@ -93,7 +102,7 @@ class Tables(ABC):
             table = self.by_goal[key] = Table(key, len(variables) - 1, body)
             table.is_memo, table.is_guard = not step.has_table, step.cycle is not None
             table.nature = step.nature
-        return self._enter(table, (step, variables, frame), worlds)
+        return self.enter(table, (step, variables, frame), worlds)
 
     def refute(self, step: Not, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         key = self.key_of(("call", goal), step.nature, worlds)
@@ -101,9 +110,9 @@ class Tables(ABC):
         if table is None:
             table = self.by_goal[(NEGATED, *key)] = Table(key, 0, CALL)
             table.is_negation = True
-        return self._enter(table, (step, ("answer",), frame), worlds)
+        return self.enter(table, (step, ("answer",), frame), worlds)
 
-    def _enter(self, table: Table[Step], caller: Caller, worlds: Worlds) -> Branch:
+    def enter(self, table: Table[Step], caller: Caller, worlds: Worlds) -> Branch:
         missing = self.missing(table, worlds)
         if missing and table.position is None:
             self._open(table, missing, caller[0], caller[2])
@@ -120,7 +129,7 @@ class Tables(ABC):
         table.position = table.oldest = table.root = len(self.open)
         self.open.append(table)
         is_plain = not table.is_negation and step.observed(self.solver, frame) == SET
-        if frame.table and is_plain and not frame.table.is_memo:
+        if frame.table and is_plain and not frame.table.is_memo and not step.needs_whole_table:
             table.root = frame.table.root
 
     def consume(
@@ -136,8 +145,8 @@ class Tables(ABC):
             table.consumers[consumer] = None
             is_plain = observed_before(step.following, frame) == SET
             if not (self.is_readable(table, missing) and is_plain):
-                if self.has_postponed:
-                    raise Postponed
+                if self.has_postponed:  # it may be open only because its filling was put off
+                    raise StartAgain(self.successor(may_postpone=False))
                 error = incomplete_error(table, solver.machine.operators)
                 return solver.throw(error, frame, worlds, step)
         errors = [] if missing else table.errors

@@ -11,9 +11,9 @@ from typing import TypeAlias
 
 from ...model.graphs import components
 from ..sets import Outcomes
+from ..shared.recording import Alternatives
 from .sets import Switch
 
-Alternatives: TypeAlias = dict[int, list[tuple[int, ...]]]
 Logs: TypeAlias = dict[int, float]
 Reading: TypeAlias = tuple[int, int]  # a switch and one of its outcomes, by position
 

@@ -10,11 +10,12 @@ from ..constructs import Handler
 from ..machine import WorldsMachine
 from ..search import Branch, Frame, Step, Uncaught
 from ..sets import Unbatchable, Worlds
+from ..shared.recording import EMPTY, LEAF
 from ..solver import Solver
 from .exclusion import exclude_each_other
-from .forest import Alternatives, Forest, Reading
+from .forest import Forest, Reading
 from .projection import projected
-from .sets import EMPTY, NAMED, NONE, OR, READ, THEN, NoForest, OneProof, Proofs
+from .sets import NoForest, OneProof, Proofs
 
 
 class _Grounder(Solver):
@@ -42,8 +43,8 @@ def forest_of(machine: WorldsMachine, goal: Term, template: Term = None) -> Fore
             answers = _Grounder(machine, sets).answers(shorter, template, EMPTY)
     except (NoForest, Unbatchable):
         return None
-    alternatives = _alternatives(sets.nodes, [root for _, root in answers])
-    readings = {n: node[1:] for n, node in enumerate(sets.nodes) if node[0] == READ}
+    alternatives = sets.alternatives([root for _, root in answers])
+    readings = {n: node[1:] for n, node in enumerate(sets.nodes) if node[0] == LEAF}
     forest = Forest(sets.switches, readings, alternatives, answers)
     return forest if exclude_each_other(forest) and forest.converges() else None
 
@@ -55,36 +56,3 @@ def answer_of(machine: WorldsMachine, goal: Term, forest: Forest, proof: list[Re
         switch = forest.switches[position]
         sequences.setdefault(variant_key(switch.name), []).append(switch.outcomes[outcome])
     return Solver(machine, OneProof(machine, sequences)).answers(goal, goal, EMPTY)[0][0]
-
-
-def _alternatives(nodes: list[tuple[int, int, int]], roots: list[int]) -> Alternatives:
-    """For each node that the roots reach, its distinct sequences of readings and other nodes."""
-    found: Alternatives = {}
-    pending = list(roots)
-    while pending:
-        if (number := pending.pop()) in found:
-            continue
-        sequences: dict[tuple[int, ...], None] = {}
-        branches = [nodes[number][1] if nodes[number][0] == NAMED else number]
-        while branches:
-            kind, a, b = nodes[branch := branches.pop()]
-            if kind == OR:
-                branches += (b, a)
-            elif branch != NONE:
-                sequences[_sequence(nodes, branch)] = None
-        found[number] = list(sequences)
-        parts = {part for sequence in sequences for part in sequence}
-        pending += [part for part in parts if nodes[part][0] != READ]
-    return found
-
-
-def _sequence(nodes: list[tuple[int, int, int]], proof: int) -> tuple[int, ...]:
-    parts = []
-    pending = [proof]
-    while pending:
-        kind, a, b = nodes[part := pending.pop()]
-        if kind == THEN:
-            pending += (b, a)
-        elif part != EMPTY:
-            parts.append(part)
-    return tuple(parts)

@@ -8,20 +8,14 @@ from ...model.distributions.single import outcomes
 from ...model.rules import Rule
 from ...prolog.arithmetic import evaluate
 from ...terms.errors import resource_error
-from ...terms.place import Place
 from ...terms.term import Term, Var, deref, is_compound, list_items
 from ...terms.walk import copy, is_ground, variant_key
 from ..machine import WorldsMachine
 from ..nature import SET, Nature
-from ..search import Branch, Frame, Search, Step
+from ..search import Branch, Frame, Search
 from ..sets import READING, Outcomes, Worlds
 from ..shared.calls import SharedCall
-from ..shared.sets import SharedSets
-from ..shared.tables import EquationTables
-from ..table import Table
-
-NONE, EMPTY = 0, 1  # no proof, and the proof that reads nothing
-CONSTANT, READ, THEN, OR, NAMED = range(5)
+from ..shared.recording import EMPTY, LEAF, NONE, NamingTables, Recording
 
 
 class NoForest(Exception):
@@ -44,47 +38,22 @@ class _Call(SharedCall):
         return super().merge(solver, goal, frame, worlds)
 
 
-class _Tables(EquationTables):
+class _Tables(NamingTables):
     def may_cycle(self, nature: Nature) -> bool:
         return False  # a negation that depends on a reading leaves no forest anyway
 
-    def close(self, members: list[Table[Step]]) -> None:
-        sets = self.sets
-        assert isinstance(sets, Proofs)
-        for table in members:
-            for answer in table.answers:
-                answer.worlds = sets.named(answer.worlds)
-        super().close(members)
 
+class Proofs(Recording):
+    """A leaf is a reading: a switch and an outcome."""
 
-class Proofs(SharedSets):
-    """A set is the number of a node: its kind, and two operands or a switch and an outcome."""
-
-    strategy = replace(SharedSets.strategy, call=_Call, tables=_Tables)
-    everything = EMPTY
+    strategy = replace(Recording.strategy, call=_Call, tables=_Tables)
     counts_readings = False
 
     def __init__(self, machine: WorldsMachine) -> None:
+        super().__init__()
         self.machine = machine
-        self.nodes: list[tuple[int, int, int]] = [(CONSTANT, 0, 0), (CONSTANT, 1, 1)]
         self.switches: list[Switch] = []
         self._readings: dict[Hashable, Outcomes] = {}
-
-    def _add(self, kind: int, a: int, b: int) -> int:
-        self.nodes.append((kind, a, b))
-        return len(self.nodes) - 1
-
-    def both(self, a: Worlds, b: Worlds, /) -> Worlds:
-        if a <= EMPTY or b <= EMPTY:
-            return a * b
-        self.nodes.append((THEN, a, b))
-        return len(self.nodes) - 1
-
-    def either(self, a: Worlds, b: Worlds, /) -> Worlds:
-        if not a or not b or a == b:
-            return a or b
-        self.nodes.append((OR, a, b))
-        return len(self.nodes) - 1
 
     def without(self, a: Worlds, b: Worlds, /) -> Worlds:
         """A cut or a negation can be followed only if no switch was read on the way to it."""
@@ -101,16 +70,6 @@ class Proofs(SharedSets):
 
     def settled(self, worlds: Worlds) -> Worlds:
         return NONE  # another proof would leave the switches elsewhere
-
-    def named(self, proofs: Worlds) -> Worlds:
-        is_plain = proofs <= EMPTY or self.nodes[proofs][0] == NAMED
-        return proofs if is_plain else self._add(NAMED, proofs, 0)
-
-    def unknown(self, answer: Term, place: Place | None) -> Worlds:
-        return self._add(NAMED, NONE, 0)
-
-    def define(self, unknown: Worlds, proofs: Worlds) -> None:
-        self.nodes[unknown] = (NAMED, proofs, 0)
 
     def choose(
         self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds
@@ -140,7 +99,7 @@ class Proofs(SharedSets):
             values, chances = [x for x, _ in listed], [float(p) for _, p in listed]
             self.switches.append(Switch(rule, copy(deref(key[1])), values, chances))
             self._readings[name] = [
-                (value, self._add(READ, len(self.switches) - 1, at) if chances[at] else NONE)
+                (value, self.add(LEAF, len(self.switches) - 1, at) if chances[at] else NONE)
                 for at, value in enumerate(values)
             ]
         return self._readings[name]

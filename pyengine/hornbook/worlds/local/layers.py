@@ -1,11 +1,14 @@
 """Answers of one shape become one answer, whose differing atomic parts vary by world."""
 
+from ...terms.term import Term
+from ..keys import term_of
 from ..layers import Flat, Layer, Layers
 from ..nature import DUPLICATES
-from ..sets import Sets, Worlds
+from ..sets import Outcomes, Sets, Worlds
 from ..terms import shape_of
 
 _MOST_LAYERS = 64
+_MANY = 8  # answers
 
 
 class ByShape(Layers):
@@ -40,5 +43,27 @@ class ByShape(Layers):
         return len(self.layers) > _MOST_LAYERS
 
 
+class _Bagged(ByShape):
+    """Answers are put in layers only if their lists are needed."""
+
+    def __init__(self, sets: Sets, observed: int) -> None:
+        super().__init__(sets, observed)
+        self._found: list[tuple[Flat, int, Worlds]] = []
+
+    def file(self, flat: Flat, variables: int, worlds: Worlds) -> None:
+        self._found.append((flat, variables, worlds))
+
+    def summarised(self, summary: Term) -> Outcomes | None:
+        if len(self._found) < _MANY:
+            return None
+        return self.sets.summarised(summary, [(term_of(flat), of) for flat, _, of in self._found])
+
+    def merged(self) -> Outcomes:
+        for found in self._found:
+            super().file(*found)
+        self._found = []
+        return super().merged()
+
+
 def bag(sets: Sets, unites: bool) -> Layers:
-    return ByShape(sets, DUPLICATES)
+    return _Bagged(sets, DUPLICATES)

@@ -4,24 +4,61 @@ A cycle is iterated to its fixpoint, and negation inside one takes the alternati
 """
 
 from collections.abc import Callable
+from typing import Self
 
 from ...terms.errors import explained
 from ...terms.operators import Operators
-from ...terms.term import Term
-from ...terms.walk import from_variant_key
+from ...terms.term import Term, Var
+from ...terms.walk import from_variant_key, variant_key
 from ..layers import Flat
 from ..nature import Nature
-from ..search import Step
-from ..sets import Split, Unbatchable, Varying, Worlds
+from ..search import Branch, Step
+from ..sets import Outcomes, Split, Unbatchable, Varying, Worlds
 from ..table import Table, cycle_text
-from ..tabling import Tables
-from ..terms import shape_of, unify_in
+from ..tabling import Caller, StartAgain, Tables
+from ..terms import first_varying, shape_of, unify_in
 
+_LONG = 350  # steps
 _PROMPT_FILLINGS = 2
 _LARGEST_GUARD = 500_000  # in parts of terms. A single world takes only the answers that it needs.
 
 
 class IteratedTables(Tables):
+    """A recursion that turns out long is given to the sets' `spreader`, if they have one."""
+
+    spread: Callable[[Table[Step]], Outcomes | None] | None = None
+    _steps_at_start: int | None = None
+
+    def successor(self, may_postpone: bool) -> Self:
+        tables = super().successor(may_postpone)
+        tables.spread = self.spread and self.sets.spreader()
+        return tables
+
+    def enter(self, table: Table[Step], caller: Caller, worlds: Worlds) -> Branch:
+        nature, is_outermost = table.nature, not self.open
+        if nature and not table.is_memo and not nature.switches and worlds & ~table.complete:
+            if self.spread is None:
+                self._check_length()
+            elif is_outermost and not table.fillings and first_varying(table.goal) is None:
+                self._take(table, self.spread(table))
+        return super().enter(table, caller, worlds)
+
+    def _check_length(self) -> None:
+        steps = self.solver.steps
+        if self._steps_at_start is None:
+            self._steps_at_start = steps
+        elif steps > self._steps_at_start + _LONG and self.spread is None and self.sets.may_spread:
+            tables = self.successor(self.may_postpone)
+            tables.spread = self.sets.spreader()
+            raise StartAgain(tables)
+
+    def _take(self, table: Table[Step], answers: Outcomes | None) -> None:
+        if answers is not None:
+            for answer, worlds in answers:
+                numbered: dict[Var, int] = {}
+                table.new_answer(variant_key(answer, numbered), len(numbered)).worlds = worlds
+            table.complete = self.sets.everything
+
     def may_cycle(self, nature: Nature) -> bool:
         return nature.random and nature.reaches_tables
 
@@ -64,6 +101,8 @@ class IteratedTables(Tables):
             table.size += len(flat)
             if table.is_guard and table.size > _LARGEST_GUARD:
                 raise Unbatchable("a recursive call has very many answers, and perhaps no last one")
+        if not table.is_memo:
+            self._check_length()
         before = answer.worlds
         answer.worlds |= worlds
         return answer.worlds != before and not table.is_negation

@@ -6,12 +6,12 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ...terms.term import Term, Var
+from ...terms.term import CONS, NIL, Term, Var
 from ..local.sets import LocalSets
 from ..sets import Outcomes, Worlds
 from . import arithmetic, constraints, rows
-from .column import gather
-from .space import Space
+from .column import Column, gather
+from .space import Space, Tally
 from .thinning import Thinning
 
 if TYPE_CHECKING:
@@ -53,6 +53,25 @@ class MaskAlgebra(LocalSets):
         terms, codes = rows.distinct(term, self.space.members(worlds))
         flats = [function(plain) for plain in terms]
         return rows.regrouped(self.space, worlds, flats, codes, list(variables))
+
+    def summarised(self, summary: Term, answers: Outcomes) -> Outcomes | None:
+        space = self.space
+        name = summary[0] if type(summary) is tuple else summary
+        if name == "count":
+            counts = Tally(space, [worlds for _, worlds in answers]).array()
+            lists: list[Term] = [NIL]
+            for _ in range(counts.max()):
+                lists.append((CONS, 1, lists[-1]))
+            parts = Column(space, int, space.whole, counts).split(self.everything)
+            return [(lists[count], worlds) for count, worlds in parts]
+        amounts = [amount for amount, _ in answers]
+        if name != "sum" or not all(type(x) is int and abs(x) < 1 << 31 for x in amounts):
+            return None
+        holders: dict[int, list[Worlds]] = {}
+        for amount, worlds in answers:
+            holders.setdefault(amount, []).append(worlds)
+        totals = sum(amount * Tally(space, sets).array() for amount, sets in holders.items())
+        return [((CONS, Column(space, int, space.whole, totals), NIL), self.everything)]
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
         return self.thinning.review(worlds)

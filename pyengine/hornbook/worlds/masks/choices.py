@@ -11,6 +11,7 @@ import numpy as np
 
 from ...terms.term import Term
 from ..sets import LARGEST_VARYING, Worlds
+from .coins import column_of_heads
 from .column import Column
 from .space import Array, Members, Space
 from .variables import Found, Layer, Variable, Variables, key_array
@@ -62,13 +63,33 @@ class Choices:
         self.space = space
         self._families: dict[Name, _Family] = {}
         self._constant_names: dict[Name, Store] = {}
+        self._has_others = False  # whether it may hold a name that is not among those
+        self._unfiled: dict[Name, list[Worlds]] = {}
+
+    def lacks(self, name: Name) -> bool:
+        """Whether it is sure that no world has a variable of this constant name."""
+        return not (self._has_others or name in self._constant_names or name in self._unfiled)
+
+    def keep_for_later(self, name: Name, heads: list[Worlds]) -> None:
+        """A new choice, by the worlds of each head. It is filed only if one is looked for."""
+        self._unfiled[name] = heads
+
+    def _file(self) -> None:
+        unfiled, self._unfiled = self._unfiled, {}
+        for name, heads in unfiled.items():
+            store, parts = self.locate(name)
+            store.find(parts, self.space.everything)
+            store.add(parts, column_of_heads(self.space, heads), self.space.everything)
 
     def locate(self, name: Name) -> tuple[Store, list[Term]]:
         """Where a variable is kept, and the parts of its name that tell it apart there."""
         store = self._constant_names.get(name)
         if store is not None:
             return store, []
+        if self._unfiled:
+            self._file()
         shape, parts, varying = _take_apart(name)
+        self._has_others |= bool(varying)
         family = self._families.get(shape)
         if family is None:
             family = self._families[shape] = _Family(self.space, varying)
@@ -86,12 +107,13 @@ class Choices:
 
     def find(self, name: Name, worlds: Worlds) -> tuple[Found, Worlds]:
         """The values that some of these worlds have, and the worlds that have none."""
-        if not self._families:
+        if not self._families and not self._unfiled:
             return [], worlds
         store, parts = self.locate(name)
         return store.find(parts, worlds)
 
     def _stores(self) -> Iterator[tuple[Name, _Family, tuple[Term, ...], Store]]:
+        self._file()
         for shape, family in self._families.items():
             for constants, store in family.stores.items():
                 yield shape, family, constants, store
@@ -104,6 +126,7 @@ class Choices:
     def select(self, space: Space, sources: Array) -> "Choices":
         """The choices of a new batch, whose world `i` is a copy of world `sources[i]`."""
         selected = Choices(space)
+        selected._has_others = True
         for shape, family, constants, store in self._stores():
             for layer in store.layers():
                 positions = np.full(self.space.size, -1)

@@ -6,6 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import reduce
+from math import fsum
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import numpy as np
@@ -16,16 +17,19 @@ from ...model.rules import remainder, variable_key
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
+from ..search import Step
 from ..sets import LARGEST_VARYING, Outcomes, Unbatchable, Worlds
 from ..steering.census import Census
+from ..table import Table
 from ..terms import first_varying, unify_in
 from . import arithmetic, constraints, priors
 from .algebra import MaskAlgebra
 from .choices import Choices, Name
-from .coins import MOST_OUTCOMES, tossed
+from .coins import MOST_OUTCOMES, column_of_heads, tossed
 from .column import Column
 from .guide import Guide
 from .space import Array, Members, Space
+from .spreading import Spreading
 from .variables import Found, Variable, column_of
 
 if TYPE_CHECKING:
@@ -35,6 +39,13 @@ _Sampler: TypeAlias = Callable[[Members], Array | Column]  # draws for some worl
 
 _FEW_TERMS = 6
 _WORLDS_DRAWN_IN_ONE_STEP = 4096  # in about the time that a step itself takes
+
+
+def _whole(shares: list[float]) -> list[float]:
+    """Shares that leave nothing over, not even by rounding."""
+    largest = shares.index(max(shares))
+    shares[largest] += 1 - fsum(shares)
+    return shares
 
 
 class Source(Protocol):
@@ -73,7 +84,7 @@ class Masks(MaskAlgebra):
         def sample(members: Members) -> Array | Column:
             shares: Any = declared.probabilities
             if shares is not None and self._tosses(shares, members, guide):
-                return self._toss(rule, (*shares, remainder(shares)), None)
+                return self._toss(rule, shares, None)
             if shares is None:
                 given = [self._numbers(share, members) for share in list_items(probabilities)]
                 shares = priors.checked_shares(declared, given)
@@ -174,14 +185,44 @@ class Masks(MaskAlgebra):
         return is_for_all and np.ndarray not in map(type, shares)
 
     def _toss(self, rule: int, shares: Sequence[float], terms: list[Term] | None) -> Column:
-        """Draw among shares that add up to 1. Rounding favours the last that is possible."""
-        last = max(position for position, share in enumerate(shares) if share)
-        column = tossed(self.space, self.generator, shares[:last])
+        cases = tossed(self.space, self.generator, shares)
+        self._note(rule, shares, cases, terms)
+        return column_of_heads(self.space, cases[0])
+
+    def _note(
+        self,
+        rule: int,
+        shares: Sequence[float],
+        cases: list[list[Worlds]],
+        terms: list[Term] | None,
+    ) -> None:
         if self.census:
             if terms is None or not any(map(first_varying, terms)):
-                self.census.offer(rule, shares, terms)
-            self.census.note(rule, [position for position, _ in column.split(self.everything)])
-        return column
+                self.census.offer(rule, shares if terms else (*shares, remainder(shares)), terms)
+            self.census.note(rule, {at for heads in cases for at, part in enumerate(heads) if part})
+
+    def note_tossed(self, rule: int, shares: tuple[float, ...], cases: list[list[Worlds]]) -> None:
+        self._note(rule, shares, cases, None)
+        self.thinning.count_whole(len(cases))
+
+    def is_undrawn(self, name: Name) -> bool:
+        return all(type(s) is Choices and s.lacks(name) for s in (self.home, *self.sources))
+
+    @property
+    def may_spread(self) -> bool:
+        # Under a guide, or in a chain, a world must ask only for what it needs.
+        return self.guide is None and not self.draws_by_world
+
+    def spreader(self) -> Callable[[Table[Step]], Outcomes | None]:
+        spreading = Spreading()
+
+        def answers(table: Table[Step]) -> Outcomes | None:
+            found = spreading.answers(self, table)
+            # A world that is handed over would take every choice with it.
+            self.thinning.gives_up &= found is None
+            return found
+
+        return answers
 
     @staticmethod
     def _count(
@@ -217,7 +258,7 @@ class Masks(MaskAlgebra):
             batch.check(distribution, parameters)
             terms, shares = parameters
             total = sum(shares)
-            return self._toss(rule, [max(share, 0) / total for share in shares], terms)
+            return self._toss(rule, _whole([max(share, 0) / total for share in shares]), terms)
         drawn = batch.draw(distribution, parameters, self.generator, len(members.rows))
         values = np.asarray(drawn.values, np.float64 if distribution.continuous else np.int64)
         if guide:

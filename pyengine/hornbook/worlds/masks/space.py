@@ -69,6 +69,12 @@ class Space:
     def of_mask(self, mask: Array) -> Worlds:
         return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
+    def of_masks(self, masks: Array) -> list[Worlds]:
+        packed, length = np.packbits(masks, axis=1, bitorder="little").tobytes(), self._bytes
+        self.allocated += 2 * len(packed)  # as each is kept with its complement
+        starts = range(0, len(packed), length)
+        return [int.from_bytes(packed[start : start + length], "little") for start in starts]
+
     def of_rows(self, rows: Array) -> Worlds:
         """The set of these distinct rows."""
         if len(rows) < self._few:

@@ -30,10 +30,20 @@ class Thinning:
         self._total_debt = 0
         self._debts = np.zeros(space.size)
 
-    def review(self, worlds: Worlds) -> Worlds:
+    def count_whole(self, steps: int) -> None:
+        """Some steps were taken in every world, outside the search."""
+        self.world_steps += steps * self.space.size
+        self._check_memory()
+
+    def _check_memory(self) -> None:
         space = self.space
         if space.allocated > _MOST_BYTES and self.limits_memory and space.size > _FEWEST_WORLDS:
             raise Crowded
+
+    def review(self, worlds: Worlds) -> Worlds:
+        space = self.space
+        if space.allocated > _MOST_BYTES:
+            self._check_memory()
         count = worlds.bit_count()
         self.steps += self.PERIOD
         self.world_steps += self.PERIOD * count
