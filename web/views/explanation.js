@@ -56,8 +56,8 @@ export default function show(item, context) {
   );
   const [supporting, rival] = [true, false].map((side) => stories.filter((s) => s.holds === side));
   const chains =
-    "Causes come first. The figure is the probability, given the evidence, that all these clauses" +
-    " fire; each one's own probability is in brackets.";
+    "Causes come first. The figure is the probability, given the evidence, that all of this" +
+    " happens; each step's own probability is in brackets.";
   return h(
     "div",
     { class: "explanation" },
@@ -72,7 +72,7 @@ export default function show(item, context) {
       ? section(["How the evidence comes about with ", asked()], chains, ways(supporting))
       : section(
           ["The likeliest ways for ", asked(), " to hold"],
-          "The figure is the probability that all these clauses fire; each one's own is in" +
+          "The figure is the probability that all of a way's steps happen; each one's own is in" +
             " brackets. The ways can overlap, so they need not add up to the answer.",
           ways(item.explanations),
         ),
@@ -95,7 +95,7 @@ function section(title, key, rows) {
   if (!rows.length) return [];
   return [
     h("div", { class: "heading" }, title, "\n"),
-    key && h("div", { class: "caption" }, key, "\n"),
+    key && h("div", { class: "quiet" }, key, "\n"),
     h("ol", {}, rows),
   ];
 }

@@ -21,8 +21,7 @@ import { layOut } from "./network/layout.js";
 
 const ROW = 24;
 const PADDING = 8;
-const LETTER = 6.6;
-const FIGURE = 48;
+const FIGURE = 52;
 const LONGEST = 30;
 /** A drawing shrinks this far to fit, and then scrolls. */
 const SMALLEST_SCALE = 0.7;
@@ -30,8 +29,8 @@ const SMALLEST_SCALE = 0.7;
 /** @param {Network} item @param {ViewContext} context */
 export default async function show(item, context) {
   const boxes = item.nodes.map(({ name, parents, states }) => {
-    const labels = states.map(([label]) => cut(label).length * LETTER + FIGURE);
-    const width = 2 * PADDING + Math.max(90, cut(name).length * (LETTER + 1), ...labels);
+    const labels = states.map(([label]) => widthOf(cut(label)) + FIGURE);
+    const width = 2 * PADDING + Math.max(90, 1.1 * widthOf(cut(name)), ...labels);
     return { width: Math.ceil(width), height: ROW * (states.length + 1) + 2, parents };
   });
   const layout = await layOut(boxes);
@@ -183,6 +182,9 @@ function percent(probability) {
   if (probability < 0.0005) return "<0.1%";
   return probability >= 0.9995 ? ">99.9%" : `${(100 * probability).toFixed(1)}%`;
 }
+
+/** Reckoned and not measured, so that a layout does not wait for the font. @param {string} text */
+const widthOf = (text) => 6.8 * text.length + 2 * text.replace(/[^A-Zmw]/g, "").length;
 
 /** @param {string} text */
 const cut = (text) => (text.length > LONGEST ? `${text.slice(0, LONGEST - 1)}…` : text);

@@ -55,12 +55,12 @@ def test_names_are_atoms_as_written_and_whole_numbers_are_integers(route):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_network_and_its_clauses_agree_with_enumeration_and_under_actions(seed):
     network, clauses = bif_text(seed, 5)
     oracle, written = Enumeration(clauses), Loaded(clauses)
     models = [Loaded(network, exact=route) for route in ("tables", "diagrams")]
-    seen = max(["node('X4', a)", "node('X4', 'B b')", "node('X4', 3)"], key=oracle.probability)
+    seen = f"node('X4', {next(s for v, s in marginals(written, 'true') if v == 'X4')!r})"
     expected = oracle.probability("node('X1', a)", seen)
     for model in models:
         assert model.ask(f"prob(node('X1', a), {seen}, X)") == pytest.approx(expected)

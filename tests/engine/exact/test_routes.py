@@ -149,7 +149,7 @@ def grounded(model, goals):
 @pytest.mark.parametrize("seed", range(COUNT))
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_circuit_gives_each_example_its_probability_and_counts_are_its_gradient(seed, route):
-    text, atoms = layered_program(seed)
+    text, atoms = layered_program(seed, variables=4)
     oracle, goals = Enumeration(text), [f"v{atom}" for atom in atoms[-3:]]
     with grounded(Loaded(text, exact=route), goals) as (sets, formulas):
         circuit = circuit_for(sets, formulas[:1], formulas[1:])

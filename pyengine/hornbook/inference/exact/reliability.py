@@ -53,8 +53,14 @@ def _show_table(
     machine: WorldsMachine, columns: list[str], rows: Sequence[Sequence[object]]
 ) -> None:
     if is_outermost(machine):
-        cells = [["inf" if cell == inf else cell for cell in row] for row in rows]
+        cells = [[_rounded(cell) for cell in row] for row in rows]
         machine.report({"type": "table", "columns": columns, "rows": cells, "total": len(rows)})
+
+
+def _rounded(cell: object) -> object:
+    if type(cell) is not float:
+        return cell
+    return "inf" if cell == inf else float(f"{cell:.6g}")
 
 
 @builtin("importance(:Top:apart, -Table) is det", pure=True)
