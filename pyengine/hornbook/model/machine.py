@@ -13,4 +13,5 @@ class ModelMachine(Machine):
         super().__init__()
         self.model = Model()
         self.switches = Switches()
+        self.tables.delays.needs_two_values = lambda: bool(self.model.rules)
         self.analysis: Analysis | None = None  # the latest: see `analysis_of`

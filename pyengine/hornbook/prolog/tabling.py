@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
+from ..terms.errors import explained
 from ..terms.term import Compound, Term, Var, deref
 from ..terms.unify import mark, undo, unify
 from ..terms.walk import copy, variant_key
@@ -34,6 +35,7 @@ from .results import (
     resume,
     solutions_of,
 )
+from .wellfounded import Body, Delay, Delays, undefined_part, well_founded
 
 
 class Host(Protocol):
@@ -47,7 +49,7 @@ class Table:
     """An answer is the call's value; if the inputs hold variables, `("-", value, variables)`."""
 
     __slots__ = (
-        *("answers", "complete", "consumers", "depth", "ground", "known"),
+        *("answers", "complete", "conditions", "consumers", "depth", "ground", "known"),
         *("moded", "predicate", "stack", "yes_or_no"),
     )
 
@@ -56,7 +58,9 @@ class Table:
         self.stack = stack
         self.depth = len(stack)
         self.answers: list[Term] = []  # None where a better moded answer took over
-        self.known: set[Hashable] = set()
+        self.known: dict[Hashable, int] = {}  # each answer's position
+        # For each conditional answer by its position: the delays of each of its proofs.
+        self.conditions: dict[int, list[Body]] = {}
         self.consumers: list[_Consumer] = []
         self.moded: ModedAnswers | None = None
         self.ground = True
@@ -72,7 +76,7 @@ class Table:
 class _Consumer:
     """The rest of a clause of `owner`, waiting for the answers of `source`."""
 
-    __slots__ = ("frames", "owner", "queued", "seen", "source", "variables")
+    __slots__ = ("delays", "frames", "owner", "queued", "seen", "source", "variables")
 
     def __init__(self, source: Table, owner: Table, frames: Frames, variables: Term) -> None:
         renamed: dict[Var, Term] = {}
@@ -80,6 +84,7 @@ class _Consumer:
         self.owner = owner
         self.frames = [(rest, copy(held, renamed)) for rest, held in frames]
         self.variables = variables and copy(variables, renamed)
+        self.delays: Body = ()
         self.seen = 0
         self.queued = True
 
@@ -92,12 +97,38 @@ class _Component:
         self.work: deque[_Consumer] = deque()
 
 
-def _answers_of(table: Table) -> Result:
+def _answers_of(table: Table, delays: Delays) -> Result:
     if not table.complete:
         return [Signal(table), exhausted]
+    if table.conditions:
+
+        def give(position: int, _: Compound) -> Result:
+            if position in table.conditions:
+                delays.add(*table.conditions[position][0])
+            return copy(table.answers[position])
+
+        return and_then(solutions_of(range(len(table.answers))), Native(give), ("",))
     if not table.ground:
         return solutions_of(copy(answer) for answer in table.answers)
     return table.answers[0] if len(table.answers) == 1 else solutions_of(table.answers)
+
+
+def _decide(tables: list[Table], negated: set[Table]) -> None:
+    """Drop the conditional answers that are false, and keep conditions only on the undefined."""
+    rules: dict[Hashable, list[Body]] = {}
+    for table in tables:
+        atoms = [(table, position) for position in range(len(table.answers))]
+        rules |= {atom: table.conditions.get(atom[1], [()]) for atom in atoms}
+        if table in negated:
+            rules[table] = [(Delay(atom),) for atom in atoms]
+    truth = well_founded(rules)
+    for table in tables:
+        answers, table.answers, table.conditions = table.answers, [], {}
+        for position, answer in enumerate(answers):
+            if (atom := (table, position)) not in truth:
+                table.conditions[len(table.answers)] = [undefined_part(rules[atom], truth)]
+            if truth.get(atom, True):
+                table.answers.append(answer)
 
 
 def _bind_inputs(answer: Term, variables: Compound) -> Result:
@@ -129,6 +160,8 @@ class Tables:
         self._keys: list[Hashable] = []
         self._components: list[_Component] = []
         self.proof_state = ProofState()
+        self.delays = Delays()
+        self._negated: set[Table] = set()  # the open tables that a delay is about
         self.guards = Guards(self._solve_cycle)
         self._solving: set[Key | None] = set()  # guarded cycles that are being solved by tables
         self._changes = -1  # of the database, when the guarded answers were found
@@ -158,16 +191,20 @@ class Tables:
         """`inputs` is a compound named by the modes; `worker` runs the clauses on such a term."""
         numbered: dict[Var, int] = {}
         key = answer_key(inputs, numbered)
+        cycle, _, carries_state = predicate.table_plan
+        if not numbered and cycle is None and not carries_state:
+            known = self._tables.get(predicate)
+            if known and (table := known.get(key)):
+                return _answers_of(table, self.delays)
         variables = ("", *numbered) if numbered else None
         if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
             return result
-        cycle, _, carries_state = predicate.table_plan
         if carries_state := carries_state and not predicate.table_modes:
             key, modes = (key, variant_key(self.proof_state.value)), modes + "o"
             worker = self._with_state(worker)
         subgoal = Subgoal(predicate, modes, key, worker, inputs, variables)
         if cycle is None or cycle in self._solving:
-            result = _answers_of(self._table(subgoal))
+            result = _answers_of(self._table(subgoal), self.delays)
         else:
             if self._changes != self._machine.database.changes:
                 self._forget_guarded()
@@ -175,6 +212,13 @@ class Tables:
         if variables:
             result = and_then(result, _BIND_INPUTS, variables)
         return and_then(result, self._take_state, ("",)) if carries_state else result
+
+    def delay_negation(self, table: Table) -> Delay:
+        """That an open table has no answer, which is then decided when it completes."""
+        component = self._components[-1]
+        component.oldest_needed = min(component.oldest_needed, table.depth)
+        self._negated.add(table)
+        return Delay(table, is_negative=True)
 
     def _with_state(self, worker: Worker) -> Worker:
         state = self.proof_state.value
@@ -199,7 +243,7 @@ class Tables:
         cycle = subgoal.predicate.table_plan.cycle
         self._solving.add(cycle)
         try:
-            return _answers_of(self._table(subgoal))
+            return _answers_of(self._table(subgoal), self.delays)
         finally:
             self._solving.discard(cycle)
 
@@ -242,6 +286,8 @@ class Tables:
         self._stack.append(table)
         self._keys.append(key)
         self._components.append(component)
+        if outer_delays := self.delays.value:
+            self.delays.set(())
         start = mark()
         try:
             self._collect(table, worker(inputs), variables)
@@ -253,7 +299,12 @@ class Tables:
             raise
         finally:
             self._components.pop()
+        if outer_delays:
+            self.delays.set(outer_delays)
         if component.oldest_needed == table.depth:
+            finished = self._stack[table.depth :]
+            if any(each.conditions for each in finished):
+                _decide(finished, self._negated)
             self._close(table.depth, abandoned=False)
         else:
             outer = self._components[-1]
@@ -272,6 +323,7 @@ class Tables:
             if table.moded:
                 table.answers = [answer for answer in table.answers if answer is not None]
             table.complete = True
+            self._negated.discard(table)
             table.consumers.clear()
             table.known.clear()
 
@@ -282,6 +334,10 @@ class Tables:
             answer = source.answers[consumer.seen]
             consumer.seen += 1
             if answer is not None:
+                if consumer.delays:
+                    self.delays.set(consumer.delays)
+                if source.conditions and consumer.seen - 1 in source.conditions:
+                    self.delays.add(Delay((source, consumer.seen - 1)))
                 result = resume(answer if source.ground else copy(answer), consumer.frames)
                 if result is not FAIL:
                     self._collect(owner, result, consumer.variables)
@@ -293,7 +349,7 @@ class Tables:
             value = result[0] if type(result) is list else result
             if type(value) is not Signal:
                 self._add(table, ("-", value, variables) if variables else value)
-                if table.yes_or_no:
+                if table.yes_or_no and not table.conditions:
                     table.complete = True
                     return
             elif value is not DEFERRED:
@@ -307,6 +363,7 @@ class Tables:
             raise incomplete_table_error(signal, owner.cycle())
         source = signal.subject
         consumer = _Consumer(source, owner, signal.frames, variables)
+        consumer.delays = self.delays.value
         source.consumers.append(consumer)
         component = self._components[-1]
         component.oldest_needed = min(component.oldest_needed, source.depth)
@@ -314,14 +371,24 @@ class Tables:
 
     def _add(self, table: Table, answer: Term) -> None:
         key = answer if type(answer) is str or type(answer) is int else answer_key(answer)
+        delays = self.delays.value
         if table.moded:
+            if delays:
+                message = "A table with answer modes cannot rest on a cycle through tnot/1."
+                raise explained(("permission_error", "delay", "moded_table", "tnot"), message)
             answer = table.moded.improve(table.answers, answer)
             if answer is None:
                 return
         elif key in table.known:
+            if table.conditions and (position := table.known[key]) in table.conditions:
+                table.conditions[position].append(delays)
+                if not delays:
+                    del table.conditions[position]
             return
         else:
-            table.known.add(key)
+            table.known[key] = len(table.answers)
+            if delays:
+                table.conditions[len(table.answers)] = [delays]
         if key is not answer:
             renamed: dict[Var, Term] = {}
             answer = copy(answer, renamed)

@@ -62,7 +62,8 @@ def _long_list(machine: "NotebookMachine", name: str, items: list[Term]) -> Item
 
 def residuals(machine: "NotebookMachine", named: Mapping[str, Var]) -> list[str]:
     """The constraints that are still pending on an answer's variables."""
-    return _residuals(machine, *_visible(named)[1:]) if machine.linker.coroutining else []
+    free, names = _visible(named)[1:] if machine.linker.coroutining else ([], {})
+    return _residuals(machine, free, names)
 
 
 def _visible(named: Mapping[str, Var]) -> tuple[dict[str, Term], list[Var], dict[Var, str]]:
@@ -109,15 +110,18 @@ def _names(named: Mapping[str, Var], free: list[Var], once: set[Var]) -> dict[Va
 
 
 def _residuals(machine: "NotebookMachine", free: list[Var], names: dict[Var, str]) -> list[str]:
+    undefined = ["undefined"] if machine.tables.delays.value else []
     if not free or not machine.linker.coroutining:
-        return []
+        return undefined
     copies, goals = new_var(), new_var()
     start = mark()
     try:
         machine.once(("copy_term", make_list(free), copies, goals))
         renamed = dict(zip(list_items(copies), (names[var] for var in free), strict=True))
         draw_residuals(machine, list_items(goals), renamed)
-        return [_text(machine, goal, renamed, priority=999) for goal in list_items(goals)]
+        return [
+            _text(machine, goal, renamed, priority=999) for goal in list_items(goals)
+        ] + undefined
     finally:
         undo(start)
 

@@ -1,7 +1,7 @@
 :- module(compatibility,
           [ garbage_collect/0, set_prolog_stack/2, nodebug/0, put_attr/2, get_attr/2,
             date_time_value/3, strip_module/3,
-            with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2, tnot/1
+            with_mutex/2, concurrent_maplist/2, concurrent_maplist/3, checklist/2
           ]).
 
 % What programs call to manage a machine that has threads, modules, stacks and a debugger.
@@ -64,7 +64,3 @@ concurrent_maplist(Goal, Xs, Ys) :- once(maplist(Goal, Xs, Ys)).
 %!  checklist(:Goal/1, +List)
 %   The older name of maplist/2.
 checklist(Goal, Xs) :- maplist(Goal, Xs).
-
-%!  tnot(:Goal:negated)
-%   The tabled Goal has no answer. A cycle through it is an error.
-tnot(Goal) :- \+ Goal.

@@ -119,3 +119,7 @@ cached(X) :- source(X).
 %= L = [1,2].
 ?- predicate_property(left(_, _), tabled).
 %= true.
+?- call_delays(member(X, [a]), C).
+%= X = a, C = true.
+?- call_delays(undefined, _C), _C \== true.
+%= true.
