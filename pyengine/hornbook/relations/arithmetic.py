@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..prolog import functions
+from ..prolog.modes import Effect
+from ..terms.errors import PrologError
 from ..terms.term import Term, Var, deref
 from .codes import EXACT, Declined, Mask, Numbers
 from .table import Table
@@ -18,6 +21,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "=\\=": np.not_equal,
 }
 _DEEPEST = 40
+_MODEST = ("real", "mixed", "either", "rounded")  # no shift or factorial, which might take ages
 
 
 def _keeping_kind(operation: Callable[..., Any]) -> Callable[..., Numbers]:
@@ -58,6 +62,39 @@ def _rounding(operation: Callable[[Any], Any]) -> Callable[..., Numbers]:
     return lambda x: Numbers(operation(x.values), True)
 
 
+def _one_by_one(key: tuple[str, int]) -> Callable[..., Numbers]:
+    """Prolog's own function, on each row."""
+    function = functions.FUNCTIONS.get(key)
+    if function is None or function.effects != Effect.PURE or function.result not in _MODEST:
+        raise Declined
+
+    def apply(*operands: Numbers) -> Numbers:
+        parts = np.broadcast_arrays(*[np.atleast_1d(part) for pair in operands for part in pair])
+        columns = [
+            [int(x) if is_whole else x for x, is_whole in zip(values.tolist(), whole, strict=True)]
+            for values, whole in zip(parts[::2], parts[1::2], strict=True)
+        ]
+        try:
+            results = list(map(function.scalar, *columns))
+            floats = np.array(results, np.float64)
+        except (PrologError, ArithmeticError, TypeError, ValueError):
+            raise Declined from None
+        if not set(map(type, results)) <= {int, float}:
+            raise Declined
+        return Numbers(floats, np.array([type(result) is int for result in results]))
+
+    return apply
+
+
+def _power(key: tuple[str, int]) -> Callable[..., Numbers]:
+    def apply(x: Numbers, y: Numbers) -> Numbers:
+        if np.any(np.abs(y.values) > 64):
+            raise Declined
+        return _one_by_one(key)(x, y)
+
+    return apply
+
+
 # Only operations whose floats are the same to the last bit in NumPy and in Python.
 FUNCTIONS: dict[tuple[str, int], Callable[..., Numbers]] = {
     ("+", 2): _keeping_kind(np.add),
@@ -75,6 +112,8 @@ FUNCTIONS: dict[tuple[str, int], Callable[..., Numbers]] = {
     ("floor", 1): _rounding(np.floor),
     ("ceiling", 1): _rounding(np.ceil),
     ("truncate", 1): _rounding(np.trunc),
+    ("**", 2): _power(("**", 2)),
+    ("^", 2): _power(("^", 2)),
     ("float", 1): lambda x: Numbers(x.values, False),
     ("sqrt", 1): lambda x: Numbers(np.sqrt(x.values), False),
 }
@@ -87,9 +126,8 @@ def evaluate(table: Table, expression: Term, depth: int = 0) -> Numbers:
     elif type(expression) is float or (type(expression) is int and abs(expression) < EXACT):
         result = Numbers(np.float64(expression), type(expression) is int)
     elif type(expression) is tuple and depth < _DEEPEST:
-        function = FUNCTIONS.get((expression[0], len(expression) - 1))
-        if function is None:
-            raise Declined
+        key = (expression[0], len(expression) - 1)
+        function = FUNCTIONS.get(key) or _one_by_one(key)
         operands = [evaluate(table, operand, depth + 1) for operand in expression[1:]]
         with np.errstate(all="ignore"):
             values, whole = function(*operands)

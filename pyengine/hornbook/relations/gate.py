@@ -41,7 +41,8 @@ def _attempt(
     wait[0] = wait[1] = 2 * wait[1] + 1
     facts = facts_behind(goal, machine.lookup) or []
     least = MANY_FACTS if "numpy" in sys.modules else _FACTS_WORTH_AN_IMPORT
-    if not gate.is_open or machine.linker.coroutining or sum(p.count for p in facts) < least:
+    is_plain = not machine.linker.coroutining and machine.flags.get("prefer_rationals") != "true"
+    if not gate.is_open or not is_plain or sum(p.count for p in facts) < least:
         return None
     from .codes import Declined
     from .recursion import TabledJoins
@@ -49,12 +50,15 @@ def _attempt(
     joins = TabledJoins(machine)
     read = joins.store.facts_read
     try:
-        result = run(joins)
+        result: Result | None = run(joins)
     except Declined:
+        result = None
+    if joins.codes.has_strange_floats:
+        gate.store = None  # so that other goals can still use columns
         return None
-    if joins.rows >= _WORTHWHILE_ROWS + (joins.store.facts_read - read) // 2:
+    if result is not None and joins.rows >= _WORTHWHILE_ROWS + (joins.store.facts_read - read) // 2:
         del gate.waits[kind]
-    return None if joins.codes.has_strange_floats else result
+    return result
 
 
 @builtin("'$rows'(+Collector, -Witness, -Answers) is semidet, pure")

@@ -6,11 +6,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..prolog.clauses import Clause, Predicate
-from ..terms.term import Term, Var, conjunction, deref, indicator, is_compound, new_var, operands
-from ..terms.walk import copy, variables
+from ..terms.term import (
+    NIL,
+    Term,
+    Var,
+    conjunction,
+    deref,
+    indicator,
+    is_compound,
+    new_var,
+    operands,
+    split_list,
+)
+from ..terms.walk import copy, is_ground, variables
 from . import arithmetic, summaries
-from .codes import Declined, Positions
-from .keys import first_of_each
+from .codes import Column, Declined, Mask, Positions
+from .keys import Groups, first_of_each
 from .relation import Relation, store_of
 from .table import Table, TooManyRows
 
@@ -19,6 +30,14 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 1_000_000
 _MOST_CLAUSES, _MOST_STEPS_INLINED, _DEEPEST = 20, 400, 12
+_TYPE_TESTS: dict[str, tuple[type, ...]] = {
+    "integer": (int,),
+    "float": (float,),
+    "number": (int, float),
+    "atom": (str,),
+    "atomic": (int, float, str),
+    "nonvar": (int, float, str),
+}
 _ORDERINGS = {"@<": np.less, "@>": np.greater, "@=<": np.less_equal, "@>=": np.greater_equal}
 
 
@@ -131,7 +150,13 @@ class Joins:
                     _ORDERINGS[name](ranks[: table.size], ranks[table.size :]), wanted
                 )
             return table.where((left == right) == (name == "=="), wanted)
+        if arity == 1 and name in _TYPE_TESTS:
+            return table.where(self._passes(name, table.bound(goal[1])), wanted)
         match key:
+            case ("member", 2):
+                return table.join(self._listed(goal), goal[1:2], MOST_ROWS, wanted)
+            case ("between", 3):
+                return _between(table, goal)
             case ("true", 0):
                 return table
             case ("fail" | "false", 0):
@@ -161,6 +186,20 @@ class Joins:
                 table = table.take(kept)
                 return table.unified(goal[3], self.codes.from_numbers(values, table.size))
         raise Declined
+
+    def _passes(self, test: str, column: Column) -> Mask:
+        groups = Groups([column])
+        terms = self.codes.terms(column[groups.firsts()])
+        if not set(map(type, terms)) <= {int, float, str} or NIL in terms:
+            raise Declined
+        return np.array([type(term) in _TYPE_TESTS[test] for term in terms])[groups.own]
+
+    def _listed(self, goal: Term) -> Relation:
+        """The values that `member/2` gives from a ground list."""
+        items, tail = split_list(goal[2])
+        if type(tail) is not str or tail != NIL or not is_ground(goal[2]):
+            raise Declined
+        return Relation.of_columns([self.codes.column(list(map(copy, items)))], len(items))
 
     def _apart(
         self, table: Table, goal: Term, later: Set[Var], wanted: Set[Var] = frozenset()
@@ -194,6 +233,20 @@ class Joins:
         left = numbered.take(np.setdiff1d(np.arange(table.size), rows))
         parts = [self.run(taken, then, {row, *wanted}), self.run(left, otherwise, {row, *wanted})]
         return _merged(parts, row, wanted)
+
+
+def _between(table: Table, goal: Term) -> Table:
+    low, high, given = table.bound(goal[1]), table.bound(goal[2]), table.value(goal[3])
+    if any(column is not None and (column & 1).any() for column in (low, high, given)):
+        raise Declined
+    if given is not None:
+        return table.where((low <= given) & (given <= high))
+    sizes = np.maximum((high - low) // 2 + 1, 0)
+    if (total := int(sizes.sum(dtype=np.float64))) > MOST_ROWS:
+        raise TooManyRows(total)
+    rows = np.repeat(np.arange(table.size), sizes.astype(np.intp))
+    steps = np.arange(total) - (np.cumsum(sizes) - sizes)[rows]
+    return table.take(rows).unified(goal[3], low[rows] + 2 * steps)
 
 
 def _needed_after(goals: list[Term], wanted: Set[Var]) -> list[Set[Var]]:
