@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..prolog.arithmetic import FUNCTIONS
 from ..prolog.bodies import map_goals
+from ..prolog.functions import FUNCTIONS
 from ..terms.errors import PrologError, explained
 from ..terms.term import Term, Var, deref, extended, indicator, is_compound, new_var, operands
 from ..terms.writer import format_term

@@ -25,7 +25,7 @@ from .watchdog import Interruption
 Worker = Callable[[Compound], Result]
 
 # How many answers to look through for a call that meets itself, before giving a duplicate.
-_MOST_LOOKED_AHEAD = 300_000
+_MOST_LOOKED_AHEAD = 60_000
 _PAIRED = Native(lambda value, variables: ("-", value, variables))
 
 

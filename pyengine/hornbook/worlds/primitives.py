@@ -98,7 +98,7 @@ class Reading(Primitive):
         if name == SWITCH and machine.model.is_set("prism_memoization"):
             key: Term = (CONS, switch, NIL)
         elif state is None:
-            key = (READING, Unbatchable, switch)
+            key = (READING, switch)
         else:
             calculate = solver.sets.calculate
             key = machine.switches.next_key(state, switch, lambda n: calculate(("+", n, 1), worlds))

@@ -4,7 +4,7 @@ import pytest
 from batches import answers_by_world, assert_frequencies, batch_of, term
 
 from enumeration import plain
-from hornbook.prolog.arithmetic import FUNCTIONS
+from hornbook.prolog.functions import FUNCTIONS
 from hornbook.terms.term import new_var
 from hornbook.terms.walk import resolve
 from hornbook.worlds.sets import Crowded

@@ -9,7 +9,8 @@ from typing import Any, Protocol, TypeVar
 
 from ...terms.errors import type_error
 from ...terms.term import String, Term, Var, deref
-from ..arithmetic import FUNCTIONS, evaluate
+from ..arithmetic import evaluate
+from ..functions import FUNCTIONS
 
 N = TypeVar("N")
 Number = Any  # a float, or the N of the `Numbers` in use
