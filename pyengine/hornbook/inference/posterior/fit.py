@@ -26,7 +26,11 @@ _FIRST_INDEPENDENT = 1000  # for each
 _LEAST_MOVES = 20  # for a partial result
 _MOST_MOVES = 5000
 _MOST_NUMBERS_KEPT = 20_000_000
-_MOST_WORK = 6e9  # nodes evaluated, counting a NumPy call as a thousand
+_MOST_WORK = 3e9  # as `Chains.work` counts it
+_FIRST_MOVES = {16: 118, 8: 150}  # by the number of chains
+_MOST_SERIES_GROUPS = 200
+_SLOW = 0.04  # effective draws for each draw
+_LEAST_SIZE, _WORST_R_HAT = 400, 1.03  # of any coordinate
 _TOLERATED_DIVERGENCES = 0.002
 _CAUTIOUS_CHANCES = (0.94, 0.98)
 
@@ -66,43 +70,59 @@ class Fit:
             length = min(round(1.3 * length), self._most_moves)
 
     @property
+    def is_settled(self) -> bool:
+        return self.target is None or self._first_length > 0
+
+    @property
     def partial_length(self) -> int:
         return len(self._points) if len(self._points) >= _LEAST_MOVES else 0
 
     def _settle(self, target: Target) -> None:
-        """Warm up, tuning again while the first moves go badly, and run until all has mixed."""
-        self.chains = chains = started(target, np.random.default_rng(self.seed), self.progress)
-        length = (
-            max(1900 // self.chain_count, 100) if self.chain_count > 8 else 1200 // self.chain_count
-        )
-        for chance in (*_CAUTIOUS_CHANCES, None):
-            spent = chains.gradients
-            self._extend(length)
-            cost = (target.gradient.size * self.chain_count + 6000 * target.gradient.groups) * (
-                (chains.gradients - spent) / length
-            )
-            sizes, r_hats = self._judged(length)
-            diverges = not chains.has_jumps and np.mean(self._diverged) > _TOLERATED_DIVERGENCES
-            is_slow = sizes.min() < 0.04 * length * self.chain_count
-            if not chance or not (diverges or is_slow) or 8 * cost * length > _MOST_WORK:
-                break
-            chains.wanted_chance = chance if diverges else chains.wanted_chance
-            self._points, self._diverged = [], []
-            chains.tick = lambda: self.progress.show("Tuning again", chains.gradients, "gradients")
-            chains.warm_up(first_window=5)
-        kept = _MOST_NUMBERS_KEPT // (target.size * self.chain_count)
-        self._most_moves = max(length, min(_MOST_MOVES, kept, int(_MOST_WORK / cost)))
-        # With many coordinates, chance alone gives some of them a high R-hat.
-        slack = (mixing.WORST_R_HAT - 1) * max(1, np.log10(target.size) * 1.5)
+        """Run until every coordinate has mixed well enough to trust those that queries show."""
+        chains = None
+        if not (self.density.has_innovations and target.gradient.groups > _MOST_SERIES_GROUPS):
+            chains = self._first_run(target)
+        if chains is None:
+            # Innovations suit a series with weak data. Strong data pin each of its values down.
+            self.density = Density(self.density.trace, self.density.ways, centres_series=True)
+            self.names, self.target = Names(self.density), Target(self.density)
+            chains = self._first_run(self.target)
+        assert chains is not None
+        length = len(self._points)
+        sizes, r_hats = self._judged(length)
+        chains.lengthen(sizes.min() / (length * self.chain_count))
         while length < self._most_moves:
-            lack = max(mixing.WANTED_SIZE / sizes.min(), (r_hats.max() - 1) / slack)
+            lack = max(_LEAST_SIZE / sizes.min(), (r_hats.max() - 1) / (_WORST_R_HAT - 1))
             if lack <= 1:
                 break
-            chains.lengthen(sizes.min() / (length * self.chain_count))
             length = min(round(length * min(1.1 * lack, 1.6)), self._most_moves)
             self._extend(length)
             sizes, r_hats = self._judged(length)
         self._first_length = length
+
+    def _first_run(self, target: Target) -> Chains | None:
+        """Warm up, and tune again while the first moves go badly. None if a series mixes slowly."""
+        self._points, self._diverged = [], []
+        self.chains = chains = started(target, np.random.default_rng(self.seed), self.progress)
+        chains.warm_up(_MOST_WORK / 4)
+        length = _FIRST_MOVES[self.chain_count]
+        for chance in (*_CAUTIOUS_CHANCES, None):
+            spent = chains.work
+            self._extend(length)
+            cost = (chains.work - spent) / length
+            worth = self._judged(length)[0].min() / (length * self.chain_count)
+            if worth < _SLOW / 2 and self.density.has_innovations:
+                return None
+            diverges = not chains.has_jumps and np.mean(self._diverged) > _TOLERATED_DIVERGENCES
+            if not chance or not (diverges or worth < _SLOW) or 8 * cost * length > _MOST_WORK:
+                break
+            chains.wanted_chance = chance if diverges else chains.wanted_chance
+            self._points, self._diverged = [], []
+            chains.tick = lambda: self.progress.show("Tuning again", chains.gradients, "gradients")
+            chains.warm_up(_MOST_WORK / 2, first_window=4)
+        kept = _MOST_NUMBERS_KEPT // (target.size * self.chain_count)
+        self._most_moves = max(length, min(_MOST_MOVES, kept, int(_MOST_WORK / cost)))
+        return chains
 
     def _extend(self, length: int) -> None:
         chains, count = self.chains, self.chain_count

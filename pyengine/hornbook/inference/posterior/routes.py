@@ -12,6 +12,8 @@ import numpy as np
 from ...circuits.tape.operations import Array
 from ...model.actions import intervened
 from ...model.analysis import analysis_of
+from ...prolog.watchdog import Interruption
+from ...terms.errors import PrologError
 from ...terms.term import Term, deref
 from ...terms.walk import variant_key
 from ...worlds.tracing.sets import GAP
@@ -99,9 +101,12 @@ class Route:
                     yield fit
             except Untraceable as obstacle:
                 self.obstacle = str(obstacle)
-            except BaseException:
-                # Stop may have come in the middle of a move.
+            except BaseException as error:
                 machine.fits[:] = [kept for kept in machine.fits if kept.fit is not fit]
+                # A query's own error leaves the fit whole. Stop may come in the middle of a move.
+                is_own = isinstance(error, PrologError) and not isinstance(error, Interruption)
+                if fit and is_own and fit.is_settled:
+                    self._keep(fit)
                 raise
         self._keep(self.obstacle or fit or "")
         if fit and fit.target:
@@ -167,6 +172,11 @@ class Route:
                 f"{count:,} of the {length * fit.chain_count:,} moves diverged, mostly at extreme"
                 f" values of {variable_label(self.machine, draw)}, so the draws may miss a narrow"
                 " part of the posterior. A firmer prior for it usually helps."
+            )
+        if fit.chains and fit.chains.may_lack_modes:
+            warnings.append(
+                "The search kept finding new modes, so the draws may miss some. If components can"
+                " swap places, put an order on them in the evidence."
             )
         if unmixed := fit.unmixed(length):
             _, r_hat, draw = unmixed

@@ -129,6 +129,32 @@ class Recentred(_Standardised):
         self.values = [value]
 
 
+class Innovation(_Standardised):
+    """A step of a series, measured from where the step before and its own readings put it.
+
+    A reading is a value and a deviation. The form is linear in the step before, so that the tape
+    can run the series as a parallel prefix.
+    """
+
+    def __init__(
+        self,
+        tape: Tape,
+        draw: Draw,
+        parameters: list[Any],
+        form: list[Number],
+        readings: list[tuple[float, Number]],
+    ) -> None:
+        super().__init__(tape, draw, parameters)
+        location, scale = form
+        self.coordinates = [u := tape.input()]
+        precisions = [tape.reciprocal(tape.times(spread, spread)) for _, spread in readings]
+        pull = tape.combine(zip(precisions, [value for value, _ in readings], strict=True))
+        log_kept = -tape.log1p(tape.times(tape.total(precisions), scale * scale))
+        self.log_jacobian = tape.log(scale) + 0.5 * log_kept
+        width = tape.exp(self.log_jacobian)
+        self.values = [tape.times(tape.exp(log_kept), location) + width * (u + width * pull)]
+
+
 def location_and_scale(tape: Tape, draw: Draw, parameters: list[Any]) -> list[Number] | None:
     distribution = draw.distribution
     if distribution.name == "lognormal":

@@ -1,32 +1,34 @@
 """The log density on the tape: every prior, every observation, and the hidden choices summed."""
 
+from functools import cached_property
 from math import inf
 from typing import Any
 
 from ....circuits.tape import operations as op
 from ....circuits.tape.nodes import Node, Number, reached
 from ....circuits.tape.walks import Circular, Rewriting
-from ....model.distributions import Distribution
+from ....model.distributions import DISTRIBUTIONS, Distribution
 from ....worlds.tracing.events import OTHER
 from ....worlds.tracing.paths import Edge, Ways
 from ....worlds.tracing.sets import Trace
 from ....worlds.tracing.summing import is_impossible, log_total
 from ....worlds.tracing.variables import Choice, Draw, Test, Untraceable, flattened, mapped
-from .coordinates import Latent, Recentred, latent_for, location_and_scale, tightest
+from .coordinates import Innovation, Latent, Recentred, latent_for, location_and_scale, tightest
 from .roles import Limit, Roles
 from .squares import rotated
 
 _LEAST_SHARE = 1e-300
+_GAUSSIANS = DISTRIBUTIONS["normal", 2], DISTRIBUTIONS["gaussian", 2]
 
 
 class _Freeing(Rewriting):
     """Writes the trace's numbers over coordinates, which it makes as it meets latent values."""
 
-    def __init__(self, roles: Roles) -> None:
+    def __init__(self, roles: Roles, centres_series: bool) -> None:
         super().__init__(roles.trace.tape, roles.pinned)
-        self.roles = roles
+        self.roles, self.centres_series = roles, centres_series
         self.latents: dict[Draw, Latent] = {}
-        self.has_funnel = False  # the density has no bound as some scale shrinks, and so no mode
+        self.has_funnel = False  # its mode, if it has one, is far from its mass
 
     def _limits(self, draw: Draw) -> list[Limit]:
         roles = self.roles
@@ -43,17 +45,47 @@ class _Freeing(Rewriting):
             return super().make(node, values)
         draw = self.roles.trace.owners[node]
         if draw not in self.latents:
-            parameters = mapped(self, draw.parameters)
-            limits = self.interval(self._limits(draw))
-            form = location_and_scale(self.tape, draw, parameters)
-            if form and type(form[1]) is Node:
-                # A step of a series keeps its own form, so that no value waits for the one before.
-                if limits == (-inf, inf) and not self._is_step(draw):
-                    self.latents[draw] = Recentred(self.tape, draw, parameters, form)
-                    return self.latents[draw].values[0]
-                self.has_funnel = True
-            self.latents[draw] = latent_for(self.tape, draw, parameters, limits)
+            self.latents[draw] = self._latent(draw)
         return self.latents[draw].values[draw.inputs.index(node)]
+
+    def _latent(self, draw: Draw) -> Latent:
+        tape, parameters = self.tape, mapped(self, draw.parameters)
+        limits = self.interval(self._limits(draw))
+        form = location_and_scale(tape, draw, parameters)
+        if form and type(form[1]) is Node:
+            if limits == (-inf, inf) and not self._is_step(draw):
+                return Recentred(tape, draw, parameters, form)
+            self.has_funnel = True
+            is_plain = limits == draw.distribution.bounds(*parameters) == (-inf, inf)
+            if is_plain and not self.centres_series:
+                return Innovation(tape, draw, parameters, form, self._readings(draw))
+        return latent_for(tape, draw, parameters, limits)
+
+    def _readings(self, draw: Draw) -> list[tuple[float, Number]]:
+        """What Gaussian observations of a draw itself say that it is, and how precisely."""
+        readings = []
+        for reader, slope, offset in self._readers.get(draw.inputs[0], ()):
+            inputs = [node for node in reached(reader.parameters[1:]) if not node.parts]
+            parents = [self.roles.trace.owners[node] for node in inputs]
+            if not any(
+                reached(parent.numbers()) or parent in self.roles.tests for parent in parents
+            ):
+                form = location_and_scale(self.tape, reader, [0.0, self(reader.parameters[1])])
+                readings += [(-offset / slope, form[1] / abs(slope))] if form else []
+        return readings
+
+    @cached_property
+    def _readers(self) -> dict[Node, list[tuple[Draw, float, float]]]:
+        """By input: the draws whose residual is a multiple of it plus a constant."""
+        readers: dict[Node, list[tuple[Draw, float, float]]] = {}
+        for number, outcome in self.roles.certain.items():
+            draw = self.roles.trace.variables[number]
+            if type(draw) is Draw and outcome != OTHER and draw.distribution in _GAUSSIANS:
+                residual = draw.observations[outcome].value - draw.parameters[0]
+                if type(residual) is Node and len(residual.factors) == 1:
+                    found = draw, residual.factors[0], residual.constant
+                    readers.setdefault(residual.parts[0], []).append(found)
+        return readers
 
     def _is_step(self, draw: Draw) -> bool:
         owners = self.roles.trace.owners
@@ -71,17 +103,18 @@ class _Freeing(Rewriting):
 class Density:
     """`log` is a number over the coordinates of `latents`."""
 
-    def __init__(self, trace: Trace, ways: Ways) -> None:
+    def __init__(self, trace: Trace, ways: Ways, centres_series: bool = False) -> None:
         self.trace, self.ways, self.tape = trace, ways, trace.tape
         try:
             self.roles = roles = Roles(trace, ways)
-            self.free = _Freeing(roles)
+            self.free = _Freeing(roles, centres_series)
             for draw in sorted(roles.latent, key=lambda draw: draw.number):
                 self.free(draw.inputs[0])
         except Circular:
             raise Untraceable("observed expressions depend on each other") from None
         self.latents = self.free.latents
         self.has_funnel = self.free.has_funnel
+        self.has_innovations = any(type(latent) is Innovation for latent in self.latents.values())
         self.has_branches = any(
             type(trace.variables[number]) is Test and number not in roles.limits
             for number in roles.outcomes
@@ -188,4 +221,4 @@ class Density:
 def _is_gaussian(draw: Draw, outcome: int) -> bool:
     value, log_slope = draw.observations[outcome]
     is_plain = type(value) in (float, int) and type(log_slope) is float and not log_slope
-    return is_plain and draw.distribution.name in ("normal", "gaussian")
+    return is_plain and draw.distribution in _GAUSSIANS

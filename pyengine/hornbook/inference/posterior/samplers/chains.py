@@ -19,6 +19,7 @@ _WINDOWS = (8, 10, 12, 16, 20, 25, 30, 40, 50, 60)  # of the warm-up, in moves o
 _SETTLED = 0.5  # the logarithm of a change of scale
 _MOST_STEPS = 128
 _MOST_RECENTRINGS = 4
+_NODES_A_GROUP = 1000
 
 
 class Chains:
@@ -36,13 +37,13 @@ class Chains:
     ) -> None:
         self.target, self.metric, self.rng, self.tick = target, metric, rng, tick
         self.archive, self.modes = archive, modes or []
+        self.may_lack_modes = False
         self.walkers = Walkers(target, points, rng)
         self.has_jumps = target.gradient.has_jumps
         self.step = min(1.0, 1.3 * target.size**-0.25)
         self.reach = 1.0  # the largest standard deviation that is left under the metric
         self.wanted_chance = 0.6 if self.has_jumps else 0.85
         self.gradients = self._recentrings = 0
-        self._is_lengthened = False
 
     def move(self, most_steps: int = _MOST_STEPS) -> Leap:
         self.tick()
@@ -60,20 +61,26 @@ class Chains:
             walkers.jump(*swapped(self.modes, walkers.points, rng))
         return leap
 
-    def warm_up(self, first_window: int = 0) -> None:
+    @property
+    def work(self) -> float:
+        """The nodes evaluated so far, counting each group's NumPy calls as some more."""
+        tape = self.target.gradient
+        return self.gradients * (tape.size * self.walkers.count + _NODES_A_GROUP * tape.groups)
+
+    def warm_up(self, most_work: float, first_window: int = 0) -> None:
         """Tune until a window of moves changes little."""
         stretch = max(1.0, (16 / self.walkers.count) ** 0.5)
         for number, window in enumerate(_WINDOWS[first_window:], first_window):
-            if self._tune(round(window * stretch), 8 << number):
+            is_settled = self._tune(round(window * stretch), 8 << number)
+            if is_settled or (number > 2 and self.work > most_work):
                 break
         for gain in (1.0, 0.8, 0.6, 0.4, 0.3):
             self._adapt_step(self.move().chances, gain)
 
     def lengthen(self, worth: float) -> None:
         """Take longer paths if a draw has been worth little: a long tail shows only with time."""
-        if self.archive is None and worth < 0.5 and not self._is_lengthened:
+        if self.archive is None and worth < 0.5:
             self.reach *= min(2.5, 1.25 / worth**0.5) if self.reach < 2 else 1.3
-            self._is_lengthened = True
 
     def _adapt_step(self, chances: Array, gain: float) -> None:
         chance = float(chances.mean())

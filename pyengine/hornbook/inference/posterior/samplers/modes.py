@@ -100,16 +100,21 @@ def polished(density: LogDensity, point: Array, metric: Metric) -> Mode | None:
 
 
 def modes_from(
-    density: LogDensity, starts: Array, known: list[Mode], tick: Callable[[], None]
+    density: LogDensity,
+    starts: Array,
+    known: list[Mode],
+    tick: Callable[[], None],
+    turns: int = _MOST_CLIMBING_STEPS,
+    most: int = _MOST_POLISHED,
 ) -> list[Mode]:
     """The modes that matter among those known and those that the starts lead to, heaviest first."""
-    points, values, inverses = climb(density, starts, tick)
+    points, values, inverses = climb(density, starts, tick, turns)
     modes = list(known)
     is_open = np.isfinite(values)
     for mode in modes:
         is_open &= mode.distances(points) > 1
     best = max([values.max(), *[mode.value for mode in modes]])
-    for _ in range(_MOST_POLISHED):
+    for _ in range(most):
         is_open &= values > best - _OUT_OF_REACH - len(points)
         if not is_open.any():
             break

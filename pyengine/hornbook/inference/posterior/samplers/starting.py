@@ -13,19 +13,22 @@ from .tempering import Reference, temper
 
 _PRIOR_DRAWS = 96
 _SMALL_TAPE, _LARGE_TAPE = 2000, 30_000  # nodes
-_MOST_SEARCHES = 4
+_MOST_SEARCHES = 16
+_STARTS_A_MODE = 6  # in a row that must find no new one
+_LARGE_HIERARCHY = 50  # coordinates
 _SCOUTING_STEPS = 25
 
 
 def started(target: Target, rng: np.random.Generator, progress: Progress) -> Chains:
-    """Chains that have been warmed up."""
     count = 16 if target.gradient.size < _SMALL_TAPE else 8
     prior = target.prior_points(rng, _PRIOR_DRAWS)
     modest = target.modest_points(prior, rng, _PRIOR_DRAWS)
     target.check_domains(np.hstack([prior, modest]))
     has_jumps = target.gradient.has_jumps
     is_searched = not has_jumps and not target.density.has_funnel and target.size <= MOST_DENSE
-    modes = _searched(target, prior, modest, rng, progress) if is_searched else []
+    modes, is_cut_short = (
+        _searched(target, prior, modest, rng, progress) if is_searched else ([], False)
+    )
 
     def tick() -> None:
         progress.show("Warming up", chains.gradients, "gradients")
@@ -39,7 +42,7 @@ def started(target: Target, rng: np.random.Generator, progress: Progress) -> Cha
     else:
         points = _usable(target, np.hstack([modest, prior]), count)
         chains = Chains(target, points, Metric.unit(target.size), rng, tick)
-    chains.warm_up()
+    chains.may_lack_modes = is_cut_short
     return chains
 
 
@@ -58,33 +61,49 @@ def _usable(target: Target, points: Array, count: int) -> Array:
 
 def _searched(
     target: Target, prior: Array, modest: Array, rng: np.random.Generator, progress: Progress
-) -> list[Mode]:
-    """Climb from draws of the prior, and again for as long as that finds new modes."""
+) -> tuple[list[Mode], bool]:
+    """Climb from draws of the prior and, if that finds several modes, until it finds no more.
+    Also says whether it was still finding them when it had to stop."""
     nodes = target.gradient.size + target.size**2 // 2
     count = 24 if nodes < _SMALL_TAPE / 2 else 12 if nodes < _LARGE_TAPE / 2 else 6
-    if target.is_hierarchy and nodes > _SMALL_TAPE:
-        count = 4
     modes: list[Mode] = []
+
+    def tick() -> None:
+        progress.show("Seeking modes", len(modes), "found")
+
     if target.is_hierarchy:  # a short climb shows how much the data say of each member
         points = _usable(target, np.hstack([modest, prior]), 4)
         for _ in range(2):
-            points, values, _ = climb(target, points, lambda: None, _SCOUTING_STEPS)
+            points, values, _ = climb(target, points, tick, _SCOUTING_STEPS)
             points = target.recentre(points[:, [values.argmax()]], points, rng)
+        if target.size > _LARGE_HIERARCHY:  # its chains will show if they fall apart
+            return modes_from(target, points, [], tick, 4 * _SCOUTING_STEPS, 1), False
         modest[:, ::4] = points[:, np.arange(_PRIOR_DRAWS // 4) % 4]
-    for search in range(_MOST_SEARCHES):
-        mixed = np.stack([modest, prior, prior], 2)[:, rng.permutation(_PRIOR_DRAWS)]
-        mixed[:, :, 2] = np.roll(mixed[:, :, 2], _PRIOR_DRAWS // 2, 1)
-        starts = _usable(target, mixed.reshape(target.size, -1), count)
-        before = max(len(modes), 1)
-        modes = modes_from(
-            target,
-            starts,
-            modes,
-            lambda n=search: progress.show("Seeking modes", n + 1, "rounds"),  # type: ignore[misc]
-        )
-        if len(modes) <= before:
-            break
-    return modes
+    fruitless = 0
+    for _ in range(_MOST_SEARCHES):
+        kinds = [modest, prior, np.roll(prior, _PRIOR_DRAWS // 2, 1)]
+        if len(modes) > 1:
+            kinds = [_relabelled(target, modes, rng), prior, _relabelled(target, modes, rng)]
+        mixed = np.stack(kinds, 2)[:, rng.permutation(_PRIOR_DRAWS)].reshape(target.size, -1)
+        before = len(modes)
+        modes = modes_from(target, _usable(target, mixed, count), modes, tick)
+        fruitless = fruitless + count if len(modes) <= before else 0
+        if len(modes) < 2 or fruitless >= _STARTS_A_MODE * len(modes):
+            return modes, False
+    return modes, fruitless < len(modes)
+
+
+def _relabelled(target: Target, modes: list[Mode], rng: np.random.Generator) -> Array:
+    """Known modes with the values of each clause shuffled, as a mixture's components can be."""
+    points = np.hstack([modes[i].point for i in rng.integers(len(modes), size=_PRIOR_DRAWS)])
+    families: dict[object, list[int]] = {}
+    for row, owner in enumerate(target.owners):
+        if len(owner.values) == 1:
+            families.setdefault(owner.draw.name[0], []).append(row)
+    keys = rng.random((max(map(len, families.values()), default=0), _PRIOR_DRAWS))
+    for rows in families.values():
+        points[rows] = np.take_along_axis(points[rows], keys[: len(rows)].argsort(0), 0)
+    return points
 
 
 def _around(target: Target, mode: Mode, rng: np.random.Generator, count: int) -> Array | None:
