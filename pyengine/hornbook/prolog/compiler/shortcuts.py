@@ -34,7 +34,9 @@ def _functor(args: tuple[Term, ...], general: Goals, site: Site) -> Goals:
         Compute((arity, term), site, template="(len({0}) - 1 or no_arguments({0}))", kind=int),
         Compute((name, term), site, template="{0}[0]", kind=str),
     )
-    take_apart = _when("compound", (term,), site, parts, general)
+    of_atomic = (Unify((arity, 0), site), Unify((name, term), site))
+    otherwise = _when("nonvar", (term,), site, of_atomic, general)
+    take_apart = _when("compound", (term,), site, parts, otherwise)
     return _when_fresh(args, site, _through("$functor", (name, arity), term, site), take_apart)
 
 

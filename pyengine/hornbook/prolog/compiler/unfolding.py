@@ -1,8 +1,8 @@
 """Two passes over the goal form that put a predicate's clauses to work for one call.
 
 *Inlining* writes a small predicate's clauses in place of the call. *Specialising* makes a copy of
-a predicate for the shape of an argument that its recursion only hands on, such as the pattern in
-`member(age(Name, _), Facts)` or the closure in `maplist(scale(2), Xs, Ys)`.
+a predicate for the shape of an argument that every clause takes apart, or that its recursion only
+hands on: the pattern in `member(age(Name, _), Facts)`, the closure in `maplist(scale(2), Xs, Ys)`.
 """
 
 from collections.abc import Callable, Hashable
@@ -10,7 +10,8 @@ from itertools import islice
 
 from ...terms.place import Origin
 from ...terms.term import Term, Var, indicator
-from ...terms.walk import copy, subterms, variant_key
+from ...terms.unify import mark, undo, unify
+from ...terms.walk import copy, resolve, subterms, variables, variant_key
 from ..clauses import Clause, Predicate, principal_key
 from ..definitions import Definitions
 from ..modes import Key
@@ -21,8 +22,8 @@ from .normalise import Normaliser
 _MOST_CLAUSES_INLINED = 3
 _MOST_PARTS_INLINED = 40
 _DEEPEST_INLINING = 3
-_MOST_CLAUSES_SPECIALISED = 6
-_MOST_PARTS_SPECIALISED = 200
+_MOST_CLAUSES_SPECIALISED = 8
+_MOST_PARTS_SPECIALISED = 300
 _MOST_PARTS_OF_A_SHAPE = 12
 _MOST_SHAPES = 40
 _MOST_ROWS = 2000
@@ -130,10 +131,19 @@ class Unfolding:
         callee = self._static(call.target, _MOST_CLAUSES_SPECIALISED)
         if callee is None or _parts(_whole(callee.clauses), _MOST_PARTS_SPECIALISED) is None:
             return call
-        fixed = [p for p, arg in enumerate(call.args, 1) if _is_worth_fixing(callee, p, arg)]
-        if not fixed:
-            return call
+        clauses = callee.clauses
+        fixed = [
+            p
+            for p, arg in enumerate(call.args, 1)
+            if type(arg) in (tuple, str) and _parts(arg, _MOST_PARTS_OF_A_SHAPE)
+            if _is_taken_apart(clauses, p, arg) or _is_handed_on(callee, p, arg)
+        ]
         shapes = ("", *[call.args[position - 1] for position in fixed])
+        if not fixed or not (
+            _is_linear(shapes)
+            or all(_is_linear(("", *[c.head[p] for p in fixed])) for c in clauses)
+        ):
+            return call
         inside: dict[Var, int] = {}
         key, copies = (*fixed, variant_key(shapes, inside)), self._copies.setdefault(callee, {})
         if key not in copies:
@@ -142,39 +152,63 @@ class Unfolding:
             self._depend_on(callee.key)
             owner = Name(callee.module, *callee.key)
             procedure = copies[key] = Procedure(callee.name, [], owner, stands_for=owner)
-            procedure.rules += [self._fixed(callee, c, fixed, shapes) for c in callee.clauses]
+            rules = [self._fixed(callee, clause, fixed, shapes) for clause in clauses]
+            procedure.rules += [rule for rule in rules if rule]
             finish_rules(procedure)
         others = [arg for position, arg in enumerate(call.args, 1) if position not in fixed]
         return Call((*others, *inside), call.site, target=copies[key])
 
-    def _fixed(self, callee: Predicate, clause: Clause, fixed: list[int], shapes: Term) -> Rule:
+    def _fixed(
+        self, callee: Predicate, clause: Clause, fixed: list[int], shapes: Term
+    ) -> Rule | None:
+        """The clause for arguments of these shapes, whose variables become its last arguments."""
         normaliser = self._normaliser(callee, clause.origin, self.expander((callee,), True))
         inside: dict[Var, Term] = {}
-        for position, shape in zip(fixed, copy(shapes, inside)[1:], strict=True):
-            normaliser.renamed[clause.head[position]] = shape
+        patterns = copy(("", *[clause.head[position] for position in fixed]), normaliser.renamed)
+        start = mark()
+        try:
+            if not unify(patterns, copy(shapes, inside)):
+                return None
+            normaliser.renamed = {var: resolve(x) for var, x in normaliser.renamed.items()}
+            passed = resolve(("", *inside.values()))[1:]
+        finally:
+            undo(start)
         others = [arg for position, arg in enumerate(clause.head) if position not in fixed]
         rule = normaliser.rule(tuple(others), clause.body)
-        rule.args += tuple(inside.values())
+        rule.args += passed
         return rule
 
 
-def _is_worth_fixing(callee: Predicate, position: int, shape: Term) -> bool:
-    """Whether each clause has a variable of its own there, which recursion hands on unchanged."""
-    if type(shape) not in (tuple, str) or _parts(shape, _MOST_PARTS_OF_A_SHAPE) is None:
-        return False
+def _is_linear(term: Term) -> bool:
+    """Whether no variable occurs twice, so that unifying with it makes no cyclic term."""
+    held = [term]
+    for part in held:
+        held += part[1:] if type(part) is tuple else ()
+    return sum(type(part) is Var for part in held) == len(variables(term))
+
+
+def _is_taken_apart(clauses: list[Clause], position: int, shape: Term) -> bool:
+    """Whether each clause matches the argument at once, so that it need never be built."""
+    return type(shape) is tuple and all(
+        principal_key(clause.head[position]) == principal_key(shape) for clause in clauses
+    )
+
+
+def _is_handed_on(callee: Predicate, position: int, shape: Term) -> bool:
+    """Whether recursion passes the argument on unchanged, and a clause matches or calls it."""
     is_used = False
     for clause in callee.clauses:
         var = clause.head[position]
-        if type(var) is not Var or any(arg is var for arg in clause.head[:position]):
+        if type(var) is not Var:
             return False
         goals = [part for part in subterms(clause.body) if type(part) is tuple]
         if any(indicator(goal) == callee.key and goal[position] is not var for goal in goals):
             return False
         is_closure = any(goal[0] == "call" and goal[1:2] == (var,) for goal in goals)
         others = ("", *clause.head[1:position], *clause.head[position + 1 :])
-        is_matched = type(shape) is tuple and any(part is var for part in subterms(others))
-        is_handed_on = callee.count == 1 and any(var is arg for goal in goals for arg in goal)
-        is_used = is_used or is_closure or is_matched or (is_handed_on and bool(callee.module))
+        is_matched = type(shape) is tuple and var in variables(others)
+        is_wrapper = callee.count == 1 and any(var is arg for goal in goals for arg in goal)
+        is_used = is_used or is_closure or is_matched or (is_wrapper and bool(callee.module))
     return is_used
 
 

@@ -8,7 +8,7 @@ from ....terms.unify import mark, undo
 from ....terms.walk import copy, variables
 from ...arithmetic import evaluate
 from ...registry import KINDS
-from ...results import FAIL, Result, each, first, solutions_of, then
+from ...results import FAIL, Result, first, settle, solutions_of, then
 from .. import goals as g
 from .. import planning
 from ..goals import Goal, Goals, Variables, variables_of
@@ -128,7 +128,11 @@ class _Planner:
 
         def collect(values: Values) -> bool:
             start = mark()
-            items = [copy(item) for item in each(run(inner, values.copy()))]
+            items, result = [], run(inner, values.copy())
+            while (result := settle(result)) is not FAIL:  # `each` would recurse in C
+                is_last = type(result) is not list
+                items.append(copy(result if is_last else result[0]))
+                result = FAIL if is_last else result[1](result)
             undo(start)
             return deliver(make_list(items, build(tail, values)), found, (goal,), values)
 
