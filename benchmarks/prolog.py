@@ -1,9 +1,10 @@
-"""Plain Prolog in Chromium: Hornbook beside swipl-wasm and Tau Prolog.
+"""Plain Prolog in Chromium: Hornbook beside swipl-wasm, and with --tau beside Tau Prolog.
 
-    python3 benchmarks/prolog.py BENCH [--article segments_article.txt] [--only NAME ...]
+    python3 benchmarks/prolog.py BENCH [--article segments_article.txt] [--only NAME ...] [--tau]
 
-BENCH is a checkout of SWI-Prolog/bench. All its programs run, but for the finite-domain one.
-Each system runs `top` until it is warm, and is then timed at the best of three rounds.
+BENCH is a checkout of SWI-Prolog/bench. All its programs run, but for the finite-domain one, and
+then those of `prolog_programs/`. Each system runs `top` once, which is the first query; then for a
+while, to get warm; and is then timed at the best of three rounds. --loading times loading instead.
 """
 
 import argparse
@@ -14,10 +15,13 @@ import statistics
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from browser import Browser, BrowserError
 
-ROUND_SECONDS = 0.12
+WARM_SECONDS = 0.3
+ROUND_SECONDS = 0.08
+OWN_PROGRAMS = Path(__file__).parent / "prolog_programs"
 TAU_SECONDS = 3
 
 IN_THE_WORKER = """
@@ -44,20 +48,25 @@ def repeated(goal: str, count: int) -> str:
     return f"forall(between(1, {count}, _), {goal})"
 
 
-def seconds_each(run: Callable[[str], float], goal: str) -> float:
-    count = 1
-    run(repeated(goal, count))
-    while (seconds := run(repeated(goal, count))) < ROUND_SECONDS:
+class Times(NamedTuple):
+    first: float
+    warm: float
+
+
+def seconds_each(run: Callable[[str], float], goal: str) -> Times:
+    count, first, spent = 1, run(repeated(goal, 1)), 0.0
+    while (seconds := run(repeated(goal, count))) < ROUND_SECONDS or spent < WARM_SECONDS:
+        spent += seconds
         count = math.ceil(count * min(20, 1.3 * ROUND_SECONDS / max(seconds, 1e-4)))
-    return min(seconds, *(run(repeated(goal, count)) for _ in range(2))) / count
+    return Times(first, min(seconds, *(run(repeated(goal, count)) for _ in range(2))) / count)
 
 
-def on_hornbook(browser: Browser, program: str, goal: str) -> float:
+def on_hornbook(browser: Browser, program: str, goal: str) -> Times:
     browser.python("prolog = Prolog(program)", program=program)
     return seconds_each(lambda text: browser.python("seconds(prove, goal)", goal=text), goal)
 
 
-def on_swipl(browser: Browser, program: str, goal: str) -> float:
+def on_swipl(browser: Browser, program: str, goal: str) -> Times:
     def run(text: str) -> float:
         result = browser.swipl("", text)
         if not result.success:
@@ -93,12 +102,26 @@ def article_program(article: Path, segments: int) -> str:
 
 def compare(browser: Browser, name: str, program: str, goal: str, with_tau: bool) -> float:
     ours, theirs = on_hornbook(browser, program, goal), on_swipl(browser, program, goal)
-    tau = on_tau(browser, program, goal) if with_tau else None
-    beside_tau = f"{tau / ours:.0f}" if tau else "-"
-    print(
-        f"| {name} | {ours * 1e3:.3g} | {theirs * 1e3:.3g} | {theirs / ours:.2f} | {beside_tau} |"
-    )
-    return theirs / ours
+    cells = [f"{seconds * 1e3:.3g}" for seconds in (ours.first, ours.warm, theirs.warm)]
+    cells.append(f"{theirs.warm / ours.warm:.2f}")
+    if with_tau:
+        tau = on_tau(browser, program, goal)
+        cells.append(f"{tau / ours.warm:.0f}" if tau else "-")
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
+    return theirs.warm / ours.warm
+
+
+def table(browser: Browser, folder: Path, only: list[str] | None, with_tau: bool) -> None:
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.pl"))}
+    names = [n for n in texts if "library(clpfd)" not in texts[n] and (not only or n in only)]
+    if not names:
+        return
+    columns = ["First query, ms", "Warm, ms", "swipl-wasm, ms", "Times swipl-wasm"]
+    columns += ["Times Tau"] * with_tau
+    print(f"| Program | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    ratios = [compare(browser, name, texts[name], "top", with_tau) for name in names]
+    mean = statistics.geometric_mean(ratios)
+    print(f"\nGeometric mean of {len(ratios)} programs: {mean:.2f}; lowest {min(ratios):.2f}\n")
 
 
 def loading(browser: Browser) -> None:
@@ -120,29 +143,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bench", type=Path)
     parser.add_argument("--article", type=Path)
-    parser.add_argument("--only", nargs="*", help="run just these programs, and not Tau")
+    parser.add_argument("--only", nargs="*", help="run just these programs")
+    parser.add_argument("--tau", action="store_true", help="also run Tau Prolog, which is slow")
+    parser.add_argument("--loading", action="store_true")
     options = parser.parse_args()
-    paths = sorted((options.bench / "programs").glob("*.pl"))
-    programs = {path.stem: path.read_text(encoding="utf-8") for path in paths}
     with Browser() as browser:
         browser.python(IN_THE_WORKER)
-        print("| Program | Hornbook, ms | swipl-wasm, ms | Times swipl-wasm | Times Tau |")
-        print("|---|--:|--:|--:|--:|")
-        ratios = [
-            compare(browser, name, program, "top", options.only is None)
-            for name, program in programs.items()
-            if "library(clpfd)" not in program and (not options.only or name in options.only)
-        ]
+        if options.loading:
+            loading(browser)
+            return
+        for folder in (options.bench / "programs", OWN_PROGRAMS):
+            table(browser, folder, options.only, options.tau)
         if options.article:
             program = article_program(options.article, 300)
             compare(browser, "find_cover", program, "(abolish_all_tables, find_cover(_))", False)
-        if ratios:
-            mean = statistics.geometric_mean(ratios)
-            print(
-                f"\nGeometric mean of {len(ratios)} programs: {mean:.2f}; lowest {min(ratios):.2f}"
-            )
-        if options.only is None:
-            loading(browser)
 
 
 if __name__ == "__main__":

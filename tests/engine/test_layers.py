@@ -10,7 +10,7 @@ from hornbook.model.graphs import components
 ROOT = Path(hornbook.__file__).parent
 LAYERS = ["terms", "prolog", "relations", "model", "circuits", "worlds", "inference", "learning"]
 LAYERS += ["notebook"]
-LARGEST_CYCLE = 4
+LARGEST_CYCLE = 6  # in terms/, an error prints itself with the writer, which raises errors
 
 
 def imported_by(path):

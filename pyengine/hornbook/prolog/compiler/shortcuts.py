@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...terms.term import Term, Var, new_var
+from ...terms.term import CONS, Term, Var, is_compound, new_var
 from ...terms.walk import variables
 from ..registry import BUILTINS
 from .goals import Compute, Goals, If, Primitive, Site, Test, Unify
@@ -55,6 +55,8 @@ def _univ(args: tuple[Term, ...], general: Goals, site: Site) -> Goals:
     template = "make_list({0} if len({0}) > 1 else no_arguments({0}))"
     split = (Compute((parts, term), site, template=template, kind=tuple),)
     take_apart = _when("compound", (term,), site, split, general)
+    if is_compound(parts, CONS, 2):
+        return take_apart
     return _when_fresh((parts, term), site, take_apart, general)
 
 
