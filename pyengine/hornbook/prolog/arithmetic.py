@@ -1,10 +1,9 @@
 """Evaluating arithmetic, as SWI-Prolog does with its default flags."""
 
-from fractions import Fraction
 from typing import Any
 
 from ..terms.errors import instantiation_error, type_error
-from ..terms.term import CONS, NIL, String, Term, Var, deref
+from ..terms.term import CONS, NIL, NUMBER_TYPES, String, Term, Var, deref
 from . import functions
 from .registry import kind
 
@@ -18,25 +17,17 @@ FUNCTIONS = {key: entry.scalar for key, entry in functions.FUNCTIONS.items() if 
 
 @kind("eval")
 def evaluate(term: Term) -> Any:
-    while type(term) is Var:
-        term = term.ref
-        if term is None:
-            raise instantiation_error()
-    if type(term) is int or type(term) is float:
-        return term
     if type(term) is tuple:
-        if len(term) == 3 and (function := _BINARY.get(term[0])):
+        if len(term) == 3:
             name, x, y = term
-            if type(x) is not int:
-                x = evaluate(x)
-            if type(y) is not int:
-                y = evaluate(y)
-            if type(x) is int and type(y) is int:
-                if name == "+":
-                    return x + y
-                if name == "-":
-                    return x - y
-            return function(x, y)
+            if name in _BINARY:
+                if type(x) is not int:
+                    x = evaluate(x)
+                    if type(x) is not int:
+                        return _BINARY[name](x, evaluate(y))
+                if type(y) is not int:
+                    return _BINARY[name](x, evaluate(y))
+                return x + y if name == "+" else x - y if name == "-" else _BINARY[name](x, y)
         if len(term) == 2 and (function := _UNARY.get(term[0])):
             return function(evaluate(term[1]))
         if len(term) > 3 and (entry := functions.FUNCTIONS.get((term[0], len(term) - 1))):
@@ -44,8 +35,12 @@ def evaluate(term: Term) -> Any:
         if term[0] == CONS:
             return _character_code(term)
         raise type_error("evaluable", ("/", term[0], len(term) - 1))
-    if type(term) is Fraction:
+    if type(term) in NUMBER_TYPES:
         return term
+    if type(term) is Var:
+        if (value := term.ref) is None:
+            raise instantiation_error()
+        return value if type(value) is int else evaluate(deref(value))
     if type(term) is String:
         if len(term.text) == 1:
             return ord(term.text)

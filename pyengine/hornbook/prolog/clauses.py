@@ -263,7 +263,7 @@ class Predicate:
                 deep = type(arg) is tuple and not self.not_ground and _deep_key(arg)
                 pattern.append(-position if deep else position)
                 keys.append(deep or principal_key(arg))
-        index = self._indexes.get(tuple(pattern)) or self.index(tuple(pattern))
+        index = self._indexes.get(indexed := tuple(pattern)) or self.index(indexed)
         node = index.first.get(keys[0] if len(keys) == 1 else tuple(keys))
         if not self.not_ground or None not in index.first:
             return node

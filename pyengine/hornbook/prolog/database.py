@@ -13,6 +13,9 @@ from .core import CONTROL_CONSTRUCTS, is_protected
 from .modes import Key as Key
 from .registry import wrong_type
 
+_FLAT = frozenset({str, int, float})
+_NO_FACTS = frozenset({":-", ":"})
+
 
 class _Saved(NamedTuple):
     clauses: list[Clause]
@@ -56,14 +59,20 @@ def head_and_body(term: Term) -> tuple[Term, Term]:
     return head, body
 
 
+def is_flat_fact(term: Term) -> bool:
+    """Whether a term is a fact of atoms and numbers, which can be stored as it is."""
+    if type(term) is not tuple:
+        return False
+    for part in term:
+        if type(part) not in _FLAT:
+            return False
+    return term[0] not in _NO_FACTS
+
+
 def make_clause(term: Term, origin: Origin | None = None) -> Clause:
     """A term with an origin is kept as it is, as places are found by its parts' identity."""
-    if type(term) is tuple and term[0] != ":-" and term[0] != ":":
-        for arg in term:
-            if type(arg) is not str and type(arg) is not int and type(arg) is not float:
-                break
-        else:
-            return FullClause(term, "true", True, origin) if origin else Clause(term)
+    if is_flat_fact(term):
+        return FullClause(term, "true", True, origin) if origin else Clause(term)
     renamed: dict[Var, Term] = {}
     if origin is None:
         term = copy(term, renamed)
@@ -138,7 +147,9 @@ class Database:
             self.generation += 1
 
     def erase(self, predicate: Predicate, clause: Clause) -> None:
-        self._record((predicate.name, predicate.arity))
+        self.changes += 1
+        if self._journals:
+            self._record((predicate.name, predicate.arity))
         predicate.erase(clause)
         if not clause.ground and clause.body != "true":
             self.generation += 1

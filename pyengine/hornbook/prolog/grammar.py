@@ -14,7 +14,7 @@ from ..terms.term import (
     operands,
     split_list,
 )
-from .expansion import joined
+from .bodies import joined
 
 _CONTROL = {(",", 2), (";", 2), ("|", 2), ("->", 2), ("*->", 2), ("\\+", 1), ("{}", 1), (CONS, 2)}
 

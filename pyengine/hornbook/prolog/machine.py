@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from ..terms.errors import resource_error
 from ..terms.operators import Operators
@@ -29,8 +29,6 @@ from .registry import Builtin
 from .results import FAIL, Native, Result, and_then, each, first
 from .streams import Streams
 from .tabling import Tables
-
-State = TypeVar("State")
 
 # Python code that calls back into Prolog recurses in C, where Pyodide has little room.
 MAX_NESTED_CALLBACKS = 60
@@ -83,22 +81,6 @@ class Machine(Definitions):
         self._callbacks = 0
         self._constraints: set[Key] = set()  # those that the program's clauses mention
         self._wake_at_last = Native(lambda *_: self.call("$wake") if attributes else True)
-        self._homes: dict[type, str] = {}
-
-    def state(self, kind: type[State]) -> State:
-        """The attribute of this type. Use the attribute itself."""
-        if kind not in self._homes:
-            found = (name for name, part in vars(self).items() if type(part) is kind)
-            name = self._homes[kind] = next(found, f"_{kind.__module__}.{kind.__name__}")
-            if not hasattr(self, name):
-                setattr(self, name, kind())
-        return getattr(self, self._homes[kind])  # type: ignore[no-any-return]
-
-    def _rolled_back(self) -> list[str]:
-        made = [
-            n for n in self._homes.values() if n[0] == "_" and hasattr(getattr(self, n), "copy")
-        ]
-        return [*self.ROLLED_BACK, *made]
 
     def define(self, builtin: Builtin) -> None:
         """Give this machine alone a builtin."""
@@ -153,15 +135,13 @@ class Machine(Definitions):
         predicate.table_plan = TablePlan()
 
     def checkpoint(self) -> Checkpoint:
-        parts = {name: getattr(self, name).copy() for name in self._rolled_back()}
+        parts = {name: getattr(self, name).copy() for name in self.ROLLED_BACK}
         return Checkpoint(self.database.checkpoint(), parts)
 
     def rollback(self, checkpoint: Checkpoint) -> None:
         self.database.rollback(checkpoint.journal)
         self.tables.abolish()
-        for name in self._rolled_back():
-            saved = checkpoint.parts.get(name)
-            setattr(self, name, type(getattr(self, name))() if saved is None else saved.copy())
+        self._put_back(checkpoint)
 
     def savepoint(self) -> Checkpoint:
         """A checkpoint of only what a program can store, cheap enough to go back to in each world.
@@ -174,7 +154,10 @@ class Machine(Definitions):
     def restore(self, savepoint: Checkpoint, *, release: bool = False) -> None:
         """Go back to a savepoint. The last time, `release` it."""
         (self.database.release if release else self.database.rollback)(savepoint.journal)
-        for name, saved in savepoint.parts.items():
+        self._put_back(savepoint)
+
+    def _put_back(self, checkpoint: Checkpoint) -> None:
+        for name, saved in checkpoint.parts.items():
             setattr(self, name, saved.copy())
 
     def write(self, text: str) -> None:

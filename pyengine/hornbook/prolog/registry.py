@@ -19,7 +19,6 @@ import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from ..terms.errors import instantiation_error, type_error
@@ -83,7 +82,6 @@ class Builtin:
 
 BUILTINS: dict[tuple[str, int], Builtin] = {}
 KINDS: dict[str, Callable[[Term], Any]] = {}
-LIBRARY_FOLDERS: list[Path] = []
 
 
 def _register(line: str, style: Style, pure: bool) -> Callable[[Function], Function]:
@@ -120,10 +118,6 @@ def kind(name: str) -> Callable[[Function], Function]:
         return convert
 
     return register
-
-
-def add_library_folder(folder: Path) -> None:
-    """Does nothing: every folder named `library` is found."""
 
 
 @cache

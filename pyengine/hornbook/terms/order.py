@@ -44,7 +44,10 @@ def compare(left: Term, right: Term) -> int:
         if kind is tuple:
             return _compare_compounds(left, right)
         if kind is Var:
-            return -1 if left.number() < right.number() else 1
+            try:
+                return -1 if left.serial < right.serial else 1
+            except AttributeError:
+                return -1 if left.number() < right.number() else 1
     a, b = _rank(left), _rank(right)
     return -1 if a < b else 1 if a > b else 0
 

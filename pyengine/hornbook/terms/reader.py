@@ -18,6 +18,7 @@ from .term import String, Term, Var, deref, new_var
 
 # Text is cut into tokens a window at a time, so that reading on after an error stays cheap.
 _FIRST_WINDOW = 256
+_MOST_TOKENS_REMEMBERED = 20_000
 _LAST_WINDOW = 32_768
 
 _find_stop_at_line_end = re.compile(r"\.[^\S\n]*(?:%.*)?(?:\n|\Z)").search
@@ -200,6 +201,8 @@ class Reader:
 
     def _fill(self) -> int:
         """Cut enough text into tokens to reach a clause's end, and give that end's index."""
+        if len(self._table) > _MOST_TOKENS_REMEMBERED:  # it would outweigh a table of numbers
+            self._table.clear()
         size = self._window
         self._window = min(4 * size, _LAST_WINDOW)
         while True:

@@ -27,9 +27,6 @@ class _Thread(threading.local):
 # Each thread has its own trail. A loop that is short of time fetches it once, and passes it on.
 this_thread = _Thread()
 
-trail = this_thread.trail
-push = trail.append
-
 # Deeper or longer than this, unification starts to watch for cycles.
 _DEPTH_UNWATCHED = 200
 _LENGTH_UNWATCHED = 20_000
@@ -114,10 +111,10 @@ def unify(left: Term, right: Term, trail: Trail | None = None) -> bool:
         return False
     if type(left) is not tuple:
         return left == right or left is right
-    return left is right or unify_compounds(left, right, trail or this_thread.trail)
+    return left is right or _unify_compounds(left, right, trail or this_thread.trail)
 
 
-def unify_compounds(left: Term, right: Term, trail: Trail, depth: int = 0) -> bool:
+def _unify_compounds(left: Term, right: Term, trail: Trail, depth: int = 0) -> bool:
     """The arguments are unified in line, and the last pair of compounds by going round again."""
     length = 0
     try:
@@ -155,7 +152,7 @@ def unify_compounds(left: Term, right: Term, trail: Trail, depth: int = 0) -> bo
                             return False
                         elif depth > _DEPTH_UNWATCHED or length > _LENGTH_UNWATCHED:
                             raise _MayBeCyclic
-                        elif next_left and not unify_compounds(
+                        elif next_left and not _unify_compounds(
                             next_left, next_right, trail, depth + 1
                         ):
                             return False

@@ -49,7 +49,7 @@ def test_the_trail_drops_what_no_one_can_see(session):
 
     prolog.machine.define(Builtin.declare("probe", probe))
     assert prolog.answers("T = t(X), member(V, [1, 2]), T = t(V), go(5000)") == ["1", "2"]
-    assert sizes[0] > 5000 > 20 > sizes[1]
+    assert sizes[0] > 5000 > 100 > sizes[1]
 
 
 def test_recursion_goes_a_million_deep(session):

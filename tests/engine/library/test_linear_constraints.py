@@ -86,14 +86,14 @@ def test_a_solved_value_knows_how_steeply_the_observed_one_depends_on_it(session
     machine = session().machine
     parsed = read_term(goal)
     for _ in machine.solve(parsed.term):
-        found = machine.state(Slopes).of(deref(parsed.variable_names["X"]))
+        found = machine.slopes.of(deref(parsed.variable_names["X"]))
     assert found == pytest.approx(slope)
 
 
 def test_marked_evidence_gives_the_slope_wherever_it_stands(session):
     machine = session().machine
     parsed = read_term("Y = 0.5, {Y / 10 - 0.25 = X}")
-    slopes, start = machine.state(Slopes), mark()
+    slopes, start = machine.slopes, mark()
     slopes.observe(parsed.term[1])
     found = [slopes.of(deref(parsed.variable_names["X"])) for _ in machine.solve(parsed.term)]
     undo(start)

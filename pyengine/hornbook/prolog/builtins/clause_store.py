@@ -6,7 +6,7 @@ from ...terms.errors import permission_error, type_error
 from ...terms.term import Term, Var, indicator
 from ...terms.unify import mark, undo, unifiable, unify
 from ..clauses import ALIVE, Clause, Predicate
-from ..database import head_and_body, make_clause, strip_module
+from ..database import head_and_body, is_flat_fact, make_clause, strip_module
 from ..registry import builtin, control, wrong_type
 from ..results import FAIL, Choice, Result
 
@@ -47,7 +47,10 @@ def _reference(machine: "Machine", clause: Clause) -> Reference:
 @builtin("assertz(+Clause)")
 def assertz(machine: "Machine", term: Term) -> bool:
     """Adds Clause after its predicate's other clauses, until the query ends."""
-    _add(machine, term, False)
+    if is_flat_fact(term):
+        machine.database.add(Clause(term))
+    else:
+        _add(machine, term, False)
     return True
 
 
@@ -120,6 +123,13 @@ def _changeable(machine: "Machine", head: Term) -> Predicate | None:
 @control("retract(+Clause)")
 def retract(machine: "Machine", term: Term) -> Result:
     """Removes a clause that unifies with Clause, and on backtracking the next."""
+    if is_flat_fact(term) and (table := machine.predicates.get((term[0], len(term) - 1))):
+        node = table.candidates(term) if table.dynamic and not table.not_ground else FAIL
+        if node is None:
+            return FAIL
+        if node and node[1] is None:  # the index has compared every argument
+            machine.database.erase(table, node[0])
+            return True
     head, body = head_and_body(term)
     predicate = machine.predicates.get((head[0], len(head) - 1)) if type(head) is tuple else None
     if predicate is None or not predicate.dynamic:

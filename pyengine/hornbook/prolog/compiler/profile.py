@@ -23,11 +23,12 @@ Place: TypeAlias = tuple[Any, ...]
 class Probe:
     """What one place has held, and how often."""
 
-    __slots__ = ("indirect", "kinds", "names")
+    __slots__ = ("arity", "indirect", "kinds", "names")
 
     def __init__(self) -> None:
         self.kinds: dict[type, int] = {}  # Var stands for an unbound one
         self.names: dict[Hashable, int] = {}  # of atoms and compounds
+        self.arity = 0  # of the latest compound
         self.indirect = False  # whether a bound variable stood in the way
 
     @property
@@ -37,6 +38,10 @@ class Probe:
     @property
     def usual(self) -> type:
         return max(self.kinds, key=self.kinds.__getitem__)
+
+    @property
+    def bound_count(self) -> int:
+        return sum(self.kinds.values()) - self.kinds.get(Var, 0)
 
     def count_of(self, pattern: Term) -> int:
         """At least how often a term like this has been here. 0 means never."""
@@ -51,6 +56,7 @@ class Probe:
             term, self.indirect = term.ref, True
         kind = type(term)
         self.kinds[kind] = self.kinds.get(kind, 0) + 1
+        self.arity = len(term) - 1 if kind is tuple else self.arity
         if (kind is tuple or kind is str) and len(self.names) < _MOST_NAMES:
             name = term[0] if kind is tuple else term
             self.names[name] = self.names.get(name, 0) + 1

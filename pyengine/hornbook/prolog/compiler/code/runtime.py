@@ -43,7 +43,7 @@ NAMES = {
     "SIMPLE": frozenset({int, str}),
     **_take(builtins, "type len tuple list int float str next abs max min TypeError ValueError"),
     **_take(term, "Var String new_var make_list deref"),
-    **_take(unify, "unify unify_compounds unifiable"),
+    **_take(unify, "unify unifiable"),
     **_take(walk, "copy"),
     **_take(order, "compare identical"),
     **_take(arithmetic, "evaluate"),

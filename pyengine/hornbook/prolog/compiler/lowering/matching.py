@@ -8,6 +8,7 @@ from ..goals import is_small
 from ..planning import is_fresh, oriented
 from ..profile import Place, Probe, seen_at
 from .scope import BOUND, Number, Scope, Shape
+from .unifiers import LARGEST_ARITY, unifier
 from .values import Truth, Values
 
 _SIMPLE = (int, str)
@@ -234,15 +235,25 @@ class Matcher(Values):
         if any(unbound) and one not in scope.kinds:
             self._bind_if_unbound(one, here, other, there, scope)
             return
-        if all(probe and probe.only is tuple for probe in seen) and scope.exit:
-            a, b = [self.inspect(x, at, scope) for x, at in sides]
-        elif any(probe and probe.indirect for probe in seen):
-            a, b = self.deref(a, scope), self.deref(b, scope)
-        if scope.kinds.get(a) is scope.kinds.get(b) is tuple:
-            call = Unify(f"unify_compounds({a}, {b}, trail)", f"{a} is {b}", f"{a}[0] == {b}[0]")
-        else:
-            call = Unify(f"unify({a}, {b}, trail)", f"{a} is {b}", _may_be_equal(a, b, seen))
-        self._call_unify(call, scope)
+        if any(probe and probe.indirect for probe in seen):
+            a, b = [
+                self.deref(x, scope) if p and p.indirect else x
+                for x, p in zip((a, b), seen, strict=True)
+            ]
+        self._call_unify(self._unify_values(a, b, seen), scope)
+
+    def _unify_values(self, a: str, b: str, seen: list[Probe | None]) -> Unify:
+        """The call that suits what the two have usually been, when both were bound."""
+        function, possible = "unify", None
+        probes = [probe for probe in seen if probe]
+        for kind in (tuple, int, str) if len(probes) == 2 else ():
+            if all(3 * probe.kinds.get(kind, 0) > probe.bound_count for probe in probes):
+                name, arity = kind.__name__, probes[0].arity
+                if kind is not tuple:
+                    possible = f"(type({a}) is not {name} or type({b}) is not {name} or {a} == {b})"
+                elif 0 < arity <= LARGEST_ARITY:
+                    function = self.code.constant(unifier(arity), f"unify_{arity}")
+        return Unify(f"{function}({a}, {b}, trail)", f"{a} is {b}", possible)
 
     def _match_simple(self, simple: str, other: str, place: Place | None, scope: Scope) -> None:
         """`simple` holds an atom or an integer."""
@@ -278,21 +289,10 @@ class Matcher(Values):
         with self.code as quick:
             self._bind(local, value, binding)
         with self.code as slow:
-            possible = _may_be_equal(local, value, [probe, other])
-            call = Unify(f"unify({local}, {value}, trail)", f"{local} is {value}", possible)
-            self._call_unify(call, general)
+            self._call_unify(self._unify_values(local, value, [probe, other]), general)
         test += "" if value in scope.kinds else f" and {differs}"
         self._either(test, [(quick, binding), (slow, general)], scope)
 
 
 def _cost(pattern: Term) -> int:
     return 1 if type(pattern) is tuple else 2 if type(pattern) is Var else 0
-
-
-def _may_be_equal(a: str, b: str, seen: list[Probe | None]) -> str | None:
-    """A test that spares two different atoms or integers the call to `unify`."""
-    for kind in _SIMPLE:
-        if all(probe and 4 * probe.kinds.get(kind, 0) > probe.kinds[probe.usual] for probe in seen):
-            name = kind.__name__
-            return f"(type({a}) is not {name} or type({b}) is not {name} or {a} == {b})"
-    return None
