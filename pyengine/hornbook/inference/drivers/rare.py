@@ -12,7 +12,6 @@ from ...worlds.steering.laws import Steering, no_pull
 from ..estimates.samples import effective_size
 from ..estimates.summaries import Summary
 from ..parallel.chunks import Plan, seed_stream
-from ..proposals.pilot import untuned_proposal
 from ..question import Question
 from .pieces import pieces_of
 from .planning import without_needless_retries
@@ -20,7 +19,7 @@ from .run import Run
 from .stages import Unreached
 from .tempering import BUDGET, relative_error, source_for, temper
 
-_SIZE, _SIZE_FOR_CHOICES = 4096, 16_384
+_SIZE = 4096
 _WANTED_ERROR, _ROUGH_ERROR = 0.05, 0.15
 _MOST_ROUNDS = 6
 
@@ -53,9 +52,8 @@ def _rounds(run: Run, goal: Term, steering: Steering, may_batch: bool, order: in
         pieces_of(run.machine, goal),
     )
     estimates = np.zeros(0)
-    size = _SIZE if untuned_proposal(run.machine).densities else _SIZE_FOR_CHOICES
     for done in range(1, _MOST_ROUNDS + 1):
-        tempering = temper(source, goal, pieces, steering, size, generator)
+        tempering = temper(source, goal, pieces, steering, _SIZE, generator)
         try:
             while True:
                 next(tempering)

@@ -13,13 +13,13 @@ from ...worlds.steering.addresses import Addresses
 from ...worlds.steering.traces import Offer
 from ..estimates.samples import Array, effective_size, relative_weights, resample
 from ..kernels.moves import Chains, Kernel
-from ..kernels.tuning import Tuning
+from ..kernels.tuning import Move, Tuning
 from ..populations.population import Population
 
 ISLANDS = 16
 
 _TRIAL = 64
-_MOST_CELLS, _MOST_SINGLES = 3_000_000, 256
+_MOST_BYTES, _MOST_SINGLES = 32_000_000, 256  # of one trace, and of worlds run one by one
 _KEPT_AT_A_STAGE = 0.65  # of the effective size, by weighting
 _CHILL_AT_A_STAGE = 0.9  # the deviation of the log weights that cooling may bring
 _SURVIVING, _FEWEST_SURVIVING = 0.35, 0.08  # shares of the worlds that are taken along
@@ -43,6 +43,7 @@ class Stages:
         self.log_evidences = np.zeros(ISLANDS)
         self.end = kernel.source.work + budget
         self.size = 0
+        self._step_work = 0.0
 
     @property
     def budget_left(self) -> float:
@@ -67,7 +68,7 @@ class Stages:
     def _affordable(self, size: int) -> int:
         """As many worlds as memory allows, in equal islands."""
         trace = Chains.of(self.kernel.run(Offer.nothing(Addresses(), _TRIAL))).trace
-        roomy = max(_MOST_CELLS // trace.cells[..., 0].size, 32 * ISLANDS)
+        roomy = max(_MOST_BYTES // trace.cells[..., 0].nbytes, 32 * ISLANDS)
         size = min(size, roomy if self.kernel.source.batched else _MOST_SINGLES)
         return size // ISLANDS * ISLANDS
 
@@ -96,6 +97,8 @@ class Stages:
         self._resample(found, rows, np.full(len(rows), -log(tries)))
         if is_first:
             self.tuning = Tuning(self.chains.trace, self.generator, may_grow=True)
+            if kernel.steering.draws_ahead:
+                self.tuning.shares[[Move.REDRAW, Move.NUDGE]] = 0
         return len(rows) / (tries * self.size)
 
     def take_along(self) -> Iterator[None]:
@@ -125,7 +128,7 @@ class Stages:
             yield from self._move(
                 1 + min(hazard * (1 - new), 20), _STEPS_WHEN_SPLITTING[has_numbers]
             )
-            if not is_nested or stage % 4 == 0:
+            if not is_nested or stage % 6 == 0:
                 back = self._taken_to(old).live.reshape(ISLANDS, -1).mean(1)
                 if back.mean() < _NESTED:
                     raise Unreached
@@ -197,12 +200,17 @@ class Stages:
     def _move(self, stages_left: float, most: int = _MOST_STEPS) -> Iterator[None]:
         source = self.kernel.source
         end = source.work + self.budget_left / stages_left
+        # A choice that is taken along needs no move to be fresh, but only to find other causes.
+        fewest = 2 if len(self.tuning.numeric) else int(not self.kernel.steering.draws_ahead)
+        if not fewest and self._step_work > end - source.work:
+            return
         self.tuning.study(self.chains.trace, self.kernel.energies(self.chains))
-        fewest = 2 if len(self.tuning.numeric) else 1
         for step in range(most):
-            if step >= fewest and (source.work > end or self.tuning.renewal >= _RENEWAL):
+            before = source.work
+            if step >= max(fewest, 1) and (source.work > end or self.tuning.renewal >= _RENEWAL):
                 return
             self.kernel.step(self.chains, self.tuning)
+            self._step_work = source.work - before
             yield
 
 

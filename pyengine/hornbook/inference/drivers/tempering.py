@@ -22,7 +22,7 @@ from ...prolog.watchdog import Interruption
 from ...terms.errors import PrologError
 from ...terms.term import Term
 from ...worlds.steering.addresses import Addresses, Kind
-from ...worlds.steering.laws import Runaway, Steering
+from ...worlds.steering.laws import Runaway, Steering, no_pull
 from ...worlds.steering.traces import Offer
 from ..estimates.samples import Array, effective_size
 from ..kernels.moves import Chains, Kernel
@@ -44,6 +44,7 @@ _TRIAL = 256
 _COMMON, _WORKABLE = 0.08, 0.015  # shares of worlds that meet the evidence
 _MANY_VARIABLES = 32  # with fewer, weighting loses less than splitting does
 _SINGLES_FOR_A_BATCH = 3
+_FEWEST_TO_SPLIT = 16_384  # worlds, if memory allows; choices alone cost little more for many
 _FEWEST_ISLANDS = 4  # effective ones; with fewer it starts again, on a larger budget
 
 
@@ -98,7 +99,7 @@ def source_for(
         or analysis_of(machine).of_goal(evidence).negative_cycle
     ):
         return batches
-    batches.population(_TRIAL).observe(evidence, None)
+    batches.population(_TRIAL).observe(evidence, Steering(no_pull, draws_ahead=True))
     singles.population(_TRIAL // 8).observe(evidence, None)
     return batches if batches.work < 8 * _SINGLES_FOR_A_BATCH * singles.work else singles
 
@@ -114,7 +115,7 @@ def temper(
 ) -> Generator[None, None, Tempered]:
     """Bring about `size` worlds to the evidence, pausing after each run of it."""
     kernel = Kernel(source, evidence, steering, strength=0.0)
-    usual = kernel.run(Offer.nothing(Addresses(), _TRIAL // 4))
+    usual = _ahead(kernel).run(Offer.nothing(Addresses(), _TRIAL // 4))
     sizes = (~np.isnan(Chains.of(usual).trace.values)).sum(0)
     steering = replace(steering, usual_size=int(sizes.max()))
     kernel = replace(kernel, steering=steering)
@@ -123,7 +124,7 @@ def temper(
         try:
             tempered = yield from _follow(route, size, generator, budget)
             if effective_size(tempered.island_weights) < _FEWEST_ISLANDS:
-                tempered = yield from _follow(route, size, generator, 4 * budget)
+                tempered = yield from _follow(route, 2 * size, generator, 3 * budget)
         except (Unreached, Runaway):
             continue
         except PrologError as error:  # it may come from a tail that the prior never reaches
@@ -134,16 +135,23 @@ def temper(
     raise Unreached
 
 
+def _ahead(kernel: Kernel) -> Kernel:
+    return replace(kernel, steering=replace(kernel.steering, draws_ahead=True))
+
+
 class _Route(NamedTuple):
     kernel: Kernel  # at the power to start from
     series: list[Term]  # the goals to meet in turn
     splits: bool = False
+    has_numbers: bool = True
 
 
 def _follow(
     route: _Route, size: int, generator: np.random.Generator, budget: float
 ) -> Generator[None, None, Tempered]:
     stages = Stages(route.kernel, generator, budget)
+    if route.splits and not route.has_numbers:
+        size = max(size, _FEWEST_TO_SPLIT)
     yield from stages.start(route.series, size)
     if route.splits:
         yield from stages.take_along()
@@ -186,7 +194,7 @@ def _routes_to_the_whole(kernel: Kernel) -> Iterator[_Route]:
         lower = [hotter for hotter in _POWERS_WITH_DENSITIES if hotter < power]
         yield from (_Route(kernel.at(hotter), whole) for hotter in lower)
     elif not trial.is_weighted and trial.variables > _MANY_VARIABLES:
-        yield _Route(kernel.at(power), whole, splits=True)
+        yield _Route(_ahead(kernel.at(power)), whole, splits=True, has_numbers=trial.has_numbers)
     yield _Route(kernel.at(power), whole)
 
 
@@ -194,19 +202,22 @@ class _Trial(NamedTuple):
     share: float  # of worlds that meet the evidence
     has_densities: bool
     is_weighted: bool
+    has_numbers: bool
     variables: int  # in the largest world
 
 
 def _trial(kernel: Kernel) -> _Trial | None:
     """None if the program cannot bear the kernel's power."""
-    worlds = kernel.source.population(_TRIAL)
     try:
-        worlds.observe(kernel.evidence, kernel.steering, Offer.nothing(Addresses(), _TRIAL))
+        worlds = _ahead(kernel).run(Offer.nothing(Addresses(), _TRIAL))
     except Interruption:
         raise
     except (PrologError, Runaway):
         return None
     live, weights = worlds.live, worlds.weights
     is_weighted = bool(live.any() and weights.logs[live].std() > 0.5)
-    variables = int((~np.isnan(Chains.of(worlds).trace.values)).sum(0).max())
-    return _Trial(float(live.mean()), bool(weights.orders[live].any()), is_weighted, variables)
+    trace, has_densities = Chains.of(worlds).trace, bool(weights.orders[live].any())
+    variables = int((~np.isnan(trace.values)).sum(0).max())
+    return _Trial(
+        float(live.mean()), has_densities, is_weighted, trace.addresses.has_reals, variables
+    )

@@ -76,7 +76,9 @@ class Site:
     @property
     def is_needed(self) -> bool:
         """Every call seems to need the same outcome, as an observation does."""
-        return bool(self.lean and self.visits) and not (self.doubtful or self.needs_dividing)
+        return bool(self.lean and self.visits and self.is_checked) and not (
+            self.doubtful or self.needs_dividing
+        )
 
     @property
     def needs_dividing(self) -> bool:

@@ -41,6 +41,9 @@ class Guide:
     def steers(self, rule: int, pull: float) -> bool:
         return bool(pull or self._steers_all or rule in self._spreads)
 
+    def draws_ahead(self, pull: float) -> bool:
+        return self.steering.draws_ahead and not pull
+
     def only_pulls(self, rule: int) -> bool:
         return not self.steers(rule, 0.0)
 

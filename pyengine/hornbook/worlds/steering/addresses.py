@@ -62,6 +62,7 @@ class Addresses:
         self.leaders = [0]  # the first row of each row's variable
         self.rules: list[Any] = [0]
         self.has_reals = False
+        self.has_only_labels = True
         self.terms: list[Term] = []  # values that are not numbers; a trace holds their positions
         self._rows: dict[Address, int] = {}
         self._free: list[int] = []
@@ -79,6 +80,7 @@ class Addresses:
                 self.leaders += [row] * width
                 self.rules += [address[0]] * width
             self._rows[address] = row
+            self.has_only_labels &= kind is Kind.LABEL
             self.has_reals |= kind >= Kind.REAL
         return row
 

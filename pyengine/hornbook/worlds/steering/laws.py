@@ -29,6 +29,9 @@ class Steering:
     spreads: Mapping[int, float] = field(default_factory=dict)  # by rule, the chance of one
     power: float = 1.0
     surveys: bool = False  # keep account of what each rule's spreads do to the weight
+    # A batch may give a variable to all its worlds once one asks. That is much faster on a network,
+    # but a world's variables then depend on the others, so no step may count them.
+    draws_ahead: bool = False
     usual_size: int = 0  # the most variables seen in a world
 
     @property

@@ -14,6 +14,11 @@ Array: TypeAlias = Any
 VALUE, LOG_LAW, LOCATION, SCALE = range(4)
 
 
+def _layout(addresses: Addresses) -> tuple[tuple[int, int], Any]:
+    shape = 4 if addresses.has_reals else 2, len(addresses.kinds)
+    return shape, np.float32 if addresses.has_only_labels else np.float64
+
+
 class Trace:
     """`cells[field, row, world]`. A value is NaN where the world has no such variable."""
 
@@ -23,7 +28,7 @@ class Trace:
 
     @classmethod
     def empty(cls, addresses: Addresses, size: int) -> Trace:
-        cells = np.zeros((4 if addresses.has_reals else 2, len(addresses.kinds), size))
+        cells = np.zeros((*_layout(addresses)[0], size), _layout(addresses)[1])
         cells[VALUE] = np.nan
         cells[SCALE:] = 1.0
         return cls(addresses, cells)
@@ -39,7 +44,7 @@ class Trace:
     def grown(self) -> Trace:
         """With room for the addresses that have been met since it was made."""
         fields, rows, size = self.cells.shape
-        if rows == len(self.addresses.kinds) and (fields > 2) == self.addresses.has_reals:
+        if ((fields, rows), self.cells.dtype) == _layout(self.addresses):
             return self
         grown = Trace.empty(self.addresses, size)
         grown.cells[:fields, :rows] = self.cells
