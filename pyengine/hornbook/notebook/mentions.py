@@ -16,7 +16,7 @@ from ..terms.walk import subterms
 _IMPLIED = frozenset(["evidence", "values", "disc", "utility", "$violated"])
 _READS_ALL = re.compile(
     r"\$?learn(_text)?|induce.*|test(_prob|_lift|_prob_lift)?|listing|draw_model|network|dt_solve"
-    r"|\$show_problog_results"
+    r"|\$show_(problog_results|decisions)"
 )
 _BUILD_NAMES = frozenset(
     [

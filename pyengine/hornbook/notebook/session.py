@@ -6,20 +6,15 @@ from concurrent.futures import Executor
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..inference.exact.problog import decision_rows, problog_rows
-from ..model.rules import Kind
-from ..prolog.registry import builtin
 from ..terms.place import Diagnostic, Place
 from ..terms.term import Term
-from ..terms.walk import variables
-from ..terms.writer import format_term
+from . import problog_results
 from .cells import Cell, HornbookError, as_fault, background, position_of, scope
 from .display.actions import question_of
 from .display.answers import answer_item
 from .display.pictures import table_cell
 from .display.reports import prepared
 from .display.stream import SILENCE, Display, Item, table_item
-from .machine import NotebookMachine
 from .programs import Program, Programs, Scope
 from .queries import OpenQuery
 from .supplies import Function
@@ -99,7 +94,7 @@ class Session:
             self.close()
             succeeded = True
             if cell.kind == "program":
-                succeeded = self._load(run, display)
+                succeeded = self._load(run, cells, display)
             elif cell.kind == "data":
                 _preview(cell, display)
             elif cell.kind == "python":
@@ -151,7 +146,7 @@ class Session:
             self._paused = None
             paused[1].close(display)
 
-    def _load(self, run: _Run, display: Display) -> bool:
+    def _load(self, run: _Run, notebook: Sequence[Cell], display: Display) -> bool:
         # What belongs to no cell, such as a fault in a consulted file, goes with each of them.
         others = {other.name for other in run.scope.cells} - {run.cell.name}
 
@@ -161,7 +156,7 @@ class Session:
 
         program = self.programs.get(run.scope, run.seed, watch)
         own = [d for d in program.diagnostics if d.place is None or d.place.cell not in others]
-        asks = self.answers_problog and _asks_as_problog(program, others)
+        asks = problog_results.goals(program, others, notebook) if self.answers_problog else ""
         if asks:
             own += [error for error in program.errors if error not in own]
         for diagnostic in own:
@@ -169,11 +164,11 @@ class Session:
         if any(diagnostic.severity == "error" for diagnostic in own):
             return False
         if asks:
-            self._answer_problog(program, run.cell, display, run.seed)
+            self._answer_problog(program, Cell(run.cell.name, "query", asks), display, run.seed)
         return True
 
     def _answer_problog(self, program: Program, cell: Cell, display: Display, seed: int) -> None:
-        query = self.open(program, Cell(cell.name, "query", "'$show_problog_results'"), (), seed)
+        query = self.open(program, cell, (), seed)
         try:
             for remark in query.grounds.remarks:
                 display.diagnose(remark)
@@ -243,42 +238,6 @@ def _answer(query: OpenQuery, display: Display, start: int, stop: int) -> bool:
             reports = query.take_reports()
             display.show(answer_item(machine, query.variables, reports, display.pictures))
     return query.has_more
-
-
-def _asks_as_problog(program: Program, other_cells: set[str]) -> bool:
-    if not program.machine.model.is_problog or program.machine.declared.tunables:
-        return False
-    machine = program.machine
-    keys = [("query", 1), *[("utility", 2)] * machine.model.has(Kind.DECISION)]
-    clauses = [
-        c for key in keys if key in machine.predicates for c in machine.predicates[key].clauses
-    ]
-    return any(each.origin and each.origin.place.cell not in other_cells for each in clauses)
-
-
-@builtin("'$show_problog_results'")
-def _show_problog_results(machine: NotebookMachine) -> bool:
-    """Show each of ProbLog's ground queries with its probability, and the best decisions."""
-
-    def show(columns: list[str], rows: Sequence[tuple[Term, float]], **more: object) -> None:
-        texts = [[_as_written(machine, atom), number] for atom, number in rows]
-        machine.report(table_item(columns, texts) | {"results": True, **more})
-
-    decided = decision_rows(machine)
-    if decided:
-        show(
-            ["Decision", "Taken"],
-            decided[0],
-            caption=f"Expected utility: {decided[1]:.12g}",
-            score=decided[1],
-        )
-    if (rows := problog_rows(machine)) or not decided:
-        show(["Query", "Probability"], rows or [])
-    return True
-
-
-def _as_written(machine: NotebookMachine, atom: Term) -> str:
-    return format_term(atom, machine.operators, True, names=dict.fromkeys(variables(atom), "_"))
 
 
 def _preview(cell: Cell, display: Display) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..terms.place import Place
 from .cells import Cell, where
+from .display.explanation import explanation_text
 from .display.stream import SHOWN_ROWS, Item
 
 _BAR_WIDTH = 20
@@ -225,17 +226,3 @@ class JsonLines(Terminal):
             file=self._out,
             flush=True,
         )
-
-
-def explanation_text(item: Item) -> str:
-    def described(choice: Item) -> str:
-        place = choice.get("place")
-        return str(choice["text"]) + (f"  ({place['cell']}, line {place['line']})" if place else "")
-
-    lines = ["Likeliest explanations:"]
-    for explanation in item["explanations"]:
-        lines.append(f"  {explanation['probability'] or 0:.6g}")
-        lines += [f"    {described(choice)}" for choice in explanation["choices"]]
-    lines.append("How the answer moves with each clause's probability:")
-    lines += [f"  {c['derivative'] or 0:+.6g}  {described(c)}" for c in item["sensitivities"]]
-    return "\n".join(lines)

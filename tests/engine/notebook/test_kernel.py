@@ -190,7 +190,7 @@ def test_an_estimate_can_be_checked_exactly_and_an_exact_answer_explained():
     [check] = [action for action in estimate["actions"] if action["kind"] == "exact"]
     exact = page.run("q1", goal=check["goal"])
     assert exact.answers == [{"Exact": "0.3"}]
-    [why] = page.run("q1", goal="prob(heads, P)").reports[0]["actions"]
+    why, _ = page.run("q1", goal="prob(heads, P)").reports[0]["actions"]
     [explanation] = [r for r in page.run("q1", goal=why["goal"]).reports if "explanations" in r]
     assert explanation["explanations"][0]["choices"][0]["place"]["line"] == 1
 

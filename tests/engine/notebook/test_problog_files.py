@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from fronts import Page, ask, background, hornbook
+from fronts import Page, ask, background, hornbook, query
 
 from models import Loaded, checks, run_check
 
@@ -135,6 +135,7 @@ def test_a_decision_file_runs_by_itself(tmp_path):
         "utility(dry, 60). utility(umbrella, -2). utility(coat, -20).\n"
     )
     assert hornbook(file).out == "umbrella: 1\ncoat: 0\nSCORE: 58.0\n"
+    assert rows(file.read_text(), query("q1", "dt_solve(S, V)")) == {}
 
 
 def test_a_program_loads_tables_from_beside_it_or_from_a_data_cell(tmp_path):

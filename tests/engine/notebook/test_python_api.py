@@ -208,3 +208,13 @@ def test_a_prolog_fault_in_a_python_cell_is_no_traceback():
 def test_fractions_stay_exact_both_ways():
     answer = Prolog().once("Y is X * 2, integer(Whole)", X=Fraction(1, 3), Whole=Fraction(4, 2))
     assert answer == {"Y": Fraction(2, 3)}
+
+
+def test_a_variable_that_is_shared_stays_shared_through_python():
+    prolog = Prolog()
+    answer = prolog.once("T = f(X, g(X), _), U = h(X)")
+    assert repr(answer["T"]) == "f(_A,g(_A),_B)"
+    assert prolog.once("T = f(1, g(Y), 2), U = h(Z)", T=answer["T"], U=answer["U"]) == {
+        "Y": 1,
+        "Z": 1,
+    }

@@ -98,11 +98,9 @@ def possible(machine: "InferenceMachine", goal: Term) -> list[Term]:
         return [copy(atom) for atom, worlds in found if ground.sets.is_possible(worlds)]
 
 
-def decision_rows(machine: "InferenceMachine") -> tuple[list[tuple[Term, int]], float] | None:
+def decision_rows(machine: "InferenceMachine") -> tuple[list[tuple[Term, int]], float]:
     """Each decision of a ProbLog file, with 1 if it is best taken, and the expected utility."""
     rules = [rule for rule in machine.model.rules if rule.kind is Kind.DECISION]
-    if not rules or ("utility", 2) not in machine.predicates:
-        return None
     strategy, value = new_var(), new_var()
     machine.once(("dt_solve", strategy, value))
     chosen = [list_items(each)[0] for each in list_items(strategy)]

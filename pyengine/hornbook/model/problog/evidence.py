@@ -36,6 +36,7 @@ _CONDITIONAL = {
 _WITHOUT_A_CONDITIONAL_FORM = (
     *(("map", 3), ("viterbi", 3), ("kbest", 3), ("kbest", 4), ("abd_prob", 3), ("dt_solve", 2)),
     *(("mc_sample_arg_first", 4), ("mc_sample_arg_one", 4), ("mc_sample_arg_raw", 4)),
+    *(("dt_solve", 3), ("importance", 2), ("cut_sets", 3)),
     *(("mc_sample_arg_first", 5), ("mc_sample_arg_one", 5)),
 )
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, overload
 
 from ...terms.place import Diagnostic
+from ...terms.term import Var
 from ..cells import Cell, HornbookError, background, where, with_table_settings
 from ..display.answers import residuals
 from ..display.reports import prepared
@@ -21,7 +22,7 @@ from ..supplies import SCRIPT, Facts, Function, Supply
 from ..tables.facts import is_definable
 from .answers import Answer, Answers
 from .functions import as_builtin
-from .values import to_python, to_rows, to_term, without_gaps
+from .values import Unbound, to_python, to_rows, to_term, without_gaps
 
 _ANSWERS_IN_A_CELL = 20
 Callback = TypeVar("Callback", bound=Callable[..., Any])
@@ -144,7 +145,8 @@ class Prolog:
         for cell in self._seen:
             self._session.uses.read("cell", cell.name)
         _raise_errors(program)
-        terms = {name: to_term(value) for name, value in inputs.items()}
+        given: dict[int, Var] = {}
+        terms = {name: to_term(value, given) for name, value in inputs.items()}
         self._session.is_seed_chosen = seed is not None
         seed = self._seeds.getrandbits(31) if seed is None else seed
         query = self._session.open(
@@ -157,7 +159,8 @@ class Prolog:
             self._remark_on(query.grounds.remarks)
             with query.running(self._display):
                 while len(answers) != limit and query.next():
-                    values = {name: to_python(var) for name, var in shown.items()}
+                    unbound: dict[Var, Unbound] = {}
+                    values = {name: to_python(var, unbound) for name, var in shown.items()}
                     pending = residuals(program.machine, query.variables)
                     answers.append(Answer(values, query.take_reports(), pending))
         finally:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, time
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ...terms.term import (
@@ -21,8 +22,8 @@ from ...terms.term import (
     operands,
     split_list,
 )
-from ...terms.walk import require_acyclic, variant_key
-from ...terms.writer import format_term
+from ...terms.walk import require_acyclic, variables, variant_key
+from ...terms.writer import format_term, variable_name
 
 MISSING = "missing"
 _ATOMIC = frozenset([str, int, float])
@@ -51,14 +52,16 @@ class Compound:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        return format_term(to_term(self), quoted=True)
+        term = to_term(self)
+        names = {var: f"_{variable_name(number)}" for number, var in enumerate(variables(term))}
+        return format_term(term, quoted=True, names=names)
 
     def _key(self) -> object:
         return variant_key(to_term(self))
 
 
 class Unbound:
-    """A variable that an answer left unbound."""
+    """A variable that an answer left unbound. All are equal, but one object is one variable."""
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Unbound
@@ -114,11 +117,14 @@ def _cast_for(kind: type) -> Callable[[Any], Term] | None:
     return str if issubclass(kind, str) else None
 
 
-def to_term(value: Any) -> Term:
-    return value if type(value) in _ATOMIC else _convert(value, _split_value)
+def to_term(value: Any, shared: dict[int, Var] | None = None) -> Term:
+    """Values that are converted with one `shared` have the same variable for the same Unbound."""
+    if type(value) in _ATOMIC:
+        return value
+    return _convert(value, partial(_split_value, {} if shared is None else shared))
 
 
-def _split_value(value: Any) -> Split:
+def _split_value(shared: dict[int, Var], value: Any) -> Split:
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars, and pandas' series
         value = value.tolist()
     if value is None or value is getattr(sys.modules.get("pandas"), "NA", None):
@@ -130,7 +136,7 @@ def _split_value(value: Any) -> Split:
     if isinstance(value, date | time):
         return _leaf(value.isoformat())
     if isinstance(value, Unbound):
-        return _leaf(new_var())
+        return _leaf(shared.setdefault(id(value), new_var()))
     if isinstance(value, Compound):
         return list(value.args), lambda args: (value.name, *args) if args else value.name
     if isinstance(value, tuple) and len(value) > 1:
@@ -146,19 +152,19 @@ def _split_value(value: Any) -> Split:
     )
 
 
-def to_python(term: Term) -> Any:
+def to_python(term: Term, shared: dict[Var, Unbound] | None = None) -> Any:
     term = deref(term)
     if _is_same_both_ways(term):
         return term
     if type(term) is tuple:
         require_acyclic(term)
-    return _convert(term, _split_term)
+    return _convert(term, partial(_split_term, {} if shared is None else shared))
 
 
-def _split_term(term: Term) -> Split:
+def _split_term(shared: dict[Var, Unbound], term: Term) -> Split:
     term = deref(term)
     if type(term) is Var:
-        return _leaf(Unbound())
+        return _leaf(shared.setdefault(term, Unbound()))
     if type(term) is String:
         return _leaf(term.text)
     if type(term) is not tuple:

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from ...terms.place import Place
 from ..cells import where
+from ..display.explanation import explanation_text
 from ..display.graphs import ENGINES
 from ..display.stream import SHOWN_BINDING, SHOWN_ROWS, Item
-from ..terminal import explanation_text
 from .charts import chart
 from .markup import Markup, joined, svg_image, tag
 from .prose import mathematics
