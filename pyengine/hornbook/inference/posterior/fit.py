@@ -29,6 +29,7 @@ _MOST_NUMBERS_KEPT = 20_000_000
 _MOST_WORK = 3e9  # as `Chains.work` counts it
 _FIRST_MOVES = {16: 118, 8: 150}  # by the number of chains
 _MOST_SERIES_GROUPS = 200
+_MOVES_REVIEWED = 50
 _SLOW = 0.04  # effective draws for each draw
 _LEAST_SIZE, _WORST_R_HAT = 400, 1.03  # of any coordinate
 _TOLERATED_DIVERGENCES = 0.002
@@ -133,6 +134,8 @@ class Fit:
         while len(self._points) < length:
             self._diverged.append(chains.move().diverged)
             self._points.append(chains.walkers.points)
+            if len(self._points) % _MOVES_REVIEWED == 0 and not chains.has_jumps:
+                chains.tread_softly(float(np.mean(self._diverged[-_MOVES_REVIEWED:])))
 
     def points(self, length: int) -> Array:
         """By coordinate, chain and move."""

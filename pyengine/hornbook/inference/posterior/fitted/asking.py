@@ -34,15 +34,20 @@ class _Fitted(Masks):
 
     def __init__(self, machine: InferenceMachine, names: Names, worlds: Completion) -> None:
         super().__init__(machine, Space(worlds.size), worlds.rng)
-        self.names, self.worlds = names, worlds
-        self.sources = [self]
-        self._columns: dict[int, tuple[Column, Worlds]] = {}
+        self.fitted_names = names
+        self.sources = [_Source(self.space, names, worlds)]
 
     def known_keys(self, rule: Term, key: Term) -> list[Term] | None:
-        return self.names.keys_like(rule, key)
+        return self.fitted_names.keys_like(rule, key)
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
         return 0  # no world is given up on
+
+
+class _Source:
+    def __init__(self, space: Space, names: Names, worlds: Completion) -> None:
+        self.space, self.names, self.worlds = space, names, worlds
+        self._columns: dict[int, tuple[Column, Worlds]] = {}
 
     def find(self, name: Name, worlds: Worlds) -> tuple[Found, Worlds]:
         found: Found = []
@@ -161,7 +166,6 @@ def _in_batch(sets: _Fitted, query: Term, template: Term, every_answer: bool) ->
         )
     finally:
         solver.close()
-        sets.sources = []
     layers = []
     for term, worlds in answers:
         for flat, part in _discrete_cases(variant_key(term), worlds, (str,)):

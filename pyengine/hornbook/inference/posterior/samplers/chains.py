@@ -18,7 +18,7 @@ from .moves import Leap, Walkers
 _WINDOWS = (8, 10, 12, 16, 20, 25, 30, 40, 50, 60)  # of the warm-up, in moves of 16 chains
 _SETTLED = 0.5  # the logarithm of a change of scale
 _MOST_STEPS = 128
-_MOST_RECENTRINGS = 4
+_MOST_RECENTRINGS = _MOST_SOFTENINGS = 4
 _NODES_A_GROUP = 1000
 
 
@@ -43,7 +43,7 @@ class Chains:
         self.step = min(1.0, 1.3 * target.size**-0.25)
         self.reach = 1.0  # the largest standard deviation that is left under the metric
         self.wanted_chance = 0.6 if self.has_jumps else 0.85
-        self.gradients = self._recentrings = 0
+        self.gradients = self._recentrings = self._softenings = 0
 
     def move(self, most_steps: int = _MOST_STEPS) -> Leap:
         self.tick()
@@ -81,6 +81,12 @@ class Chains:
         """Take longer paths if a draw has been worth little: a long tail shows only with time."""
         if self.archive is None and worth < 0.5:
             self.reach *= min(2.5, 1.25 / worth**0.5) if self.reach < 2 else 1.3
+
+    def tread_softly(self, diverged: float) -> None:
+        """Shorten the step, a few times at most, if chains have found a narrow place."""
+        if diverged > 0.005 and self._softenings < _MOST_SOFTENINGS:
+            self._softenings += 1
+            self.step *= 0.7
 
     def _adapt_step(self, chances: Array, gain: float) -> None:
         chance = float(chances.mean())

@@ -1,0 +1,1 @@
+"""The predicates that fit a model to evidence. The engine chooses the method and the count."""
