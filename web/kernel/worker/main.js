@@ -61,7 +61,12 @@ class Server {
       provide: (/** @type {string} */ module) => packages.provide(pyodide, module),
       hold_signals: (/** @type {number} */ change) => void (this.signals.holds += change),
     };
+    // What the imports make is never garbage, so the collector need not look at it, now or later.
+    const collector = pyodide.pyimport("gc");
+    collector.disable();
     this.#dispatcher = pyodide.pyimport("hornbook_web.dispatch").Dispatcher(host, entry);
+    collector.freeze();
+    collector.enable();
     this.#send("ready");
   }
 
