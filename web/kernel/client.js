@@ -32,6 +32,8 @@ const EVENT_TYPES = ["output", "progress", "done"];
 const OTHER_NOTEBOOK = "Another notebook was opened.";
 const STOP_IGNORED =
   "The cell did not respond to Stop, so the kernel was restarted. Run the Python cells again.";
+// Longer than the gap between two cells of Run all.
+const PAUSE_MS = 300;
 const STOP_PATIENCE_MS = 3000;
 
 export class KernelClient {
@@ -196,10 +198,14 @@ export class KernelClient {
     this.#advance();
   }
 
-  /** The first idle moment goes to the imports that a first query would otherwise wait for. */
+  /** The first pause goes to the imports that a query would otherwise wait for. */
   #warmUp() {
-    if (!this.#warm) this.#sandbox.call("warm_up").catch(() => {});
-    this.#warm = true;
+    const [sandbox, runs] = [this.#sandbox, this.#runs];
+    setTimeout(() => {
+      if (this.#warm || sandbox !== this.#sandbox || runs !== this.#runs) return;
+      this.#warm = true;
+      sandbox.call("warm_up").catch(() => {});
+    }, PAUSE_MS);
   }
 
   /**
