@@ -1,11 +1,11 @@
-/** What inference says beside an answer: intervals, doubts, explanations, and the buttons that ask for more. */
+/** What inference says beside an answer: intervals, doubts, and the buttons that ask for more. */
 
 import { button, h } from "../dom.js";
 import { rounded } from "../format.js";
-import { placeLink, renderMessage } from "./messages.js";
+import { renderMessage } from "./messages.js";
 import { hasView } from "./views.js";
 
-/** @import { Action, Answer, Choice, Estimate, Explanation, Item, Probability, Report } from "../kernel/protocol.js" */
+/** @import { Action, Answer, Estimate, Item, Probability, Report } from "../kernel/protocol.js" */
 /** @import { Context } from "./views.js" */
 
 /** More results than this, as from a loop, are folded away. */
@@ -64,8 +64,6 @@ export function renderReport(report, context) {
       return renderEstimate(report, context);
     case "probability":
       return withActions(h("div", { class: "facts" }, badge("Exact")), report, context);
-    case "explanation":
-      return renderExplanation(report, context);
     default:
       return renderMessage({ ...report, severity: "warning" }, context);
   }
@@ -168,49 +166,3 @@ function comparison({ value, interval }, text) {
 
 /** @param {[number, number]} interval */
 const range = (interval) => interval.map((end) => (end === null ? "?" : rounded(end))).join(" to ");
-
-/** @param {Explanation} explanation @param {Context} context */
-function renderExplanation({ explanations, sensitivities }, context) {
-  const largest = Math.max(...sensitivities.map(({ derivative }) => Math.abs(derivative)));
-  /** @param {Choice} choice */
-  const clause = ({ text, probability, place }) => {
-    const chance =
-      typeof probability === "number" &&
-      h("span", { class: "quiet" }, ` (${rounded(probability)})`);
-    const words = h("span", {}, h("code", {}, String(text)), chance);
-    return h("div", { class: "choice" }, words, " ", placeLink(place, context), "\n");
-  };
-  const likeliest = explanations.map(({ probability, choices }) =>
-    ranked(
-      rounded(probability),
-      probability / explanations[0].probability,
-      choices.length ? choices.map(clause) : ["No random choice is needed."],
-    ),
-  );
-  const moving = sensitivities.map((choice) =>
-    ranked(
-      `${choice.derivative > 0 ? "+" : ""}${rounded(choice.derivative)}`,
-      choice.derivative / largest,
-      [clause(choice)],
-    ),
-  );
-  return h(
-    "div",
-    { class: "explanation" },
-    h("div", { class: "caption" }, "The likeliest explanations, each with its probability\n"),
-    likeliest.length
-      ? h("ol", {}, likeliest)
-      : h("div", { class: "quiet" }, "None: the query holds in no world.\n"),
-    moving.length > 0 && [
-      h("div", { class: "caption" }, "How much the answer moves with each clause's probability\n"),
-      h("ol", {}, moving),
-    ],
-  );
-}
-
-/** @param {string} number @param {number} share From -1 to 1. @param {(Node | string)[]} content */
-function ranked(number, share, content) {
-  const bar = h("span", { class: share < 0 ? "meter negative" : "meter" });
-  bar.style.setProperty("--share", `${Math.abs(share || 0) * 100}%`);
-  return h("li", {}, h("span", { class: "figure" }, number, " ", bar), h("div", {}, content));
-}

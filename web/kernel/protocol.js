@@ -192,7 +192,10 @@
 
 // ---- Reports: what inference passes to `machine.report`. Numbers that are not finite become null. ----
 
-/** @typedef {Estimate | Probability | Explanation | Warning} Report */
+/**
+ * Further reports and items are described by their views, in `web/views/`.
+ * @typedef {Estimate | Probability | Warning} Report
+ */
 
 /**
  * @typedef {object} Progress
@@ -243,22 +246,10 @@
 
 /**
  * A button. Send a RunRequest for the same cell with this `goal`, and show its items by the
- * button. `why` gives an answer with an Explanation among its reports. `exact` gives an answer
- * that binds `Exact`, to show beside the estimate.
+ * button. `why` gives an answer with an explanation among its reports, and `draw` one with a
+ * network. `exact` gives an answer that binds `Exact`, to show beside the estimate.
  * @typedef {{kind: "why" | "exact" | "draw", label: string, goal: string}} Action
  */
-
-/**
- * @typedef {object} Explanation
- * @property {"explanation"} type
- * @property {string} query
- * @property {string | null} [evidence]
- * @property {number} value The query's probability.
- * @property {{probability: number, choices: Choice[]}[]} explanations The likeliest first.
- * @property {(Choice & {derivative: number})[]} sensitivities The clauses that move the answer most first.
- */
-
-/** @typedef {{text: string, probability: number | null, place: Place | null}} Choice */
 
 /** @typedef {{type: "warning", message: string, place?: Place | null}} Warning */
 

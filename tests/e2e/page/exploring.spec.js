@@ -97,6 +97,29 @@ test("exact answers follow a dragged probability, which is then one edit", async
   await expect(live.editor("p1")).toContainText("rain:0.21.");
 });
 
+test("a network keeps the evidence that was tapped while a row of its table is dragged", async ({
+  live,
+}) => {
+  const variable = (name) => `variable ${name} { type discrete [ 2 ] { yes, no }; }`;
+  const tables = [
+    "probability ( rain ) { table 0.2, 0.8; }",
+    "probability ( wet | rain ) { (yes) 0.9, 0.1; (no) 0.3, 0.7; }",
+  ];
+  const lines = ["network lawn { }", variable("rain"), variable("wet"), ...tables];
+  await live.openFile("lawn.bif", lines.join("\n"));
+  await live.runAll();
+  const state = (name) => live.output("q1").getByRole("button", { name });
+  const { x, y } = await state("wet yes").boundingBox();
+  const lift = await dragBy(live.page, "touch", { x: x + 20, y: y + 10 }, 0);
+  await lift();
+  await expect(state("rain yes: 0.4286")).toBeVisible();
+  await live.button("Text, 5 lines").click();
+  const release = await dragBy(live.page, "mouse", await live.middleOf("p1", "0.2"), 90);
+  await expect(state("rain yes: 0.75")).toBeVisible();
+  await release();
+  await expect(live.editor("p1")).toContainText("table 0.5, 0.5;");
+});
+
 test("on a phone the header's buttons are large enough, and the page does not scroll sideways", async ({
   freshApp,
 }) => {
