@@ -23,7 +23,10 @@ for (const name of readdirSync(FOLDER).filter((name) => !name.endsWith(".json"))
     const code = cells.filter((cell) => !isProse(cell));
     assert.equal(code.length, expected.cells.length);
     code.forEach((cell, index) => {
-      const sent = { ...kernelCells(cells, cell)[index], chunk: firstAnswers(cell) };
+      const sent = {
+        ...kernelCells(cells, cell).find(({ name }) => name === cell.name),
+        chunk: firstAnswers(cell),
+      };
       const wanted = expected.cells[index];
       for (const key of new Set([...Object.keys(wanted), ...SETTINGS]))
         assert.equal(sent[key] ?? UNSET[key], wanted[key] ?? UNSET[key], `${key} of ${cell.name}`);

@@ -182,7 +182,6 @@ export class CellRun {
     const state = busy ? "running" : !ending || this.earlier ? "idle" : failed ? "error" : "done";
     this.#element.dataset.state = state;
     this.#element.toggleAttribute("data-waiting", Boolean(busy && !running));
-    this.#element.toggleAttribute("data-outdated", Boolean(running ? running.live : busy));
     this.#element.toggleAttribute("data-stale", this.stale);
     // A program is loaded afresh by each query, so only what it shows can be out of date.
     const shows = this.#cell.kind !== "program" || this.output.items.length > 0;
@@ -229,6 +228,7 @@ export class CellRun {
       onStart: () => {
         this.#waiting = null;
         this.#running = Object.assign(attempt, { started: performance.now() });
+        if (live) this.stale = provenance.isStale(this.#cell);
         if (options.skip) this.output.removeFooter();
         else record = provenance.begin(this.#cell);
         if (!options.skip && !live) this.#clearInPlace();

@@ -29,6 +29,7 @@ export function cellsSeenBy(cells, cell) {
 export function kernelCells(cells, subject) {
   return cells
     .filter((cell) => !isProse(cell))
+    .filter((cell) => cell.kind !== "query" || cell === subject || cell.text.trim())
     .map((cell) => {
       const { name, kind, attributes } = cell;
       if (kind === "program") {
