@@ -30,8 +30,13 @@ _STEPS_SEARCHED = 300_000
 class _Names(dict[Var, str]):
     """Numbers the variables that have no name, in the order in which they are first shown."""
 
+    numbered = 0
+
     def get(self, var: Var, _: object = None) -> str:
-        return self.setdefault(var, f"_{len(self) + 1}")
+        if var not in self:
+            self.numbered += 1
+            self[var] = f"_{self.numbered}"
+        return self[var]
 
     def __bool__(self) -> bool:
         return True
