@@ -6,7 +6,7 @@ from ..terms.walk import copy
 from .machine import Machine
 from .registry import builtin, control
 from .results import DEFERRED, FAIL, Native, Result, Signal, and_then, incomplete_table_error
-from .tabling import Table
+from .table import Table
 from .wellfounded import Delay
 
 

@@ -15,6 +15,7 @@ from ..terms.term import Compound, Term, Var, deref
 from ..terms.unify import mark, undo, unify
 from ..terms.walk import copy, variant_key
 from ..terms.walk import variables as variables_in
+from .attributes import attributes
 from .clauses import Predicate
 from .compiler.linker import Linker
 from .database import Database, Key
@@ -24,18 +25,16 @@ from .proof_state import ProofState
 from .results import (
     DEFERRED,
     FAIL,
-    Frames,
     Native,
     Result,
     Signal,
     and_then,
-    exhausted,
     incomplete_table_error,
     is_cut,
     resume,
-    solutions_of,
 )
-from .wellfounded import Body, Delay, Delays, undefined_part, well_founded
+from .table import Consumer, Table, answers_of, constrained_answer_error, decide
+from .wellfounded import Delay, Delays
 
 
 class Host(Protocol):
@@ -45,90 +44,12 @@ class Host(Protocol):
     def once(self, goal: Term) -> bool: ...
 
 
-class Table:
-    """An answer is the call's value; if the inputs hold variables, `("-", value, variables)`."""
-
-    __slots__ = (
-        *("answers", "complete", "conditions", "consumers", "depth", "ground", "known"),
-        *("moded", "predicate", "stack", "yes_or_no"),
-    )
-
-    def __init__(self, predicate: Predicate, stack: list["Table"]) -> None:
-        self.predicate = predicate
-        self.stack = stack
-        self.depth = len(stack)
-        self.answers: list[Term] = []  # None where a better moded answer took over
-        self.known: dict[Hashable, int] = {}  # each answer's position
-        # For each conditional answer by its position: the delays of each of its proofs.
-        self.conditions: dict[int, list[Body]] = {}
-        self.consumers: list[_Consumer] = []
-        self.moded: ModedAnswers | None = None
-        self.ground = True
-        self.complete = False
-        self.yes_or_no = False
-
-    def cycle(self) -> str:
-        tables = self.stack[self.depth :]
-        names = list(dict.fromkeys(f"{t.predicate.name}/{t.predicate.arity}" for t in tables))
-        return " -> ".join([*names, names[0]])
-
-
-class _Consumer:
-    """The rest of a clause of `owner`, waiting for the answers of `source`."""
-
-    __slots__ = ("delays", "frames", "owner", "queued", "seen", "source", "variables")
-
-    def __init__(self, source: Table, owner: Table, frames: Frames, variables: Term) -> None:
-        renamed: dict[Var, Term] = {}
-        self.source = source
-        self.owner = owner
-        self.frames = [(rest, copy(held, renamed)) for rest, held in frames]
-        self.variables = variables and copy(variables, renamed)
-        self.delays: Body = ()
-        self.seen = 0
-        self.queued = True
-
-
 class _Component:
     """The tables from one depth up, which may have to be completed together."""
 
     def __init__(self, depth: int) -> None:
         self.oldest_needed = depth
-        self.work: deque[_Consumer] = deque()
-
-
-def _answers_of(table: Table, delays: Delays) -> Result:
-    if not table.complete:
-        return [Signal(table), exhausted]
-    if table.conditions:
-
-        def give(position: int, _: Compound) -> Result:
-            if position in table.conditions:
-                delays.add(*table.conditions[position][0])
-            return copy(table.answers[position])
-
-        return and_then(solutions_of(range(len(table.answers))), Native(give), ("",))
-    if not table.ground:
-        return solutions_of(copy(answer) for answer in table.answers)
-    return table.answers[0] if len(table.answers) == 1 else solutions_of(table.answers)
-
-
-def _decide(tables: list[Table], negated: set[Table]) -> None:
-    """Drop the conditional answers that are false, and keep conditions only on the undefined."""
-    rules: dict[Hashable, list[Body]] = {}
-    for table in tables:
-        atoms = [(table, position) for position in range(len(table.answers))]
-        rules |= {atom: table.conditions.get(atom[1], [()]) for atom in atoms}
-        if table in negated:
-            rules[table] = [(Delay(atom),) for atom in atoms]
-    truth = well_founded(rules)
-    for table in tables:
-        answers, table.answers, table.conditions = table.answers, [], {}
-        for position, answer in enumerate(answers):
-            if (atom := (table, position)) not in truth:
-                table.conditions[len(table.answers)] = [undefined_part(rules[atom], truth)]
-            if truth.get(atom, True):
-                table.answers.append(answer)
+        self.work: deque[Consumer] = deque()
 
 
 def _bind_inputs(answer: Term, variables: Compound) -> Result:
@@ -195,7 +116,7 @@ class Tables:
         if not numbered and cycle is None and not carries_state:
             known = self._tables.get(predicate)
             if known and (table := known.get(key)):
-                return _answers_of(table, self.delays)
+                return answers_of(table, self.delays)
         variables = ("", *numbered) if numbered else None
         if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
             return result
@@ -204,7 +125,7 @@ class Tables:
             worker = self._with_state(worker)
         subgoal = Subgoal(predicate, modes, key, worker, inputs, variables)
         if cycle is None or cycle in self._solving:
-            result = _answers_of(self._table(subgoal), self.delays)
+            result = answers_of(self._table(subgoal), self.delays)
         else:
             if self._changes != self._machine.database.changes:
                 self._forget_guarded()
@@ -243,7 +164,7 @@ class Tables:
         cycle = subgoal.predicate.table_plan.cycle
         self._solving.add(cycle)
         try:
-            return _answers_of(self._table(subgoal), self.delays)
+            return answers_of(self._table(subgoal), self.delays)
         finally:
             self._solving.discard(cycle)
 
@@ -254,6 +175,8 @@ class Tables:
             tables = self._tables[predicate] = {}
         table = tables.get(key)
         if table is None:
+            if variables and attributes:  # later calls share the table, but not these constraints
+                _, inputs, variables = copy(("", inputs, variables))
             table = tables[key] = Table(predicate, self._stack)
             table.yes_or_no = not variables and "o" not in modes
             if predicate.table_modes:
@@ -304,7 +227,7 @@ class Tables:
         if component.oldest_needed == table.depth:
             finished = self._stack[table.depth :]
             if any(each.conditions for each in finished):
-                _decide(finished, self._negated)
+                decide(finished, self._negated)
             self._close(table.depth, abandoned=False)
         else:
             outer = self._components[-1]
@@ -327,7 +250,7 @@ class Tables:
             table.consumers.clear()
             table.known.clear()
 
-    def _feed(self, consumer: _Consumer) -> None:
+    def _feed(self, consumer: Consumer) -> None:
         source, owner = consumer.source, consumer.owner
         start = mark()
         while consumer.seen < len(source.answers) and not owner.complete:
@@ -362,7 +285,7 @@ class Tables:
         if is_cut(signal):
             raise incomplete_table_error(signal, owner.cycle())
         source = signal.subject
-        consumer = _Consumer(source, owner, signal.frames, variables)
+        consumer = Consumer(source, owner, signal.frames, variables)
         consumer.delays = self.delays.value
         source.consumers.append(consumer)
         component = self._components[-1]
@@ -394,6 +317,8 @@ class Tables:
             answer = copy(answer, renamed)
             if renamed:
                 table.ground = False
+                if attributes and any(var in attributes for var in renamed):
+                    raise constrained_answer_error(table.predicate)
         table.answers.append(answer)
         for consumer in table.consumers:
             if not consumer.queued:

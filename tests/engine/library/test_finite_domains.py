@@ -304,3 +304,18 @@ def test_constraints_hold_in_each_world(goal, chance):
     assert prolog.once(f"prob({goal}, P)")["P"] == pytest.approx(chance)
     error = (chance * (1 - chance) / 2000) ** 0.5
     assert prolog.once(f"mc_sample({goal}, 2000, P)")["P"] == pytest.approx(chance, abs=4 * error)
+
+
+def test_a_table_neither_keeps_a_callers_constraints_nor_loses_its_own():
+    text = (
+        ":- use_module(library(clpfd)).\n:- table u/1, t/1.\nu(f(1)). u(f(2)).\nt(X) :- X in 1..3."
+    )
+    prolog = Session(text)
+    assert prolog.answers("X #> 1, u(f(X)) ; u(f(X))") == ["2", "1", "2"]
+    with pytest.raises(PrologError, match="still has constraints"):
+        prolog.answers("t(X)")
+
+
+def test_the_variables_between_constraints_get_short_names():
+    answer = Prolog(":- use_module(library(clpfd)).").once("_A*Y + 1 #= Z")
+    assert sorted(answer.residuals) == ["_B*Y#=_C", "_C+1#=Z"]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import count
 from typing import TYPE_CHECKING
 
 from ...prolog.attributes import attributes
@@ -44,7 +45,7 @@ def answer_item(
     return {
         "type": "answer",
         "bindings": bindings,
-        "residuals": _residuals(machine, free, names),
+        "residuals": _residuals(machine, free, names, named),
         "reports": reports,
     }
 
@@ -63,7 +64,7 @@ def _long_list(machine: "NotebookMachine", name: str, items: list[Term]) -> Item
 def residuals(machine: "NotebookMachine", named: Mapping[str, Var]) -> list[str]:
     """The constraints that are still pending on an answer's variables."""
     free, names = _visible(named)[1:] if machine.linker.coroutining else ([], {})
-    return _residuals(machine, free, names)
+    return _residuals(machine, free, names, named)
 
 
 def _visible(named: Mapping[str, Var]) -> tuple[dict[str, Term], list[Var], dict[Var, str]]:
@@ -109,7 +110,9 @@ def _names(named: Mapping[str, Var], free: list[Var], once: set[Var]) -> dict[Va
     return names
 
 
-def _residuals(machine: "NotebookMachine", free: list[Var], names: dict[Var, str]) -> list[str]:
+def _residuals(
+    machine: "NotebookMachine", free: list[Var], names: dict[Var, str], named: Mapping[str, Var]
+) -> list[str]:
     undefined = ["undefined"] if machine.tables.delays.value else []
     if not free or not machine.linker.coroutining:
         return undefined
@@ -118,6 +121,9 @@ def _residuals(machine: "NotebookMachine", free: list[Var], names: dict[Var, str
     try:
         machine.once(("copy_term", make_list(free), copies, goals))
         renamed = dict(zip(list_items(copies), (names[var] for var in free), strict=True))
+        taken = {*names.values(), *named}
+        unused = (name for n in count() if (name := f"_{variable_name(n)}") not in taken)
+        renamed |= {var: next(unused) for var in variables(goals) if var not in renamed}
         draw_residuals(machine, list_items(goals), renamed)
         return [
             _text(machine, goal, renamed, priority=999) for goal in list_items(goals)

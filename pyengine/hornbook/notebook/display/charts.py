@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise, zip_longest
 from typing import Any
 
@@ -146,7 +147,8 @@ def _evaluated(value: Term) -> Term:
     from ...terms.errors import PrologError
 
     try:
-        return evaluate(value) if type(value) is tuple else value
+        value = evaluate(value) if type(value) is tuple else value
+        return evaluate(("float", value)) if type(value) is Fraction else value
     except PrologError:
         return None
 

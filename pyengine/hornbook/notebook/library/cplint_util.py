@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from ...prolog.registry import builtin, wrong_type
@@ -19,6 +20,8 @@ def _dict(tag: Term = None, /, **entries: Term) -> Term:
 
 def _number(term: Term) -> Any:
     term = deref(term)
+    if type(term) is Fraction:
+        return float(term)
     if type(term) not in (int, float):
         raise wrong_type("number", term)
     if type(term) is int and term.bit_length() > 1000:

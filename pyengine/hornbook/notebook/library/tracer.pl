@@ -5,7 +5,8 @@
 %   Show each step of the goals that follow it in its query or clause, as in `trace, Goal`. The
 %   page steps through them; a terminal prints the ports Call, Exit, Redo, Fail and Exception.
 trace :-
-    print_message(warning, format("Write trace before the goal to follow, as in: trace, Goal.", [])).
+    Advice = "Write trace before the goal to follow, as in: trace, Goal. It cannot follow ~w.",
+    print_message(warning, format(Advice, ['the goal of prob/2 or of a sampler'])).
 
 %!  gtrace is det, prints
 %   The same as trace/0.
