@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from ..prolog.bodies import map_goals
 from ..prolog.functions import FUNCTIONS
 from ..terms.errors import PrologError, explained
-from ..terms.term import Term, Var, deref, extended, indicator, is_compound, new_var, operands
+from ..terms.term import (
+    NUMBER_TYPES,
+    Term,
+    Var,
+    deref,
+    extended,
+    indicator,
+    is_compound,
+    new_var,
+    operands,
+)
 from ..terms.writer import format_term
 from .distributions import is_distribution
 from .rules import VIOLATED, Kind
@@ -177,7 +187,7 @@ def _is_negation(head: Term) -> bool:
 def _is_arithmetic(term: Term) -> bool:
     if type(term) is tuple:
         return indicator(term) in FUNCTIONS and all(_is_operand(deref(x)) for x in term[1:])
-    return type(term) in (int, float, Var)
+    return type(term) in NUMBER_TYPES or type(term) is Var
 
 
 def _is_operand(term: Term) -> bool:

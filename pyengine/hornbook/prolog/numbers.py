@@ -115,7 +115,7 @@ def positive(x: Number) -> int:
     return int(x)
 
 
-def _prefers_rationals() -> bool:
+def prefers_rationals() -> bool:
     return drawing.flags().get("prefer_rationals") == "true"
 
 
@@ -129,7 +129,7 @@ def quotient_of_reals(x: Any, y: Any) -> Any:
     if type(x) is int and type(y) is int:
         if not x % y:
             return x // y
-        if _prefers_rationals():
+        if prefers_rationals():
             return exact(Fraction(x, y))
     return _divided(x, y)
 
@@ -189,7 +189,7 @@ def power(x: Any, y: Any) -> Any:
     if type(x) is int and type(y) is int and abs(x) <= 1:
         return x ** (y and 2 - y % 2)
     if type(x) is not float and type(y) is int:
-        if y >= 0 or type(x) is Fraction or _prefers_rationals():
+        if y >= 0 or type(x) is Fraction or prefers_rationals():
             _require_room(min(abs(y), 1 << 60) * math.log2(max(abs(x.numerator), x.denominator)))
             return x**y if type(x) is int and y >= 0 else exact(Fraction(x) ** y)
     elif type(x) is not float and type(y) is Fraction and (root := _exact_root(x, y.denominator)):

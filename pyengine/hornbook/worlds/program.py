@@ -278,6 +278,8 @@ class _Body:
             case ("\\+" | "not" | "tnot", 1):
                 nature = self.program.nature_of_goal(goal[1], self.module)
                 return Not(template(goal[1]), self.chain(goal[1], RETURN), nature, following)
+            case ("$trace", 2):
+                return self.chain(("call", goal[1]), following)
             case ("once", 1):
                 return self.chain(("->", goal[1], "true"), following)
             case ("ignore", 1):

@@ -137,3 +137,7 @@ def test_boards_and_trees_are_drawn_on_request():
 def test_a_boolean_constraint_is_drawn_as_its_diagram():
     reply = ask("sat(P+Q)", ":- use_module(library(clpb)).\n:- use_rendering(bdd).")
     assert re.findall(r'label="(\w)"', reply.of("graphviz")[0]["source"]) == ["Q", "P"]
+
+
+def test_a_trace_left_in_a_model_does_not_stop_inference():
+    assert ask("prob(q, P)", "h:0.25.\nq :- trace, h.").answers == [{"P": "0.25"}]

@@ -12,6 +12,7 @@ import numpy as np
 
 from ...prolog.arithmetic import evaluate
 from ...prolog.functions import FUNCTIONS
+from ...prolog.numbers import prefers_rationals
 from ...terms.errors import PrologError
 from ...terms.term import Term, Var, deref
 from ..sets import COMPARISONS, LARGEST_VARYING, Split, Worlds
@@ -112,7 +113,7 @@ def _apply(space: Space, key: tuple[str, int], operands: list[Term], members: Me
         elif kind is _Quotient:
             arrays.append(operand.at(members))
             quotient = operand
-        elif kind is float or abs(operand) <= LARGEST_VARYING:
+        elif kind is float or (kind is int and abs(operand) <= LARGEST_VARYING):
             arrays.append(operand)
             floats += kind is float
         else:
@@ -149,7 +150,7 @@ def _of_integers(
 ) -> Column | None:
     divides = key == ("/", 2)
     function, bound_of = FUNCTIONS[key].array, max if divides else FUNCTIONS[key].bound
-    if function is None or bound_of is None:
+    if function is None or bound_of is None or (divides and prefers_rationals()):
         return None
     for afresh in (False, True):
         bound = bound_of(*[_bound(x, a, afresh) for x, a in zip(operands, arrays, strict=True)])
