@@ -8,7 +8,7 @@ import numpy as np
 from ..estimates.summaries import Summary
 from ..machine import InferenceMachine
 from ..parallel.chunks import Chunk, Plan
-from ..populations.population import LARGEST_BATCH, SMALLEST_BATCH, Source, never_met_error
+from ..populations.population import SMALLEST_BATCH, Source, never_met_error
 from ..question import Keep, Question, Take
 from .planning import Planner
 
@@ -26,9 +26,7 @@ class Independent:
         self.propose(planner)
         planner.batch_only_if(lambda: self.is_large(question, planner.plan))
         if question.count >= _FEWEST_SAMPLES_FOR_A_TRIAL:
-            planner.batch_only_if(
-                lambda: not planner.batches.scatter(question, planner.plan.steering)
-            )
+            planner.batch_only_if(lambda: _finds_a_width(planner, question))
         is_mean = question.keep is Keep.MEAN and question.take is not Take.TRUTH
         return replace(planner.finished(), keeps_census=is_mean)
 
@@ -55,7 +53,7 @@ class Independent:
             return checks * plan.check_every
         if not plan.batched:
             return min(max(count // 64, 128), 4096)
-        size = max(int(0.97 * LARGEST_BATCH * plan.share_met), 50)
+        size = max(int(0.97 * plan.width * plan.share_met), 50)
         return -(-count // -(-count // size))
 
     def sample(
@@ -65,9 +63,8 @@ class Independent:
         steering = plan.steering
         while (needed := chunk.count - summary.samples) > 0:
             if plan.batched:
-                size = _batch_size(
-                    needed, summary, plan.share_met if question.has_evidence else None
-                )
+                share = plan.share_met if question.has_evidence else None
+                size = min(_batch_size(needed, summary, share), plan.width)
             else:
                 # The first chunk starts with short runs, so a slow model soon shows an estimate.
                 size = min(
@@ -98,8 +95,15 @@ class Rejecting(Independent):
         return super().chunk_size(question, plan, first)
 
 
+def _finds_a_width(planner: Planner, question: Question) -> bool:
+    width = planner.batches.width(question, planner.plan.steering)
+    if width:
+        planner.plan = replace(planner.plan, width=width)
+    return width > 0
+
+
 def _batch_size(needed: int, summary: Summary, expected_share: float | None) -> int:
     if expected_share is None:
-        return min(needed, LARGEST_BATCH)
+        return needed
     share = (summary.samples + 10 * expected_share) / (summary.tries + 10)
-    return int(min((needed + 3 * needed**0.5) / share + 32, LARGEST_BATCH))
+    return int((needed + 3 * needed**0.5) / share + 32)

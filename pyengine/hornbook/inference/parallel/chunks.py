@@ -18,7 +18,7 @@ from ...worlds.steering.laws import Steering
 from ..estimates.summaries import Summary
 from ..populations.batched import BatchedWorlds
 from ..populations.one_by_one import SingleWorlds
-from ..populations.population import Source
+from ..populations.population import LARGEST_BATCH, Source
 from ..proposals.proposal import Proposal
 from ..question import Question
 
@@ -39,6 +39,7 @@ class Plan:
     keeps_census: bool = False
     observing: Proposal | None = None  # if its worlds can be tempered, the proposal for that
     may_batch: bool = False  # the program and the settings allow it, whether or not it pays
+    width: int = LARGEST_BATCH  # of a batch of independent worlds, at most
     is_tempered: bool = False
     note: str = ""  # why, if it is not what the method would usually do
 

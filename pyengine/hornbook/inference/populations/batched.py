@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _SHARE_THAT_SCATTERS = 0.4
-_TRIAL_SIZE = 256
+_TRIAL_SIZE, _WIDER_TRIAL_SIZE = 256, 2048
+_WIDEST, _WORLD_STEPS_OF_A_BATCH = 1 << 17, 20_000_000
 # A step of the solver costs about as much as this many steps of a single world.
 _COST_OF_A_STEP = 12
 _WORK_OF_A_RUN, _WORK_OF_A_STEP, _WORK_FOR_EACH_WORLD, _WORK_OF_A_CELL = 300, 8, 0.001, 0.033
@@ -37,7 +38,7 @@ class BatchedWorlds:
         self.handed_over = 0
         self.census: Census | None = None
         self.work = 0.0
-        self.largest = LARGEST_BATCH  # less, once a batch has drawn too much to hold
+        self.largest = _WIDEST  # less, once a batch has drawn too much to hold
 
     def population(self, size: int, hand_over: bool = False) -> BatchedPopulation:
         batch = Batch(self.machine, size, self.generator, hand_over)
@@ -94,19 +95,31 @@ class BatchedWorlds:
         self.work += singles.work
         return Samples.of(answers), np.array(rows, np.intp)
 
-    def _trial(self, question: Question, steering: Steering | None) -> Batch:
-        worlds = self.population(_TRIAL_SIZE, hand_over=True)
+    def _trial(self, question: Question, steering: Steering | None, size: int) -> Batch:
+        worlds = self.population(size, hand_over=True)
         worlds.observe(question.evidence, steering)
         worlds.ask(question)
         return worlds.batch
 
-    def scatter(self, question: Question, steering: Steering | None) -> bool:
-        """Whether, in a trial, most worlds part ways and have to be finished one by one."""
-        return len(self._trial(question, steering).handed) > _TRIAL_SIZE * _SHARE_THAT_SCATTERS
+    def width(self, question: Question, steering: Steering | None) -> int:
+        """How many worlds a batch should hold; 0 if, in a trial, most have to go on one by one.
+
+        A short model gains from wide batches, which share the cost of each step among more. A
+        long one would only fill the memory.
+        """
+        sizes = [_TRIAL_SIZE]
+        if question.count >= 16 * _WIDER_TRIAL_SIZE:  # many ways may still be few beside so many
+            sizes.append(_WIDER_TRIAL_SIZE)
+        for size in sizes:
+            batch = self._trial(question, steering, size)
+            if len(batch.handed) <= size * _SHARE_THAT_SCATTERS:
+                width = _WORLD_STEPS_OF_A_BATCH * size // max(batch.world_steps, 1)
+                return min(max(width, LARGEST_BATCH), _WIDEST)
+        return 0
 
     def stay_together(self, question: Question, steering: Steering | None, width: int) -> bool:
         """Whether, in a trial, worlds share enough of their steps for so many to pay."""
-        batch = self._trial(question, steering)
+        batch = self._trial(question, steering, _TRIAL_SIZE)
         sharing = (
             batch.world_steps
             / max(batch.steps, 1)

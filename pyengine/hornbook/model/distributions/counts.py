@@ -3,6 +3,8 @@
 from math import inf
 from typing import Any
 
+import numpy as np
+
 from .declaration import (
     COUNT,
     LARGEST_COUNT,
@@ -21,6 +23,8 @@ from .functions import Numbers
 # A probability this little above 1 is a rounding error, and counts as 1.
 ROUNDING = 1e-9
 BELOW, ABOVE = "below", "above"
+
+_FEW_TRIALS, _MANY_DRAWS = 4, 200
 
 _RATE = Domain("from 0 to 10^18", lambda rate: (rate >= 0) & (rate <= LARGEST_COUNT), 0)
 _CHANCE = Domain("from 10^-16 to 1", lambda p: (p >= 1e-16) & (p <= 1), 0, 1)
@@ -42,6 +46,18 @@ def _widened_binomial(power: float, n: Numbers, p: Numbers) -> tuple[Any, ...]:
     hits, misses = _raised(n * p, power), _raised(n * (1 - p), power)
     weight = (n + 1) * power / (1 - power) / (hits + misses)
     return BETA_BINOMIAL, n, weight * hits, weight * misses
+
+
+def _binomial(rng: Any, size: int | None, n: Numbers, p: Numbers) -> Numbers:
+    """NumPy sets its method up anew whenever a parameter changes, so few trials are just made."""
+    n = whole(n)
+    if size is None or size < _MANY_DRAWS or (most := int(np.max(n))) > _FEW_TRIALS:
+        return rng.binomial(n, p, size)
+    hits = np.zeros(size, np.int8)
+    for trial in range(most):
+        is_hit = rng.random(size) < p
+        hits += is_hit if type(n) is int else is_hit & (n > trial)
+    return hits.astype(np.int64)
 
 
 def _up_to(trials: Numbers, *_: Numbers) -> range | None:
@@ -71,7 +87,7 @@ declare(
         "binomial",
         (Parameter("number of trials", COUNT), Parameter("probability", _ANY_NUMBER)),
         Support.INTEGER,
-        draw=lambda rng, size, n, p: rng.binomial(whole(n), p, size),
+        draw=_binomial,
         log_density=lambda f, k, n, p: (
             f.log_choose(n, k) + f.times_log(k, p) + f.times_log1p(n - k, -p)
         ),
