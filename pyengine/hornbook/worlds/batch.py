@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
 from ..model.analysis import analysis_of
 from ..model.distributions import Support
 from ..terms.term import Term, make_list
+from ..terms.unify import mark, undo
+from ..terms.walk import from_variant_key
 from .masks.choices import Choices, Name
 from .masks.column import Column
 from .masks.guide import Guide
@@ -19,6 +21,7 @@ from .masks.priors import NO_VALUE
 from .masks.rows import distinct
 from .masks.sets import Masks
 from .masks.space import Array, Space
+from .naming import LONGEST, Namer, digest
 from .sets import Outcomes, Position, Unbatchable, Worlds
 from .solver import Solver
 from .steering.census import Census
@@ -184,8 +187,17 @@ class Batch:
             for row, values in choices.export(worlds, self._as_term).items():
                 drawn[row] = drawn[row] | values if row in drawn else values
         for row, values in drawn.items():
+            if max(map(len, values), default=0) > LONGEST:
+                values = {self._renamed(name): value for name, value in values.items()}
             weight, order = self.log_weights[row].item(), self.orders[row].item()
             self.handed.append(Handed(row, values, weight, order))
+
+    def _renamed(self, name: Name) -> Name:
+        """As a single world has it."""
+        start = mark()
+        name = Namer(digest).name(self.machine, cast(int, name[0]), from_variant_key(name[1:]))
+        undo(start)
+        return name
 
     def _as_term(self, rule: Any, values: list[Any]) -> list[Term]:
         """Stored values of a rule, as a single world holds them."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..model.machine import ModelMachine
+from .naming import Namer, digest
 from .single.world import World
 
 
@@ -10,5 +11,6 @@ class WorldsMachine(ModelMachine):
     def __init__(self) -> None:
         super().__init__()
         self.world = World()
+        self.namer = Namer(digest)  # for single worlds
         self.programs: dict[object, Any] = {}  # the solver's prepared clauses, by strategy
         self.kept_grounding: Any = None  # exact inference's latest, for the next query

@@ -39,6 +39,7 @@ class Collector(Point):
         observed: int,
         ends: bool,
     ) -> None:
+        self.ground = solver.sets.ground_terms(goal)
         self.state_output = solver.state_output(nature)
         super().__init__(solver, solver.sets.scope(worlds))
         self.is_wider = self.worlds != worlds
@@ -70,7 +71,7 @@ class Collector(Point):
                 return None
             return self.following, frame, worlds
         if self.variables is None:
-            unbound = variables_at(self.mark, self.goal, sets.keys.by_identity)
+            unbound = variables_at(self.mark, self.goal, self.ground)
             self.variables = ("answer", *unbound, *self.state_output)
         self.layers = self.layers or solver.layers(self.observed)
         left_unbound = self.layers.add(solver.with_state(self.variables, self.nature), worlds)

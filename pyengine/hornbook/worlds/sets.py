@@ -6,7 +6,7 @@ A set of worlds is an `int` in every kind: the bits of a mask, or the number of 
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -117,6 +117,10 @@ class Sets(ABC):
     @cached_property
     def keys(self) -> Keys:
         return Keys()
+
+    def ground_terms(self, goal: Term) -> Container[int]:
+        """The identities of some compounds that are ground by now, as a goal is about to run."""
+        return self.keys.by_identity
 
     def key_of(self, term: Term, numbered: dict[Var, int], levels: int = 1) -> Flat:
         """A key that is equal for terms that differ only in their variables' names."""

@@ -10,13 +10,15 @@ from typing import TypeAlias
 import numpy as np
 
 from ...terms.term import Term
+from ..naming import LONGEST
+from ..naming import Name as Name
 from ..sets import LARGEST_VARYING, Worlds
 from .coins import column_of_heads
 from .column import Column
+from .folds import Fold, length_unfolded, outline, unfolded
 from .space import Array, Members, Space
 from .variables import Found, Layer, Variable, Variables, key_array
 
-Name: TypeAlias = tuple[Hashable, ...]  # as `model.rules.variable_key` gives it
 Store: TypeAlias = Variable | Variables
 
 
@@ -65,9 +67,14 @@ class Choices:
         self._constant_names: dict[Name, Store] = {}
         self._has_others = False  # whether it may hold a name that is not among those
         self._unfiled: dict[Name, list[Worlds]] = {}
+        # Long names, by shape, for as long as no two of them have the same one.
+        self._folded: dict[Hashable, tuple[Name, Variable]] | None = {}
+        self._folded_lengths: set[int] = set()
 
     def lacks(self, name: Name) -> bool:
         """Whether it is sure that no world has a variable of this constant name."""
+        if len(name) > LONGEST:
+            return False
         return not (self._has_others or name in self._constant_names or name in self._unfiled)
 
     def keep_for_later(self, name: Name, heads: list[Worlds]) -> None:
@@ -81,6 +88,14 @@ class Choices:
             store.find(parts, self.space.everything)
             store.add(parts, column_of_heads(self.space, heads), self.space.everything)
 
+    def _unfold(self) -> None:
+        folded, self._folded = self._folded or {}, None
+        for name, variable in folded.values():
+            store, parts = self.locate(unfolded(name))
+            for column, worlds in variable.pieces:
+                store.find(parts, worlds)
+                store.add(parts, column, worlds)
+
     def locate(self, name: Name) -> tuple[Store, list[Term]]:
         """Where a variable is kept, and the parts of its name that tell it apart there."""
         store = self._constant_names.get(name)
@@ -88,6 +103,18 @@ class Choices:
             return store, []
         if self._unfiled:
             self._file()
+        if Fold in map(type, name):
+            if self._folded is not None:
+                first, variable = self._folded.setdefault(
+                    (name[0], outline(name)), (name, Variable(self.space))
+                )
+                if first == name:
+                    self._folded_lengths.add(length_unfolded(name))
+                    return variable, []
+            self._unfold()
+            return self.locate(unfolded(name))
+        if self._folded and len(name) in self._folded_lengths:
+            self._unfold()
         shape, parts, varying = _take_apart(name)
         self._has_others |= bool(varying)
         family = self._families.get(shape)
@@ -107,13 +134,15 @@ class Choices:
 
     def find(self, name: Name, worlds: Worlds) -> tuple[Found, Worlds]:
         """The values that some of these worlds have, and the worlds that have none."""
-        if not self._families and not self._unfiled:
+        if not self._families and not self._unfiled and not self._folded:
             return [], worlds
         store, parts = self.locate(name)
         return store.find(parts, worlds)
 
     def _stores(self) -> Iterator[tuple[Name, _Family, tuple[Term, ...], Store]]:
         self._file()
+        if self._folded:
+            self._unfold()
         for shape, family in self._families.items():
             for constants, store in family.stores.items():
                 yield shape, family, constants, store
@@ -126,7 +155,7 @@ class Choices:
     def select(self, space: Space, sources: Array) -> "Choices":
         """The choices of a new batch, whose world `i` is a copy of world `sources[i]`."""
         selected = Choices(space)
-        selected._has_others = True
+        selected._has_others, selected._folded = True, None
         for shape, family, constants, store in self._stores():
             for layer in store.layers():
                 positions = np.full(self.space.size, -1)

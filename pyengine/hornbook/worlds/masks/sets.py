@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import reduce
 from math import fsum
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
@@ -13,10 +13,11 @@ import numpy as np
 
 from ...model.distributions import Distribution, Support, batch, read
 from ...model.distributions.counts import ABOVE, BELOW
-from ...model.rules import remainder, variable_key
+from ...model.rules import remainder
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
+from ..naming import KnownBefore, Namer
 from ..search import Step
 from ..sets import LARGEST_VARYING, Outcomes, Unbatchable, Worlds
 from ..steering.census import Census
@@ -27,6 +28,7 @@ from .algebra import MaskAlgebra
 from .choices import Choices, Name
 from .coins import MOST_OUTCOMES, column_of_heads, tossed
 from .column import Column
+from .folds import Folds, unfolded
 from .guide import Guide
 from .space import Array, Members, Space
 from .spreading import Spreading
@@ -60,6 +62,7 @@ class Masks(MaskAlgebra):
         super().__init__(machine, space)
         self.generator = generator
         self.rules = machine.model.rules
+        self._namer = Namer(Folds().fold)
         self.strays: Counter[tuple[int, str]] = Counter()
         self.distributions: dict[int, Distribution] = {}  # by rule, as last drawn
         self.whole_observations: set[tuple[int, int]] = set()  # integers, stored as floats
@@ -67,6 +70,11 @@ class Masks(MaskAlgebra):
         self.sources: list[Source] = []  # where they are looked for
         self.guide: Guide | None = None
         self.census: Census | None = None
+
+    def ground_terms(self, goal: Term) -> Container[int]:
+        if self._namer.has_folded:
+            self._namer.prepare(goal)
+        return KnownBefore(self._namer) if self._namer.known else ()
 
     def is_observed(self, term: Term) -> bool:
         if self.guide is None or not self.machine.linker.coroutining:
@@ -297,12 +305,14 @@ class Masks(MaskAlgebra):
     ) -> Found:
         """A variable's values: those that worlds have, and new ones."""
         space = self.space
-        name = variable_key(self.machine, rule, key)
+        name = self._namer.name(self.machine, rule, key)
         store, parts = self.home.locate(name)
         found, worlds = store.find(parts, worlds)
         for source in self.sources:
             if worlds and source is not self.home:
-                pieces, worlds = source.find(name, worlds)
+                pieces, worlds = source.find(
+                    name if type(source) is Choices else unfolded(name), worlds
+                )
                 found += pieces
         if not worlds:
             return found

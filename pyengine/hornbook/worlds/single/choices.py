@@ -6,25 +6,29 @@ from ...terms.unify import unify
 from ..machine import WorldsMachine
 from ..sets import Position
 from .drawing import UNDRAWN, new_head, new_value, term_at
-from .names import name_of
 
 
 @builtin("'$choose'(+Rule, +Key, +Probabilities, +Index) is semidet, chooses")
 def choose(machine: WorldsMachine, rule: int, key: Term, probabilities: Term, index: int) -> bool:
     """True if the current world selects this head of this rule."""
     world = machine.world
-    name = (rule, key) if type(key) is str else name_of(machine, rule, key)
+    name = (rule, key) if type(key) is str else machine.namer.name(machine, rule, key)
     chosen = world.values.get(name)
     if chosen is None:
-        chosen = world.values[name] = new_head(machine, world, name, key, probabilities, index)
-    return bool(chosen == index)
+        shares = machine.model.rules[rule].probabilities
+        if world.is_plain and shares and len(shares) == 1:
+            chosen = 0 if machine.randomness.generator.random() < shares[0] else 1
+        else:
+            chosen = new_head(machine, world, name, key, probabilities, index)
+        world.values[name] = chosen
+    return chosen == index  # type: ignore[no-any-return]
 
 
 @builtin("'$draw'(+Rule, +Key, +Distribution, ?Value) is semidet, chooses")
 def draw(machine: WorldsMachine, rule: int, key: Term, distribution: Term, value: Term) -> bool:
     """Unify Value with what this rule draws in the current world."""
     world = machine.world
-    name = name_of(machine, rule, key)
+    name = machine.namer.name(machine, rule, key)
     drawn = world.values.get(name, UNDRAWN)
     if drawn is UNDRAWN:
         drawn = world.values[name] = new_value(machine, world, name, key, distribution, value)

@@ -11,9 +11,9 @@ from ...model.rules import remainder
 from ...prolog.arithmetic import evaluate
 from ...terms.errors import PrologError
 from ...terms.term import CONS, Term, Var, deref, is_compound, list_items
-from ...terms.walk import copy
+from ...terms.walk import copy, variant_key
+from ..naming import Name
 from ..sets import Position
-from .names import Name, parts_of
 from .world import Meaning, World
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def _read(world: World, rule: int, term: Term) -> Meaning:
     if term is last and meaning:
         return meaning
     listed = deref(term[1]) if type(term) is tuple and len(term) == 2 else None
-    if is_compound(listed, CONS, 2) and (parts := parts_of(listed)):
+    if is_compound(listed, CONS, 2) and (parts := _items(listed)):
         # A clause may build its list of outcomes anew for each draw.
         last_parts, meaning = world.listed.get(rule, (None, None))
         if meaning is None or (parts, term[0]) != last_parts:
@@ -101,6 +101,22 @@ def _read(world: World, rule: int, term: Term) -> Meaning:
     meaning = _checked(term)
     world.constants[rule] = term, meaning if term is last and copy(term) is term else None
     return meaning
+
+
+def _items(listed: Term) -> object:
+    """What tells a ground list from every other; None if it is not ground."""
+    items = []
+    while type(listed) is tuple and listed[0] == CONS:
+        _, item, rest = listed
+        if type(item) is not int and type(item) is not str:
+            break
+        items.append(item)
+        listed = rest
+    if type(listed) is str:
+        return (*items, listed)
+    unbound: dict[Var, int] = {}
+    key = variant_key(listed, unbound)
+    return None if unbound else (items, key)
 
 
 def _checked(term: Term) -> Meaning:

@@ -1,0 +1,54 @@
+"""A variable has one name, however long its key and whichever way its world is run."""
+
+import pytest
+from batches import answers_by_world, batch_of, term
+
+from enumeration import plain
+from hornbook.model.rules import variable_key
+from hornbook.terms.term import String, make_list, new_var
+from hornbook.terms.unify import bind, mark, undo
+from hornbook.terms.walk import copy
+from hornbook.worlds.naming import LONGEST, Namer, digest
+from models import Loaded
+
+HISTORY = """step(_,S):uniform(S,[a,b]).
+run(0,Past,Past).
+run(N,Past,All) :- N > 0, step(Past,S), M is N - 1, run(M,[S|Past],All).
+"""
+
+
+@pytest.mark.parametrize("length", [1, 15, 200])
+def test_a_remembered_key_is_named_anew_when_a_variable_in_it_changes(length):
+    machine, var = Loaded("").machine, new_var()
+    history = make_list([1.0, String("a")] * length + [("step", var)])
+    names = set()
+    for value in (1, 1.0, ("f", "x"), 1):
+        start = mark()
+        bind(var, value)
+        for key in (make_list([history]), make_list([("next", history), var, history])):
+            names.add(name := machine.namer.name(machine, 3, key))
+            assert name == Namer(digest).name(machine, 3, copy(key))
+            assert name == variable_key(machine, 3, key) or length * 4 > LONGEST
+            assert len(name) < 3 * LONGEST
+        undo(start)
+    assert len(names) == 6
+    assert not machine.namer.known
+
+
+def test_a_long_history_names_the_same_variable_when_it_is_built_again():
+    batch = batch_of(HISTORY, 50)
+    answers = answers_by_world(batch, "run(120,[],A), run(120,[],B), X = A-B")
+    assert all(first == second for ((_, first, second),) in answers)
+    assert len(set(answers)) == 50
+
+
+def test_a_world_that_leaves_its_batch_keeps_the_variables_with_long_names():
+    batch = batch_of(HISTORY, 4)
+    batch.observe(term("run(70,[],_)"))
+    expected = answers_by_world(batch, "run(70,[],X)")
+    batch._hand_over(0b1111)
+    for row, values, *_ in batch.handed:
+        batch.machine.world.values = values
+        goal = term("run(70,[],X)")
+        assert batch.machine.once(goal)
+        assert (plain(copy(goal[3])),) == expected[row]
