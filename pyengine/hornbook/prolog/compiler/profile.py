@@ -56,10 +56,14 @@ class Probe:
             term, self.indirect = term.ref, True
         kind = type(term)
         self.kinds[kind] = self.kinds.get(kind, 0) + 1
-        self.arity = len(term) - 1 if kind is tuple else self.arity
-        if (kind is tuple or kind is str) and len(self.names) < _MOST_NAMES:
-            name = term[0] if kind is tuple else term
-            self.names[name] = self.names.get(name, 0) + 1
+        if kind is tuple:
+            name, self.arity = term[0], len(term) - 1
+        elif kind is str:
+            name = term
+        else:
+            return term
+        if len(names := self.names) < _MOST_NAMES:
+            names[name] = names.get(name, 0) + 1
         return term
 
 

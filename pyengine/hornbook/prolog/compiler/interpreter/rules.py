@@ -1,9 +1,10 @@
 """Tries a procedure's rules in turn. It leaves a choice only if a later one may apply."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ....terms.errors import PrologError
-from ....terms.term import Term, Var, deref
+from ....terms.term import Term, deref
 from ....terms.unify import mark, undo
 from ...arithmetic import COMPARISONS
 from ...attributes import attributes
@@ -11,9 +12,9 @@ from ...results import FAIL, Choice, Result, or_else
 from ..goals import Goal, Rule, Test, Unify, draws, variables_of
 from ..openings import opening
 from ..planning import Home, ending_of
-from ..profile import Place
 from .steps import Condition, Step, run
-from .terms import Values, holds, match, unify_sides, watch
+from .terms import Places, Values, match
+from .watching import Watcher
 
 
 class Rules:
@@ -24,6 +25,8 @@ class Rules:
         self._modes = modes
         self._builds_late = builds_late
         self._inputs = [position for position, mode in enumerate(modes) if mode == "i"]
+        self._watchers: dict[Rule, Watcher] = {}
+        self._openings: dict[Rule, list[tuple[Goal, Places]]] = {}
         self._bodies: dict[Rule, Step] = {}
         self._guards: dict[Rule, Condition] = {}
 
@@ -51,11 +54,10 @@ class Rules:
         return self._apply(rule, args, alternative) if self._watch(rule, args) else None
 
     def _watch(self, rule: Rule, args: Sequence[Term]) -> bool:
-        rule.is_reached = may_match = True
-        firsts: dict[Var, tuple[Term, Place]] = {}
-        for position, arg in zip(self._inputs, args, strict=True):
-            may_match &= watch(arg, rule.args[position], (rule, position), firsts)
-        return may_match
+        if rule not in self._watchers:
+            rule.is_reached = True
+            self._watchers[rule] = Watcher([(rule.args[p], (rule, p)) for p in self._inputs], ())
+        return self._watchers[rule].may_match(args, {})
 
     def _head(self, rule: Rule, args: Sequence[Term]) -> Values | None:
         values: Values = {}
@@ -68,15 +70,20 @@ class Rules:
         """Whether the head and the first goals hold, as far as they can be tried unnoticed."""
         if not self._watch(rule, args):
             return False
+        if rule not in self._openings:
+            telling = takewhile(lambda goal: isinstance(goal, Test | Unify), opening(rule))
+            self._openings[rule] = [(goal, Places(goal)) for goal in telling]
+        if not self._openings[rule]:
+            return True
         start = mark()
         values = self._head(rule, args)
         may_apply = values is not None
-        for goal in opening(rule):
+        for goal, places in self._openings[rule]:
             would_wake = bool(attributes) and mark() is not start
             if values is None or would_wake or not _is_harmless(goal, values):
                 break
             try:
-                may_apply = _succeeds(goal, values)
+                may_apply = _succeeds(goal, places, values)
             except PrologError:
                 break
             if not may_apply:
@@ -107,10 +114,10 @@ def _is_harmless(goal: Goal, values: Values) -> bool:
     if isinstance(goal, Test) and goal.name in COMPARISONS:
         given = [deref(values.get(var)) for var in goal.variables]
         return all(type(x) in (int, float) for x in given) and not draws(("", *goal.args))
-    return isinstance(goal, Test | Unify)
+    return True
 
 
-def _succeeds(goal: Goal, values: Values) -> bool:
+def _succeeds(goal: Goal, places: Places, values: Values) -> bool:
     if isinstance(goal, Test):
-        return holds(goal, values)
-    return unify_sides(goal.args[0], goal.args[1], (goal,), values)
+        return places.holds(values)
+    return places.unify(goal.args[0], goal.args[1], values)

@@ -1,12 +1,12 @@
 """Runs goals. Each step is planned when it is first reached, and leads to the next."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ....terms.term import Var, deref, make_list, new_var
 from ....terms.unify import mark, undo
 from ....terms.walk import copy, variables
-from ...arithmetic import evaluate
 from ...registry import KINDS
 from ...results import FAIL, Result, first, settle, solutions_of, then
 from .. import goals as g
@@ -14,7 +14,7 @@ from .. import planning
 from ..goals import Goal, Goals, Variables, variables_of
 from ..planning import Ending, Home, Rest
 from ..profile import caller
-from .terms import Values, build, deliver, function_of, holds, unify_sides, watch_operands
+from .terms import Places, Values, build, function_of
 
 Act = Callable[[Values], Any]  # returns the next step, or the result
 
@@ -95,38 +95,28 @@ class _Planner:
             return self._if(goal)
         if isinstance(goal, g.Call | g.MetaCall | g.Or | g.Primitive):
             return self._call(goal)
-        succeeds, following = self._plain(goal), self._next
-        return lambda values: following if succeeds(values) else FAIL
-
-    def _plain(self, goal: Goal) -> Callable[[Values], bool]:
-        place = (goal,)
+        following, places = self._next, Places(goal)
         match goal:
             case g.Test():
-                return lambda values: holds(goal, values)
+                return lambda values: following if places.holds(values) else FAIL
             case g.Unify(args=(left, right)):
-                return lambda values: unify_sides(left, right, place, values)
+                return lambda values: following if places.unify(left, right, values) else FAIL
             case g.Is(args=(result, term)):
-
-                def calculate(values: Values) -> bool:
-                    watch_operands(goal, term, values)
-                    return deliver(evaluate(build(term, values)), result, place, values)
-
-                return calculate
+                compute: Act = lambda values: places.evaluate((term,), values)[0]  # noqa: E731
             case g.Compute(args=(result, *args)):
-                function = function_of(goal.template)
-                return lambda values: deliver(
-                    function(*[deref(build(arg, values)) for arg in args]), result, place, values
-                )
-            case g.Findall():
-                return self._findall(goal)
-        return lambda _: False
+                compute = partial(_compute, function_of(goal.template), args)
+            case g.Findall(args=(_, result, _)):
+                compute = self._findall(goal)
+            case _:
+                return lambda _: FAIL
+        return lambda v: following if places.deliver(compute(v), result, v) else FAIL
 
-    def _findall(self, goal: g.Findall) -> Callable[[Values], bool]:
-        template, found, tail = goal.args
+    def _findall(self, goal: g.Findall) -> Act:
+        template, _, tail = goal.args
         ending = goal.derived.setdefault("ending", Ending((template,), is_inner=True))
         inner = Step(self._home, goal.goals, ending)
 
-        def collect(values: Values) -> bool:
+        def collect(values: Values) -> Any:
             start = mark()
             items, result = [], run(inner, values.copy())
             while (result := settle(result)) is not FAIL:  # `each` would recurse in C
@@ -134,7 +124,7 @@ class _Planner:
                 items.append(copy(result if is_last else result[0]))
                 result = FAIL if is_last else result[1](result)
             undo(start)
-            return deliver(make_list(items, build(tail, values)), found, (goal,), values)
+            return make_list(items, build(tail, values))
 
         return collect
 
@@ -143,8 +133,8 @@ class _Planner:
         taken, other = (Step(home, branch + rest, ending) for branch in goal.parts()[1:])
         if test := g.single_test(goal.condition):
             test.is_reached = True
-            choose = Step(home, (), ending)
-            choose.site, choose.act = test.site, lambda v: taken if holds(test, v) else other
+            choose, holds = Step(home, (), ending), Places(test).holds
+            choose.site, choose.act = test.site, lambda v: taken if holds(v) else other
             return lambda _: choose
         needed = self._later | variables_of(goal.then)
         condition = Condition(home, goal.condition, self._values, needed)
@@ -186,7 +176,9 @@ class _Planner:
         linker, inputs = self._home.linker, passing.inputs
         if isinstance(goal, g.Call):
             link, call = linker.link(goal.target, passing.modes), caller(len(inputs))
-            return lambda values: call(link.entry, [build(arg, values) for arg in inputs])
+            return lambda values: call(
+                link.function or link.entry, [build(arg, values) for arg in inputs]
+            )
         find, call = linker.closure_finder(passing.modes), caller(1 + len(inputs))
 
         def invoke(values: Values) -> Result:
@@ -218,6 +210,10 @@ class _Planner:
             return solutions_of(result) if builtin.style == "generator" else result
 
         return invoke if goal.outputs or builtin.style != "plain" else _as_truth(invoke)
+
+
+def _compute(function: Callable[..., Any], args: list[Any], values: Values) -> Any:
+    return function(*[deref(build(arg, values)) for arg in args])
 
 
 def _as_truth(invoke: Act) -> Act:

@@ -12,11 +12,11 @@ from ...clauses import principal_key
 from ..code.runtime import NAMES
 from ..goals import ORDERINGS, TYPE_TESTS, Goal, Test, is_small
 from ..planning import is_fresh, oriented
-from ..profile import Place, probe_at
+from ..profile import Place, Probe, probe_at
+from .watching import DEEPEST, Watcher
 
 Values: TypeAlias = dict[Var, Term]
 
-_DEEPEST_WATCHED = 24
 _TEMPLATES = {
     **{name: test.template for name, test in TYPE_TESTS.items()},
     **{name: f"compare({{0}}, {{1}}) {operator} 0" for name, operator in ORDERINGS.items()},
@@ -38,35 +38,12 @@ def build(term: Term, values: Values) -> Term:
     return copy(term, values) if type(term) is tuple else term
 
 
-def watch(value: Term, pattern: Term, place: Place, firsts: dict[Var, tuple[Term, Place]]) -> bool:
-    """Note what a pattern meets, and say whether it may match. Nothing is bound.
-
-    `firsts` holds each variable's value, with the place that it had it from.
-    """
-    if type(pattern) is Var:
-        first, there = firsts.setdefault(pattern, (value, place))
-        if there is not place:
-            for here, one, other in ((place, value, first), (there, first, value)):
-                if here:
-                    probe_at(here).note(one)
-                    probe_at((*here, "=")).note(other)
-        return True
-    value = probe_at(place).note(value)
-    if type(value) is Var:
-        return True
-    may_match = bool(principal_key(value) == principal_key(pattern))
-    if may_match and type(pattern) is tuple and len(place) < _DEEPEST_WATCHED:
-        for n in range(1, len(pattern)):
-            may_match &= watch(value[n], pattern[n], (*place, n), firsts)
-    return may_match
-
-
 def match(value: Term, pattern: Term, values: Values, depth: int = 0) -> bool:
     """As compiled code does, it makes no variable for a part that has a value already."""
-    if is_fresh(pattern, values):
+    if type(pattern) is Var and pattern not in values:
         values[pattern] = value
         return True
-    if type(pattern) is not tuple or depth > _DEEPEST_WATCHED:
+    if type(pattern) is not tuple or depth > DEEPEST:
         return unify(value, build(pattern, values))
     value = deref(value)
     if type(value) is Var:
@@ -74,44 +51,58 @@ def match(value: Term, pattern: Term, values: Values, depth: int = 0) -> bool:
         return True
     if type(value) is not tuple or value[0] != pattern[0] or len(value) != len(pattern):
         return False
-    for n in range(1, len(pattern)):  # noqa: SIM110 - a generator would recurse in C
-        if not match(value[n], pattern[n], values, depth + 1):
+    for n in range(1, len(pattern)):
+        if type(part := pattern[n]) is Var and part not in values:
+            values[part] = value[n]
+        elif not match(value[n], part, values, depth + 1):
             return False
     return True
 
 
-def deliver(value: Term, pattern: Term, place: Place, values: Values) -> bool:
-    if not is_fresh(pattern, values) and is_small(pattern):
-        watch(
-            value, pattern, place, {v: (values[v], ()) for v in variables(pattern) if v in values}
-        )
-    return match(value, pattern, values)
+class Places:
+    """One goal's places, and what is planned for each when it is first reached."""
 
+    def __init__(self, goal: Goal) -> None:
+        self._goal = goal
+        self._watchers: dict[Place, Watcher] = {}
+        self._probes: list[tuple[Term, Probe]] | None = None
 
-def unify_sides(left: Term, right: Term, place: Place, values: Values) -> bool:
-    left, right = oriented(left, right, values)
-    if is_fresh(left, values):
-        return match(build(right, values), left, values)
-    if type(left) is Var:
-        return deliver(values[left], right, place, values)
-    if type(left) is not tuple or principal_key(left) != principal_key(right) or not is_small(left):
+    def deliver(self, value: Term, pattern: Term, values: Values, *path: int) -> bool:
+        if type(pattern) is Var and pattern not in values:
+            values[pattern] = value
+            return True
+        if path not in self._watchers:
+            self._watchers[path] = Watcher([(pattern, (self._goal, *path))], values)
+        return self._watchers[path].may_match((value,), values) and match(value, pattern, values)
+
+    def unify(self, left: Term, right: Term, values: Values, *path: int) -> bool:
+        left, right = oriented(left, right, values)
+        if is_fresh(left, values):
+            return match(build(right, values), left, values)
+        if type(left) is Var:
+            return self.deliver(values[left], right, values, *path)
+        if type(left) is tuple and principal_key(left) == principal_key(right) and is_small(left):
+            return all(self.unify(left[n], right[n], values, *path, n) for n in range(1, len(left)))
         return unify(build(left, values), build(right, values))
-    return all(unify_sides(left[n], right[n], (*place, n), values) for n in range(1, len(left)))
 
+    def evaluate(self, terms: tuple[Term, ...], values: Values) -> list[Any]:
+        if self._probes is None:
+            operands = variables(("", *terms)) if is_small(("", *terms)) else []
+            self._probes = [(x, probe_at((self._goal, "in", n))) for n, x in enumerate(operands)]
+        for var, probe in self._probes:
+            probe.note(build(var, values))
+        return [evaluate(build(term, values)) for term in terms]
 
-def watch_operands(goal: Goal, terms: Term, values: Values) -> None:
-    for n, var in enumerate(variables(terms) if is_small(terms) else ()):
-        probe_at((goal, "in", n)).note(build(var, values))
-
-
-def holds(goal: Test, values: Values) -> bool:
-    if goal.name == "$fresh":
-        return is_fresh(goal.args[0], values)
-    if goal.name in TYPE_TESTS and is_fresh(goal.args[0], values):
-        return goal.name == "var"
-    if goal.name in COMPARISONS:
-        watch_operands(goal, ("", *goal.args), values)
-        args = [evaluate(build(arg, values)) for arg in goal.args]
-    else:
-        args = [probe_at((goal, n)).note(build(arg, values)) for n, arg in enumerate(goal.args)]
-    return bool(function_of(_TEMPLATES[goal.name])(*args))
+    def holds(self, values: Values) -> bool:
+        """For a test."""
+        goal = self._goal
+        assert isinstance(goal, Test)
+        name, args = goal.name, goal.args
+        if name in COMPARISONS:
+            return bool(function_of(_TEMPLATES[name])(*self.evaluate(args, values)))
+        if name == "$fresh" or (name in TYPE_TESTS and is_fresh(args[0], values)):
+            return name in ("$fresh", "var") and is_fresh(args[0], values)
+        if self._probes is None:
+            self._probes = [(arg, probe_at((goal, n))) for n, arg in enumerate(args)]
+        held = [probe.note(build(arg, values)) for arg, probe in self._probes]
+        return bool(function_of(_TEMPLATES[name])(*held))
