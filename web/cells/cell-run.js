@@ -280,10 +280,13 @@ export class CellRun {
 
   /** @param {Item[]} items */
   #replaceItems(items) {
-    this.output.holdPictures();
-    this.#clearInPlace();
+    if (!this.output.update(items)) {
+      this.output.holdPictures();
+      this.#clearInPlace();
+      for (const item of items) this.#take(item);
+    }
+    this.stale = this.earlier = false;
     this.#life = this.#list.engine.life;
-    for (const item of items) this.#take(item);
   }
 
   /** @param {Ending} ending @param {RunOptions} options */

@@ -11,7 +11,7 @@ import { exportedRows, shownRows } from "./answer-rows.js";
 import { allowScrolling, cutNotice } from "./long-text.js";
 import { renderMessage, renderTraceback } from "./messages.js";
 import { renderReport, renderReports } from "./reports.js";
-import { hasView, renderView } from "./views.js";
+import { hasView, renderView, updateViews } from "./views.js";
 
 /** @import { Answer, Binding, Item, Picture, Place, Text } from "../kernel/protocol.js" */
 /** @import { Context, Services } from "./views.js" */
@@ -63,6 +63,14 @@ export class Output {
     this.#open = null;
     this.#footer = null;
     this.element.replaceChildren();
+  }
+
+  /** @param {Item[]} items @returns {boolean} Whether the views could show them in place. */
+  update(items) {
+    if (!updateViews(this.#items, items)) return false;
+    this.#items = items;
+    this.removeFooter();
+    return true;
   }
 
   /** Keeps a picture that is about to be redrawn from blinking. */

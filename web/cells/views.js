@@ -36,10 +36,14 @@ import { latestOnly } from "../latest.js";
 /** @typedef {Services & {render: (item: Item) => HTMLElement}} Context `render` shows any item. */
 
 /**
- * `runLatest` is `runGoal` for a control that moves faster than the engine: of the goals that wait
- * only the last is run, and the others give null. Replies come in the order of asking.
- * @typedef {Context & {runLatest: (goal: string) => Promise<Reply | null>}} ViewContext
+ * @typedef {object} OwnServices
+ * @property {(goal: string) => Promise<Reply | null>} runLatest `runGoal` for a control that moves
+ *   faster than the engine: of the goals that wait only the last is run, and the others give null.
+ * @property {(update: (item: any) => boolean) => void} onNewer Offers to show in place the item of a
+ *   rerun for a moving value. If `update` gives false, the view is made afresh.
  */
+
+/** @typedef {Context & OwnServices} ViewContext */
 
 /** @typedef {(item: any, context: ViewContext) => Element | Promise<Element>} View */
 
@@ -52,6 +56,9 @@ const styles = /** @type {Record<string, () => Promise<string>>} */ (
 
 /** @type {Map<string, HTMLStyleElement>} */
 const loadedStyles = new Map();
+
+/** @type {WeakMap<object, (item: any) => boolean>} By the item that each view shows. */
+const updaters = new WeakMap();
 
 /** @param {{type: string}} item */
 export const hasView = ({ type }) => Object.hasOwn(views, `../views/${type}.js`);
@@ -66,7 +73,34 @@ export const viewStyles = () => [...loadedStyles.values()].map((style) => style.
 export async function renderView(item, context) {
   const [view] = await Promise.all([views[`../views/${item.type}.js`](), loadStyles(item.type)]);
   const runLatest = latestOnly((/** @type {string} */ goal) => context.runGoal(goal));
-  return view(item, Object.assign(Object.create(context), { runLatest }));
+  /** @type {OwnServices["onNewer"]} */
+  const onNewer = (update) => void updaters.set(item, update);
+  return view(item, Object.assign(Object.create(context), { runLatest, onNewer }));
+}
+
+/**
+ * Hands newer items to the views on the page, if nothing else in the output differs.
+ * @param {Item[]} shown
+ * @param {Item[]} newer
+ * @returns {boolean} Whether the page now shows the newer items.
+ */
+export function updateViews(shown, newer) {
+  const [before, after] = [shown, newer].map(viewsApart);
+  if (!before.viewed.length || before.rest !== after.rest) return false;
+  return before.viewed.every((item, index) => {
+    const update = updaters.get(item);
+    return update?.(after.viewed[index]) && updaters.set(after.viewed[index], update);
+  });
+}
+
+/** @param {Item[]} items */
+function viewsApart(items) {
+  /** @type {object[]} */
+  const viewed = [];
+  const rest = JSON.stringify(items, (_, value) =>
+    value && hasView(value) && viewed.push(value) ? { type: value.type } : value,
+  );
+  return { viewed, rest };
 }
 
 /** @param {string} type */
