@@ -1,8 +1,9 @@
 """Time sampling in Chromium on one worker, beside cplint on native SWI-Prolog and on swipl-wasm.
 
-    python3 benchmarks/sampling.py PEERS [--only WORD] [--seconds S]
+    python3 benchmarks/sampling.py PEERS [--untuned] [--only WORD] [--seconds S]
 
 PEERS holds checkouts of friguzzi/cplint, friguzzi/matrix and friguzzi/swish, under those names.
+`--untuned` runs six other models, to which the engine was not tuned.
 Only the query is timed; for Hornbook that includes compiling the program. A run that would outlast
 `--seconds` is made with fewer samples and scaled up in proportion, and is marked with a star.
 """
@@ -17,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from browser import Browser, BrowserError
-from sampling_models import EXAMPLES, NOTEBOOKS, Case, program_of
+from sampling_models import EXAMPLES, NOTEBOOKS, UNTUNED, Case, program_of
 
 LIBRARIES = ("cplint", "matrix")
 PATIENCE = 60  # seconds, after which a single run is given up
@@ -37,13 +38,14 @@ class Row(NamedTuple):
     samples: int
     ours: Timing
     native: Timing
-    wasm: Timing
+    wasm: Timing | None  # at the small count only
     effective_rate: float | None
 
     def __str__(self) -> str:
-        ratios = [f"{peer.seconds / self.ours.seconds:,.1f}" for peer in (self.native, self.wasm)]
+        peers = (self.native, self.wasm)
+        ratios = [f"{peer.seconds / self.ours.seconds:,.1f}" if peer else "" for peer in peers]
         rate = f"{self.effective_rate:,.0f}" if self.effective_rate else ""
-        timings = map(str, (self.ours, self.native, self.wasm))
+        timings = [str(timing or "") for timing in (self.ours, *peers)]
         cells = [self.case.model, self.case.method, f"{self.samples:,}", *timings, *ratios, rate]
         return f"| {' | '.join(cells)} |"
 
@@ -60,13 +62,15 @@ def seconds_in(output: str) -> float:
     return max(float(found[1]), 1e-6)
 
 
-def at_each_count(case: Case, run: Callable[[int], float], allowed: float) -> list[Timing]:
+def at_each_count(
+    case: Case, run: Callable[[int], float], allowed: float, growth: int = 6
+) -> list[Timing]:
     """Time a case at its small count, and at as much of its large count as time allows."""
     small, large = case.counts
     first = seconds = run(samples := small)
     while samples < large and seconds < allowed / 2:
         # In steps, since cplint's time grows faster than the count on some models.
-        samples = int(samples * min(allowed / seconds, 6))
+        samples = int(samples * min(allowed / seconds, growth))
         samples = large if 2 * samples > large else samples
         seconds = run(samples)
     return [Timing(first), Timing(seconds * large / samples, samples < large)]
@@ -108,12 +112,12 @@ class Systems:
     def rows(self, case: Case) -> list[Row]:
         program = program_of(case, self.peers / "swish")
         self.effective.clear()
-        ours = at_each_count(case, lambda n: self.ours(case, program, n), 4 * self.allowed)
+        ours = at_each_count(case, lambda n: self.ours(case, program, n), 10 * self.allowed, 1000)
         native = at_each_count(case, lambda n: self.native(case, program, n), self.allowed)
         paths = "".join(f":- asserta(user:file_search_path(library,'/{n}')).\n" for n in LIBRARIES)
         folders = {f"/{name}": self.peers / name / "prolog" for name in LIBRARIES}
         self.browser.swipl(paths + program, _warm_up(case), folders=folders)
-        wasm = at_each_count(case, lambda n: self.wasm(case, n), self.allowed)
+        wasm = [Timing(self.wasm(case, case.counts[0])), None]
         rates = [self.effective.get(n) for n in (case.counts[0], max(self.effective, default=0))]
         columns = zip(case.counts, ours, native, wasm, rates, strict=True)
         return [Row(case, *fields) for fields in columns]
@@ -131,7 +135,7 @@ def _dicts_in(data: Any) -> list[dict[str, Any]]:
 
 
 def summary(rows: list[Row]) -> str:
-    rows = [row for row in rows if row.case in EXAMPLES]
+    rows = [row for row in rows if row.case not in NOTEBOOKS]
     large = [row for row in rows if row.samples == row.case.counts[-1]]
     if not large:
         return ""
@@ -139,7 +143,7 @@ def summary(rows: list[Row]) -> str:
     slower = [
         f"{row.case.model} ({row.case.method}, {row.samples:,})"
         for row in rows
-        if row.ours.seconds > row.wasm.seconds
+        if row.wasm and row.ours.seconds > row.wasm.seconds
     ]
     return (
         f"\nGeometric mean against native cplint at the larger count, over the {len(large)} queries"
@@ -152,9 +156,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("peers", type=Path)
     parser.add_argument("--only", default="", help="a word in the model's name or the method's")
-    parser.add_argument("--seconds", type=float, default=0.7, help="the longest run of a peer")
+    parser.add_argument("--seconds", type=float, default=0.3, help="the longest run of a peer")
+    parser.add_argument("--untuned", action="store_true")
     options = parser.parse_args()
-    cases = [case for case in NOTEBOOKS + EXAMPLES if options.only in f"{case.model} {case.method}"]
+    cases = UNTUNED if options.untuned else NOTEBOOKS + EXAMPLES
+    cases = [case for case in cases if options.only in f"{case.model} {case.method}"]
     rows: list[Row] = []
     with Browser() as browser:
         warm_up = "mc_lw_sample(a,(b,{1=:=2*Y},c(Y)),2000,_), mc_mh_sample(a,b,2000,_)"

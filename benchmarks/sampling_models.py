@@ -100,6 +100,18 @@ EXAMPLES = [
     )
 ]
 
+# Chosen before they were timed, and never used to tune the engine.
+UNTUNED = [
+    Case("blood type", "bloodtype.pl", "forward", "mc_sample(bloodtype(p,a),{n},X)"),
+    Case("epidemic", "epidemic.pl", "forward", "mc_sample(pandemic,{n},X)"),
+    Case("Bitcoin attack", "bitcoin_attack.pl", "forward", "mc_sample(success_poisson,{n},X)"),
+    Case("dice", "dice.pl", "forward", "mc_sample(on(2,1),{n},X)"),
+    Case(
+        "h-index", "h_index.pl", "forward", "mc_expectation(h_index(200,10,H),{n},H,X)", (20, 2000)
+    ),
+    Case("hierarchical HMM", "hhmm.pl", "forward", "mc_sample(ok,{n},X)"),
+]
+
 
 def program_of(case: Case, swish: Path) -> str:
     """The model as both systems run it: on cplint's sampler, and without its renderers."""

@@ -130,6 +130,8 @@ class Batch:
         self._begin(is_query=False)
         guide = Guide(steering, self.weights, self.generator, offer) if steering else None
         self._sets.guide = guide
+        if steering and steering.draws_ahead:
+            self._sets.draws_by_world = False
         with self._solver(evidence) as solver:
             self._live = solver.holds(evidence, self._live)
         if guide:

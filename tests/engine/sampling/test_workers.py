@@ -28,10 +28,10 @@ path(X,Y) :- path(X,Z), link(Z,Y).
 path(X,Y) :- link(X,Y).
 """
 GOALS = [
-    "mc_lw_expectation(level(M), reading(2.0), 60000, M, X)",
+    "mc_lw_expectation(level(M), reading(2.0), 300000, M, X)",
     "assertz(offset(3)), mc_expectation((offset(O), random(U), V is O + U), 600, V, X)",
     "mc_sample_arg((msw(c, C), path(a, P), random(_)), 600, f(C, P), X)",
-    "mc_rejection_sample(worn, (do(damp), squeak), 60000, X)",
+    "mc_rejection_sample(worn, (do(damp), squeak), 300000, X)",
     "mc_mh_sample(worn, squeak, 200000, X)",
     "mc_prob(worn, X)",
 ]

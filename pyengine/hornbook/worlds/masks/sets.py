@@ -107,7 +107,7 @@ class Masks(MaskAlgebra):
             return guide.position(rule, key, members, priors.with_remainder(shares), pull, matches)
 
         chosen = 0
-        for column, part in self._values(rule, key, probabilities, worlds, guide, sample):
+        for column, part in self._values(rule, key, probabilities, worlds, guide, pull, sample):
             chosen |= part & column.where(index)
         return [(index, chosen)]
 
@@ -128,7 +128,7 @@ class Masks(MaskAlgebra):
                 error.place = error.place or self.rules[rule].place
                 raise
 
-        column = self.gather(self._values(rule, key, distribution, worlds, guide, sample))
+        column = self.gather(self._values(rule, key, distribution, worlds, guide, pull, sample))
         declared, parameters = read(distribution, lambda _: 0.0)
         if declared.support is Support.FINITE:
             return self._terms_at(column, parameters[0], value, worlds)
@@ -301,6 +301,7 @@ class Masks(MaskAlgebra):
         given: Term,
         worlds: Worlds,
         guide: Guide | None,
+        pull: float,
         sample: _Sampler,
     ) -> Found:
         """A variable's values: those that worlds have, and new ones."""
@@ -316,7 +317,11 @@ class Masks(MaskAlgebra):
                 found += pieces
         if not worlds:
             return found
-        if type(store) is Variable and not guide and self._draws_ahead(rule, store, given, worlds):
+        if type(store) is Variable and (
+            guide.draws_ahead(pull) and not first_varying(given)
+            if guide
+            else self._draws_ahead(rule, store, given, worlds)
+        ):
             column = store.spare or self._column(space.whole, sample)
             store.spare = column
         else:
