@@ -106,6 +106,12 @@ export default async function show(item, context) {
     drawing,
     [...rows.values()].map(({ element }) => element),
   );
+  context.onNewer((newer) => {
+    if (shapeOf(newer) !== shapeOf(item)) return false;
+    [shown, wanted] = [newer, newer.evidence];
+    update();
+    return true;
+  });
   const copy = () => copyText(`${item.opening}[${shown.evidence.join(", ")}]).`);
   update();
   return h(
@@ -124,6 +130,12 @@ export default async function show(item, context) {
     ),
     h("div", { class: "scroller", tabindex: 0 }, drawing),
   );
+}
+
+/** All of a network but its numbers. @param {Network} network */
+function shapeOf({ nodes, opening }) {
+  const names = nodes.map(({ states }) => states.map((state) => state.slice(0, 2)));
+  return JSON.stringify([opening, names, nodes.map(({ name, parents }) => [name, parents])]);
 }
 
 class Row {

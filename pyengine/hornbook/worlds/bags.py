@@ -8,7 +8,7 @@ from ..terms.errors import PrologError, type_error
 from ..terms.term import CONS, NIL, Term, Var, deref, indicator, split_list
 from ..terms.walk import is_ground, variant_key
 from .constructs import Goal
-from .nature import DUPLICATES
+from .nature import ORDER
 from .search import Branch, Frame, Point, Search, Step
 from .sets import Outcomes, Sets, Worlds
 from .templates import Template
@@ -39,7 +39,7 @@ def summary_taken(
 
 
 class FindAll(Goal):
-    """Unless `kept` is DUPLICATES, the strategy may list each answer only once."""
+    """`kept` is what the list must keep of the answers. With ORDER, each may be listed once."""
 
     def __init__(self, terms: Template, body: Step, following: Step, kept: int) -> None:
         super().__init__(following)
@@ -70,7 +70,7 @@ class _Bag(Point):
         self.template, self.result, self.tail, self.summary = terms
         self.frame = frame
         self.errors: Outcomes = []
-        self.layers = solver.bag(step.kept != DUPLICATES)
+        self.layers = solver.bag(step.kept == ORDER)
 
     def run(self, solver: Search, frame: Frame, worlds: Worlds) -> Branch:
         self.layers.add(self.template, worlds)

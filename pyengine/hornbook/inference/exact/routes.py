@@ -27,6 +27,11 @@ _MANY_ROOTS = 8
 
 class ExactSets(AtomSets):
     def is_satisfiable(self, worlds: Worlds) -> bool:
+        """The solver asks this often, and mostly of a small part of what it has built."""
+        if not self.conditionals and not self.totals:
+            compiled = self.try_to_compile([worlds], effort=_FIRST_EFFORT)
+            if compiled:
+                return compiled.roots[0] != FALSE
         return bool(weigh(self, worlds, []).total)
 
 

@@ -252,7 +252,7 @@ class Formulas:
         """Build the diagram of the nearest gates, taking each one beyond them as a variable.
         Says whether it can be true, and whether there was none beyond."""
         gates = self.gates
-        thrift = _THRIFT if self._fruitless > _PATIENCE else 1
+        thrift = _THRIFT if self._fruitless > _PATIENCE and self._fruitless % _PATIENCE else 1
 
         def unnamed(gate: Gate) -> Gate:
             return gate[0], self.unnamed(gate[1]), self.unnamed(gate[2])
