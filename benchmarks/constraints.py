@@ -28,8 +28,10 @@ def solve(name):
 
 
 def compare(browser: Browser, name: str, rounds: int) -> float:
-    ours = [browser.python("solve(name)", name=name) for _ in range(rounds + 1)]
-    theirs = [browser.swipl("", f"{name}(S), write(S), nl") for _ in range(rounds + 1)]
+    ours, theirs = [], []
+    for _ in range(rounds + 1):
+        ours.append(browser.python("solve(name)", name=name))
+        theirs.append(browser.swipl("", f"{name}(S), write(S), nl"))
     same = "yes" if ours[0][1] == theirs[0].output.strip() else "NO"
     mine: float = min(seconds for seconds, _ in ours[1:])
     other = min(result.seconds for result in theirs[1:])
@@ -39,7 +41,7 @@ def compare(browser: Browser, name: str, rounds: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", nargs="*", default=PUZZLES)
     options = parser.parse_args()
     program = Path(__file__).with_suffix(".pl").read_text(encoding="utf-8")

@@ -62,7 +62,7 @@ def main() -> None:
             found.pop(cell, None)
         if found or name in KNOWN["asks_the_user"]:
             unexplained += name not in KNOWN["reasons"]
-            reason = KNOWN["reasons"].get(name, f"UNEXPLAINED: {next(iter(found.values()))}")
+            reason = KNOWN["reasons"].get(name) or f"UNEXPLAINED: {next(iter(found.values()))}"
             rows.append(f"| {name} | {len(found)} | {reason} |")
         running += bool(queries and not found)
     print(f"{running} examples with queries run. These do not:\n")

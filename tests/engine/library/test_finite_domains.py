@@ -243,6 +243,7 @@ def test_reasoning_by_bounds_loses_no_solution(prolog, form):
         ("A #\\= B, A = B", None),
         ("( A in 1..3, A #> 5 -> X = no ; fd_dom(A, X) )", "..(inf,sup)"),
         ("A in 1..3, \\+ A #> 1 ; \\+ \\+ A #> 1, fd_inf(A, X)", "inf"),
+        ("A #> 0 #/\\ A #< 2, fail ; \\+ attvar(A), X = plain", "plain"),
         ("freeze(A, X = woken), A in 1..2, A #> 1", "woken"),
         ("zcompare(X, A, 3), A in 5..6", ">"),
         ("1 // 0 #= 1 #<==> X", "0"),

@@ -1,5 +1,7 @@
 """Constraints on how often values are taken: all_different, all_distinct, circuit, cardinality."""
 
+from bisect import bisect_right
+
 from ...terms.term import Term, make_list
 from . import domains
 from .domains import Domain, contains
@@ -44,9 +46,9 @@ class AllDifferent(_OverList):
             else:
                 taken.add(x.low)
         store.set_state(self, others if len(others) > 1 else None)
-        for value in taken:
-            for x in others:
-                if x.low <= value <= x.high:
+        for x in others:
+            for value in taken:
+                if bisect_right(x.domain, value) & 1:
                     store.remove(x, value)
 
 
@@ -87,6 +89,8 @@ class AllDistinct(_OverList):
             for x in self.items
             if x.low != x.high
         }
+        if len(options) < 3:  # two that each have two values can always differ
+            return
         owners = self._match(options)
         moves = {bit: options[x] for bit, x in owners.items()}
         # A value is loose if its owner can move on, however indirectly, to a free one.

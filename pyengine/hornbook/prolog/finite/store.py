@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from ...terms.errors import type_error
 from ...terms.term import Term, Var, deref, indicator, new_var
-from ...terms.unify import this_thread
+from ...terms.unify import Trail, on_backtrack, this_thread
 from ..attributes import attributes, set_attributes
 from ..registry import BUILTINS
 from ..solver_attribute import SolverAttribute
@@ -213,16 +213,20 @@ class Store:
             if second and bisect_right(other.domain, value + second) & 1:
                 self.remove(other, value + second)
 
-    def _bind_variables(self) -> None:
+    def _bind_variables(self, trail: Trail) -> None:
+        detached: dict[Var, dict[str, Term]] = {}
+        on_backtrack(lambda: attributes.update(detached))
         for unknown in self._fixed:
             var = deref(unknown.term)
             if type(var) is Var:
-                others = dict(attributes.get(var, ()))
-                if others.get(MODULE) is unknown:  # which needs no waking
-                    del others[MODULE]
-                    set_attributes(var, others)
+                held = attributes.get(var, _NO_ATTRIBUTES)
+                if held.get(MODULE) is unknown:  # which needs no waking
+                    detached[var] = held
+                    del attributes[var]
+                    if len(held) > 1:
+                        attributes[var] = {name: held[name] for name in held if name != MODULE}
                 var.ref = unknown.low
-                this_thread.trail.append(var)
+                trail.append(var)
             elif type(var) is int and var != unknown.low:  # bound along with the one that woke us
                 raise Failure
 
@@ -236,7 +240,7 @@ def run(change: Callable[..., object], *arguments: Any) -> bool:
         if store._fixed or store._queue or store._later:
             store._propagate()
         if store._fixed:
-            store._bind_variables()
+            store._bind_variables(trail)
     except Failure:
         return False
     if not store._log and trail[-1] is store:
