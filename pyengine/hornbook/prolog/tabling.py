@@ -6,9 +6,9 @@ are completed together by the oldest of them.
 """
 
 from collections import Counter, deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any, Protocol
 
 from ..terms.errors import explained
 from ..terms.term import Compound, Term, Var, deref
@@ -80,6 +80,8 @@ class Tables:
         self._stack: list[Table] = []
         self._keys: list[Hashable] = []
         self._components: list[_Component] = []
+        # May give all the answers of a new table at once, in the order that they would come in.
+        self.shortcut: Callable[[Predicate, str, Compound], list[Term] | None] = lambda *_: None
         self.proof_state = ProofState()
         self.delays = Delays()
         self._negated: set[Table] = set()  # the open tables that a delay is about
@@ -95,6 +97,10 @@ class Tables:
                 kept.clear()
             for predicate in predicates or ():
                 kept.pop(predicate, None)
+
+    def of(self, predicate: Predicate) -> dict[Hashable, Any]:
+        """A predicate's tables. What else is put here is abolished with them."""
+        return self._tables.setdefault(predicate, {})
 
     @contextmanager
     def set_aside(self, predicates: Sequence[Predicate]) -> Iterator[None]:
@@ -177,7 +183,12 @@ class Tables:
         if table is None:
             if variables and attributes:  # later calls share the table, but not these constraints
                 _, inputs, variables = copy(("", inputs, variables))
+            is_plain = not variables and not predicate.table_modes and len(modes) == predicate.arity
+            answers = self.shortcut(predicate, modes, inputs) if is_plain else None
             table = tables[key] = Table(predicate, self._stack)
+            if answers is not None:
+                table.answers, table.complete = answers, True
+                return table
             table.yes_or_no = not variables and "o" not in modes
             if predicate.table_modes:
                 table.moded = ModedAnswers(self._machine.once, predicate, modes, bool(variables))
