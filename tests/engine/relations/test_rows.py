@@ -112,7 +112,7 @@ class Goals:
                 lambda: f"\\+ e({old()}, _)",
                 lambda: f"{pick(['integer', 'float', 'number', 'atom', 'atomic'])}({old()})",
                 lambda: f"member({self.arguments(1)}, [{pick(self.domain)}, 1, a])",
-                lambda: "between({0}, 3, {1})".format(pick(["1", old()]), self.arguments(1)),
+                lambda: "between({}, 3, {})".format(pick(["1", old()]), self.arguments(1)),
                 lambda: f"lacks({old()})",
                 lambda: "(e({0}, {2}) ; f({2}, {1}, _))".format(old(), old(), self.new()),
                 lambda: "(e({0}, U) -> {2} = U ; {2} = {1})".format(old(), old(), self.new()),
