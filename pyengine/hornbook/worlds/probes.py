@@ -22,6 +22,7 @@ from .terms import is_constrained, unify_in
 
 # Short cycles are looked for first, as each spares the search of all that lies behind it.
 _FIRST_DEPTH, _DEEPENING = 1, 4
+_MOST_STOPS = 200  # at one depth, before going deeper
 
 
 class Guarded(Protocol):
@@ -64,7 +65,7 @@ def probe(solver: Search, step: Guarded, goal: Term, frame: Frame, worlds: World
         if caller is not None:
             return solver.throw(outermost.meeting, frame, worlds)
     if path.depth >= outermost.deepest:
-        outermost.cut_short = solver.sets.either(outermost.cut_short, worlds)
+        outermost.stop_short(solver, worlds)
         return None
     outermost.called.add(key)
     inner = step.callee_frame([goal], len(solver.points), frame, step.observed(solver, frame))
@@ -91,6 +92,7 @@ class _Probe(Point):
         self.looped: Worlds = 0
         self.deepest: float = _FIRST_DEPTH if self.holds_back else inf
         self.cut_short: Worlds = 0  # where the search came to that depth
+        self.stops = 0
         self.unsettled = worlds
 
     def start(self, solver: Search) -> Branch:
@@ -104,6 +106,13 @@ class _Probe(Point):
             return self.step.following, frame, worlds
         self.answers.append((copy(solver.with_state(self.outputs, self.step.nature)), worlds))
         return None
+
+    def stop_short(self, solver: Search, worlds: Worlds) -> None:
+        self.stops += 1
+        if self.stops == _MOST_STOPS:
+            worlds = self.unsettled
+            solver.cut(self.height + 1, worlds)
+        self.cut_short = solver.sets.either(self.cut_short, worlds)
 
     def intercept(self, solver: Search, error: PrologError, worlds: Worlds) -> bool:
         if error is self.meeting:
@@ -119,7 +128,7 @@ class _Probe(Point):
         sets, step, frame = solver.sets, self.step, self.frame
         ended = sets.without(self.worlds, self.looped)
         if self.cut_short and sets.is_possible(sets.both(ended, self.cut_short)):
-            self.answers, self.cut_short, self.unsettled = [], 0, ended
+            self.answers, self.cut_short, self.stops, self.unsettled = [], 0, 0, ended
             self.deepest *= _DEEPENING
             return self.start(solver)
         solver.points.pop()
