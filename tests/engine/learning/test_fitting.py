@@ -12,6 +12,7 @@ from learners import ask, clauses_of, learnt, models
 from hornbook import HornbookError, Prolog
 from hornbook.cli import main
 from hornbook.learning.derived import Program
+from hornbook.learning.fitting.climb import Climb
 from hornbook.notebook.cells import Cell
 from hornbook.notebook.display.stream import Display
 from hornbook.notebook.session import Session
@@ -288,3 +289,18 @@ def test_cplint_programs_may_have_hidden_atoms_and_several_heads():
     busy, tea = (float(re.search(r":(0\.\d+)", lines[n])[1]) for n in (0, 2))
     assert busy == pytest.approx(0.3, abs=0.05) and tea == pytest.approx(0.2, abs=0.15)
     assert lines[1] == "queue :- busy."
+
+
+def test_stop_keeps_the_fit_so_far(monkeypatch):
+    improved = Climb._improved
+
+    def stopping(climb, point):
+        if climb.steps > 5:
+            raise KeyboardInterrupt
+        return improved(climb, point)
+
+    monkeypatch.setattr(Climb, "_improved", stopping)
+    goal, items = f"learn({as_list(alarm_rows(50, 0.2))})", []
+    cells = [Cell("p1", "program", ALARM), Cell("q1", "query", goal)]
+    assert Session().run(cells, "q1", Display(items.append), seed=1).status == "stopped"
+    assert items[-1]["partial"] and len(numbers(items[-1]["text"])) == 6
