@@ -61,7 +61,9 @@ export async function buildChangedSite(lines) {
   const shared = [".venv", "node_modules"];
   const leftOut =
     /^(\.git|\.venv|node_modules|test-results|dist|\.\w+_cache|\.cache\/(site|bundle)-.*)$/;
-  await cp(".", copy, { recursive: true, filter: (path) => !leftOut.test(path) });
+  // A changed engine has the build run the gallery again, so the copy has only its first notebook.
+  const isWanted = (path) => !leftOut.test(path) && !/^examples\/(?!welcome)/.test(path);
+  await cp(".", copy, { recursive: true, filter: isWanted });
   for (const name of shared) await symlink(resolve(name), join(copy, name));
   for (const [path, line] of Object.entries(lines)) await appendFile(join(copy, path), `${line}\n`);
   return buildIn(copy, []).finally(() => rm(copy, { recursive: true }));

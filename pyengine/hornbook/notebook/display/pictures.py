@@ -197,7 +197,7 @@ def use_rendering_with(machine: NotebookMachine, renderer: str, options: list[Te
     For `svgtree`, `list(false)` leaves lists whole, and `filter(P)` has `call(P, Node, Label,
     Children)` take each node apart.
     """
-    if renderer not in RENDERERS:
+    if renderer not in RENDERERS and renderer != "lpad":  # a learner shows its own program
         message = f"There is no {renderer} renderer, so its answers are shown as text."
         machine.report({"type": "warning", "message": message})
     asked = machine.rendering.options
