@@ -114,9 +114,4 @@ def complete_network(nodes: int, failure: str) -> Model:
     return Model(name, program, "cut_off", "true", float(sum(sides)))
 
 
-RARE_EVENTS = [
-    loads(5, 4.75),
-    loads(20, 6),
-    complete_network(10, "0.05"),
-    spares(12, 9, 0.012),
-]
+RARE_EVENTS = [loads(5, 4.75), complete_network(10, "0.1"), spares(5, 4, 0.001), loads(2, 7.9)]

@@ -82,13 +82,17 @@ class Scatter(NamedTuple):
     squared_error: Array
     skew: Array
     parts: float  # their effective number
+    freedom: float  # fewer, where a few parts make most of the error
 
     @classmethod
     def of(cls, shares: Array, deviations: Array) -> Scatter:
         """From each part's share of the weight, and what it adds to the mean's deviation."""
         parts, squared = 1 / float((shares * shares).sum()), (deviations**2).sum(0)
         skew = (deviations**3).sum(0) / np.maximum(squared**1.5, 1e-300)
-        return cls(squared * parts / max(parts - 1, 1e-9), skew, parts)
+        # Satterthwaite's degrees of freedom, from how well the squares' own sum is known
+        concentration = float(((deviations**2 / np.maximum(squared, 1e-300)) ** 2).sum(0).max())
+        freedom = min(parts - 1, 2 / max(concentration - 1 / len(shares), 1e-9) + 1)
+        return cls(squared * parts / max(parts - 1, 1e-9), skew, parts, freedom)
 
 
 def mixing(chunks: list[Groups], mean: Array) -> tuple[Scatter, float | None] | None:

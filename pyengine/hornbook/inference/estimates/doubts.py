@@ -44,7 +44,7 @@ def _of_the_method(question: Question, summary: Summary, error: Error) -> list[s
             f"{cause}: the effective size is about {max(effective, 1):.0f}, so trust neither the"
             f" estimate nor its interval. {advice}"
         ]
-    if (summary.lineage or summary.groups) and error.freedom + 1 < _FEW_ANCESTORS:
+    if error.families < min(_FEW_ANCESTORS, summary.samples / 2):
         return [
             "Nearly all the samples descend from a few of the first worlds, so the interval is"
             " rough. Take more samples."

@@ -1,6 +1,6 @@
 """The standard error of a summary's mean, and its interval, whichever way it was sampled."""
 
-from math import isfinite, sqrt
+from math import inf, isfinite, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ class Error(NamedTuple):
     freedom: float
     effective_samples: float
     r_hat: float | None = None
+    families: float = inf  # of related samples
 
     def interval(self, column: int, value: float) -> tuple[float, float] | None:
         squared = float(self.squared[column])
@@ -32,7 +33,7 @@ def error_of(summary: Summary, mean: Mean) -> Error:
     def by_parts(scatter: Scatter, if_constant: float, r_hat: float | None = None) -> Error:
         squared = np.maximum(scatter.squared_error, independent)
         worth = _worth(mean, squared, min(if_constant, effective))
-        return Error(squared, np.nan_to_num(scatter.skew), scatter.parts - 1, worth, r_hat)
+        return Error(squared, np.nan_to_num(scatter.skew), scatter.freedom, worth, r_hat, scatter.parts)
 
     if summary.lineage:
         return by_parts(summary.lineage, summary.ancestors)
@@ -58,4 +59,9 @@ def share_of(summary: Summary, mean: Mean, error: Error) -> tuple[float, tuple[f
     squared = float(error.squared[0])
     worth = share * (1 - share) / squared if squared > 0 else 0.0
     quantile = student_quantile(error.freedom)
-    return share, wilson_interval(share, worth or error.effective_samples, quantile)
+    low, high = wilson_interval(share, worth or error.effective_samples, quantile)
+    if squared > 0 and (skewed := error.interval(0, share)):  # a few heavy worlds may lean one way
+        reach = quantile * sqrt(squared)
+        low -= share - reach - skewed[0]
+        high += skewed[1] - share - reach
+    return share, (max(low, 0.0), min(high, 1.0))
