@@ -98,7 +98,7 @@ def _answers(
     except _DiedOut as end:
         if not can_start_again:
             raise end.error from None
-    answered = []
+    answered: list[tuple[Summary, list[str]]] = []
     for position, question in enumerate(questions):
         if position < len(summaries) and not (can_start_again and _is_poor(summaries[position])):
             answered.append((summaries[position], []))

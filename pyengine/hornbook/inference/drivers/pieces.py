@@ -54,7 +54,7 @@ def _parts(machine: InferenceMachine, goal: Term) -> list[Term] | None:
         return _instances(machine, goal[1], goal[2])
     if is_compound(goal, "maplist", 2) and is_compound(deref(goal[2]), CONS, 2) and is_ground(goal):
         items, tail = split_list(goal[2])
-        return [extended(deref(goal[1]), [item]) for item in items] if tail == NIL else None
+        return [extended(deref(goal[1]), (item,)) for item in items] if tail == NIL else None
     return None
 
 

@@ -33,7 +33,9 @@ def error_of(summary: Summary, mean: Mean) -> Error:
     def by_parts(scatter: Scatter, if_constant: float, r_hat: float | None = None) -> Error:
         squared = np.maximum(scatter.squared_error, independent)
         worth = _worth(mean, squared, min(if_constant, effective))
-        return Error(squared, np.nan_to_num(scatter.skew), scatter.freedom, worth, r_hat, scatter.parts)
+        return Error(
+            squared, np.nan_to_num(scatter.skew), scatter.freedom, worth, r_hat, scatter.parts
+        )
 
     if summary.lineage:
         return by_parts(summary.lineage, summary.ancestors)

@@ -16,7 +16,7 @@ _ENOUGH_FAMILIES = 8
 class Lineage:
     def __init__(self, size: int) -> None:
         self._step = 0
-        self._ancestors = {0: np.arange(size)}  # of each particle, by their step
+        self._ancestors: dict[int, Array] = {0: np.arange(size)}  # of each particle, by their step
 
     def descend(self, parents: Array) -> None:
         """Keep the first step, and later ones at distances that about double."""

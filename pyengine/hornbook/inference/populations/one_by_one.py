@@ -11,10 +11,10 @@ import numpy as np
 from ...terms.term import Term, Var, list_items, new_var
 from ...terms.unify import mark, undo
 from ...terms.walk import copy
+from ...worlds.naming import Name
 from ...worlds.single.drawing import numpy_generator
 from ...worlds.single.guide import Guide
 from ...worlds.single.isolation import isolated
-from ...worlds.single.names import Name
 from ...worlds.single.replay import Replay
 from ...worlds.single.world import Values, World
 from ...worlds.steering.census import Census
@@ -108,10 +108,10 @@ class SingleWorlds:
             world.watch(None, self.census)
             reset, variables = world.reset, 0
             for _ in range(min(tries, needed)):
-                world.values = values = {}
+                world.values = {}
                 reset()
                 answers.append(answer())
-                variables += len(values)
+                variables += len(world.values)
             self.work += _WORK_OF_A_WORLD * len(answers) + _WORK_OF_A_VARIABLE * variables
             return Samples.of(answers), len(answers)
         evidence, guide = self.prepare(question.evidence), self.guide(steering)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...terms.term import Term
-from ...worlds.single.names import Name
+from ...worlds.naming import Name
 from ...worlds.steering.laws import Steering
 from ..populations.one_by_one import SingleWorlds
 from .sites import Site, Sites, Visit

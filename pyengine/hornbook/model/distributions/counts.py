@@ -148,7 +148,7 @@ declare(
     )
 )
 
-NEGATIVE_BINOMIAL = declare(
+NEGATIVE_BINOMIAL: Distribution = declare(
     Distribution(
         "negative_binomial",
         (Parameter("number of successes", POSITIVE), Parameter("probability", _CHANCE)),

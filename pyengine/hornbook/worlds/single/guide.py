@@ -13,11 +13,11 @@ from ...prolog.linear.slopes import Slopes
 from ...terms.term import CONS, Term, Var, is_compound, list_items, make_list
 from ...terms.unify import unifiable
 from ...terms.walk import copy, is_ground
+from ..naming import Name
 from ..steering import laws
 from ..steering.addresses import FORCED, Frame, Kind, frame_of, kind_of, moved, moved_vector
 from ..steering.flattening import Flattening, Law, flattened, surplus
 from ..steering.laws import Steering
-from .names import Name
 from .replay import Replay
 
 
@@ -99,7 +99,8 @@ class Guide:
     def value(self, name: Name, key: Term, law: Law, wanted: Term) -> Term:
         distribution, pull = law[0], self.pull(name, key, wanted)
         if distribution.support is Support.FINITE:
-            return self._listed(name, key, *law[1], wanted, pull)
+            terms, shares = law[1]
+            return self._listed(name, key, terms, shares, wanted, pull)
         drawn = single.draw(*law, self.generator)
         if pull is None or not (pull or self.listener):
             return self._free(name, key, law, drawn)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ...terms.term import Term
+from ..naming import Name
 from ..steering.addresses import Address, Frame, Kind, without_reals
-from .names import Name
 
 if TYPE_CHECKING:
     from ..steering.traces import Offer, Trace
@@ -21,7 +21,7 @@ class Replay:
         self.offer = offer
         self.addresses = offer.trace.addresses
         self._parts_by_name = parts_by_name  # of names without real numbers
-        self._written: list[tuple[int, int, float, float, float, float]] = []
+        self._written: list[tuple[float, ...]] = []  # a row, a world and the fields
         self.enter(0)
 
     def enter(self, world: int) -> None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ...model.distributions import Distribution
 from ...terms.term import Term
+from ..naming import Name
 from ..steering.census import Census
-from .names import Name
 
 if TYPE_CHECKING:
     from .guide import Guide
