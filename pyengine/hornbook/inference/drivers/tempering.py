@@ -10,7 +10,6 @@ their scatter is the error, however badly the kernel mixes.
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -161,13 +160,13 @@ def _follow(
 
 def _routes(kernel: Kernel, pieces: list[Term]) -> Iterator[_Route]:
     """Ways to the evidence, best first."""
-    routes = list(_routes_to_the_whole(kernel))
-    if len(pieces) > 1 and not routes:
-        with contextlib.suppress(Runaway):
-            if steering := with_needs(kernel.source, pieces, kernel.steering):
-                kernel = replace(kernel, steering=steering)
-                routes = list(_routes_to_the_whole(kernel))
-    yield from routes
+    try:
+        kernel = replace(kernel, steering=with_needs(kernel.source, pieces, kernel.steering))
+    except Interruption:
+        raise
+    except (PrologError, Runaway):  # a piece needs another's bindings, or cannot be flattened
+        pass
+    yield from _routes_to_the_whole(kernel)
     if len(pieces) > 1:
         for power in _POWERS_BY_PIECES:
             yield _Route(kernel.at(power), [*pieces, kernel.evidence])

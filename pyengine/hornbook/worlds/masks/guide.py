@@ -177,7 +177,7 @@ class Guide:
                 ARRAYS, kind, place.read(VALUE), shifts, carried, old, frame
             )
         self.weights.ratios[place.worlds] += np.where(place.kept, log_jacobian, 0.0)
-        return values
+        return np.asarray(values)
 
     def observed(
         self,
