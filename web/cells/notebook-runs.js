@@ -43,8 +43,10 @@ export class NotebookRuns {
       const hasForm = withForms && /\bparameters\(/.test(cell.text);
       const asked = cell.kind === "query" && (cell.attributes["data-run"] === "onload" || hasForm);
       if (element.dataset.state !== "idle" || !(asked || cell.kind === "data")) continue;
-      if (runner.earlier) runner.refresh();
-      else runner.start();
+      // The rows that a kept preview left out can be had only from a new run.
+      const whole = !runner.stale && !runner.output.items.some((item) => "cut" in item);
+      if (!runner.earlier) runner.start();
+      else if (asked || !whole) runner.refresh();
     }
   }
 

@@ -114,10 +114,12 @@ test("a network keeps the evidence that was tapped while a row of its table is d
   await lift();
   await expect(state("rain yes: 0.4286")).toBeVisible();
   await live.button("Text, 5 lines").click();
+  const drawing = await live.output("q1").locator("svg").elementHandle();
   const release = await dragBy(live.page, "mouse", await live.middleOf("p1", "0.2"), 90);
   await expect(state("rain yes: 0.75")).toBeVisible();
   await release();
   await expect(live.editor("p1")).toContainText("table 0.5, 0.5;");
+  expect(await drawing.evaluate((element) => element.isConnected)).toBe(true);
 });
 
 test("on a phone the header's buttons are large enough, and the page does not scroll sideways", async ({
