@@ -8,6 +8,7 @@ import pytest
 
 from hornbook.prolog.arithmetic import evaluate
 from hornbook.prolog.compiler import profile
+from hornbook.prolog.compiler.interpreter import steps as interpreter
 from hornbook.terms.errors import PrologError
 from hornbook.terms.reader import read_term
 from hornbook.terms.term import new_var
@@ -129,3 +130,13 @@ def test_code_that_binds_no_variable_pays_nothing_for_constraints(session):
     assert plain.answers("run") == constrained.answers("apart(_, _), run") == ["yes"]
     assert listing(constrained, "tak/4") == listing(plain, "tak/4")
     assert "trail" not in listing(plain, "tak/4")
+
+
+def test_a_recursion_that_was_compiled_on_its_way_down_is_not_interpreted_on_its_way_up(
+    session, monkeypatch
+):
+    steps, run = [], interpreter.run
+    monkeypatch.setattr(interpreter, "run", lambda *args: steps.append(1) or run(*args))
+    prolog = session("n([], 0). n([_|T], N) :- n(T, M), N is M + 1.")
+    assert prolog.answers("numlist(1, 2000, L), n(L, X)") == ["2000"]
+    assert len(steps) < 20

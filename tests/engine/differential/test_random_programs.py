@@ -7,6 +7,7 @@ import pytest
 
 from differential.programs import Program
 from differential.reference import Interpreter, Unsuitable
+from hornbook.prolog import watchdog
 from hornbook.prolog.compiler import profile
 from hornbook.terms.errors import PrologError
 from hornbook.terms.reader import read_term
@@ -27,7 +28,11 @@ prove(Goal) :- clause(Goal, Body), prove(Body).
 
 
 def optimise_soon(monkeypatch, seed):
-    """Code is optimised on next to no evidence, so that its guards often miss."""
+    """Code is optimised on next to no evidence, so that its guards often miss.
+
+    With no calls interpreted at all, a miss that teaches the compiler nothing recurs without end.
+    """
+    monkeypatch.setattr(watchdog, "MAX_FRAMES", 3000)
     monkeypatch.setattr(profile, "CALLS_BEFORE_COMPILING", seed % 4)
 
 

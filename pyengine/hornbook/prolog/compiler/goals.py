@@ -175,6 +175,7 @@ class Collect(Goal):
     """Made while a Findall is lowered: appends a copy of its argument to a Python list."""
 
     items: str
+    is_reached = True
 
 
 @dataclass(eq=False)

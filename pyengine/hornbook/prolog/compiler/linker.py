@@ -24,7 +24,7 @@ from .normalise import Normaliser
 from .openings import looks_deterministic
 from .scan import compile_scan
 from .unfolding import Expand, Unfolding
-from .units import continuation, general, procedure_function
+from .units import continuation, link_to, procedure_function
 from .wrappers import spreading, tabled, waking
 
 _MOST_FACTS_COMPILED = 2
@@ -39,7 +39,7 @@ def _recurs_into(clause: Clause, position: int) -> bool:
 
 class Linker:
     continuation = staticmethod(continuation)
-    general = staticmethod(general)
+    link_to = staticmethod(link_to)
 
     def __init__(self, machine: Definitions, call_tabled: Function) -> None:
         self.runtime = new_runtime()
@@ -263,8 +263,9 @@ class Linker:
 
     def listing(self, key: Key) -> str:
         """The Python for the calls that a predicate has had so far, compiled for them."""
-        links = [link for link in self._links.get(key, {}).values() if link.function]
-        functions = [(link.compiled or link.load)() for link in links]
+        links = list(self._links.get(key, {}).values())
+        links += [link for copy in self._unfolding.copies_of(key) for link in copy.links.values()]
+        functions = [(link.compiled or link.load)() for link in links if link.function]
         return "\n\n".join(function.__globals__[SOURCE] for function in functions)
 
 

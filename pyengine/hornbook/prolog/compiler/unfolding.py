@@ -11,7 +11,7 @@ from itertools import islice
 from ...terms.place import Origin
 from ...terms.term import Term, Var, indicator
 from ...terms.unify import mark, undo, unify
-from ...terms.walk import copy, resolve, subterms, variables, variant_key
+from ...terms.walk import copy, is_ground, resolve, subterms, variables, variant_key
 from ..clauses import Clause, Predicate, principal_key
 from ..definitions import Definitions
 from ..modes import Key
@@ -56,6 +56,12 @@ class Unfolding:
         self._copies.clear()
         self._columns.clear()
         self._inlinable.clear()
+
+    def copies_of(self, key: Key) -> list[Procedure]:
+        found = [
+            copies.values() for original, copies in self._copies.items() if original.key == key
+        ]
+        return [procedure for copies in found for procedure in copies]
 
     def _static(self, target: object, most_clauses: int) -> Predicate | None:
         found = isinstance(target, Name) and self._program.lookup(*target[1:], target.module)
@@ -189,7 +195,7 @@ def _is_linear(term: Term) -> bool:
 
 def _is_taken_apart(clauses: list[Clause], position: int, shape: Term) -> bool:
     """Whether each clause matches the argument at once, so that it need never be built."""
-    return type(shape) is tuple and all(
+    return not is_ground(shape) and all(
         principal_key(clause.head[position]) == principal_key(shape) for clause in clauses
     )
 

@@ -41,12 +41,6 @@ def link_to(home: Home, rest: Rest) -> Link:
     return Link(home.hint, 2, build)
 
 
-def general(home: Home, rest: Rest) -> Function:
-    """As `continuation`, but always interpreted."""
-    interpret = interpreting(home, rest)
-    return lambda environment: interpret((True, environment))
-
-
 class Version:
     """A procedure for one pattern of modes."""
 

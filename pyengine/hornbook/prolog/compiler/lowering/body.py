@@ -47,7 +47,7 @@ class Body(Steps):
         def offer_exit(remaining: Goals) -> None:
             if scope.final:
                 values = scope.values.copy()
-                scope.exit = lambda: self._interpreted(remaining, values, ending)
+                scope.exit = lambda: self._afresh(remaining, values, ending)
 
         if len(goals) > 1 and isinstance(goals[-1], g.Fail) and not g.sends_cut(goals):
             offer_exit(goals)
@@ -56,7 +56,7 @@ class Body(Steps):
         for goal, rest, later in self.each(goals, scope, ending.needed, offer_exit):
             if others and g.is_cold(goal):
                 missed = self.matcher.missed(goal)
-                general = self._interpreted((goal, *rest), scope.values, ending)
+                general = self._afresh((goal, *rest), scope.values, ending)
                 self._unless_failed(f"{missed} and {general}", others)
             elif isinstance(goal, g.If) and self._ends_clause(goal, rest):
                 self._fork(goal, rest, scope, ending, others)
@@ -73,10 +73,12 @@ class Body(Steps):
         if self.code.is_reachable:
             self._succeed(scope, ending, others)
 
-    def _interpreted(self, goals: Goals, values: dict[Var, str], ending: Ending) -> str:
+    def _afresh(self, goals: Goals, values: dict[Var, str], ending: Ending) -> str:
         live = tuple([var for var in ending.needed | variables_of(goals) if var in values])
-        general = self.home.linker.general(self.home, Rest(goals, live, ending))
-        return f"{self.code.constant(general, 'general')}({packed([values[v] for v in live])})"
+        # A function of its own, which may get hot: a deep recursion can miss in every frame.
+        home = self.home._replace(hint="general")
+        general = self.code.callee(home.linker.link_to(home, Rest(goals, live, ending)))
+        return f"{general}(True, {packed([values[var] for var in live])})"
 
     @staticmethod
     def _ends_clause(goal: g.If, rest: Goals) -> bool:
