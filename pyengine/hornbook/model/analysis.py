@@ -249,9 +249,6 @@ class Analysis:
                 continue
             callee = machine.lookup(*key, module)
             declaration = machine.declaration(key, module)
-            if isinstance(callee, Builtin) and ".inference" in callee.function.__module__:
-                scan.flags |= 0 if callee.pure else _CHANCE
-                continue
             if declaration and declaration.effects:
                 scan.flags |= _flags_of_effects(declaration.effects)
             if declaration and declaration.takes_goals:

@@ -1,7 +1,6 @@
 """Which of a body's variables stay local."""
 
 from ..prolog.bodies import conjuncts_and_branches
-from ..prolog.bodies import has_cut as has_cut
 from ..prolog.catalogue import declaration_of
 from ..terms.term import Term, Var, deref, indicator, is_compound
 from ..terms.walk import variables

@@ -10,7 +10,6 @@ from ..terms.writer import format_term
 from .machine import ModelMachine
 from .notation import distribution
 from .rules import Kind, Rule
-from .switches import Switches as Switches
 
 
 def _new_rule(machine: ModelMachine, switch: Term, chances: Term, place: Place | None) -> Rule:

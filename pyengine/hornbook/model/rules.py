@@ -26,7 +26,6 @@ from .conditional import ConditionalTable
 
 CHOOSE = "$choose"
 DRAW = "$draw"
-FRESH = "$fresh"  # no longer made
 NO_HEAD = ""
 VIOLATED = "$violated"  # the head of every integrity constraint
 

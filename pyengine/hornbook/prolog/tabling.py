@@ -126,7 +126,13 @@ class Tables:
         variables = ("", *numbered) if numbered else None
         if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
             return result
-        if carries_state := carries_state and not predicate.table_modes:
+        if carries_state and predicate.table_modes:
+            message = (
+                f"{predicate.name}/{predicate.arity} reads a switch, so each of its proofs counts,"
+                " and its table cannot have answer modes."
+            )
+            raise explained(("permission_error", "table", "procedure", predicate.name), message)
+        if carries_state:
             key, modes = (key, variant_key(self.proof_state.value)), modes + "o"
             worker = self._with_state(worker)
         subgoal = Subgoal(predicate, modes, key, worker, inputs, variables)

@@ -14,14 +14,14 @@ from ..model.distributions import Support
 from ..terms.term import Term, make_list
 from ..terms.unify import mark, undo
 from ..terms.walk import from_variant_key
-from .masks.choices import Choices, Name
+from .masks.choices import Choices
 from .masks.column import Column
 from .masks.guide import Guide
 from .masks.priors import NO_VALUE
 from .masks.rows import distinct
 from .masks.sets import Masks
 from .masks.space import Array, Space
-from .naming import LONGEST, Namer, digest
+from .naming import LONGEST, Name, Namer, digest
 from .sets import Outcomes, Position, Unbatchable, Worlds
 from .solver import Solver
 from .steering.census import Census

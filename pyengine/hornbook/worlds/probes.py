@@ -14,7 +14,7 @@ from ..prolog.attributes import attributes
 from ..terms.errors import PrologError
 from ..terms.term import Term
 from ..terms.walk import copy, variables
-from .layers import Flat
+from .keys import Flat
 from .nature import DUPLICATES, Nature, Site
 from .search import Branch, Frame, Point, Search, Step, each_of
 from .sets import Meeting, Outcomes, Worlds

@@ -88,6 +88,9 @@ class Sets(ABC):
     counts_readings = True
     """Whether the variable behind a switch is named by how often the proof has read the switch."""
 
+    follows_every_outcome = True
+    """Whether each reading of a switch goes on with all its outcomes, as no sampled one does."""
+
     review_period = 1000
 
     @abstractmethod

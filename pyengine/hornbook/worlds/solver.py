@@ -13,9 +13,8 @@ from .machine import WorldsMachine
 from .nature import DUPLICATES, ORDER, SET
 from .program import program_of
 from .search import Branch, Frame, Point, Search, Step, Uncaught
-from .sets import Outcomes, Sets, Worlds
-from .shared.sets import SharedSets
-from .strategy import Strategy
+from .sets import Outcomes, Worlds
+from .strategy import Kind
 from .tabling import StartAgain, Tables
 from .terms import first_varying, substitute
 
@@ -28,9 +27,9 @@ class Solver(Search):
 
     tables: Tables
 
-    def __init__(self, machine: WorldsMachine, sets: Sets) -> None:
+    def __init__(self, machine: WorldsMachine, sets: Kind) -> None:
         super().__init__(machine, sets)
-        self.strategy: Strategy = getattr(sets, "strategy", SharedSets.strategy)
+        self.strategy = sets.strategy
         self.program = program_of(machine, self.strategy)
         self.tables = self.strategy.tables(self)
 

@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterator
 from typing import Self
 
 from ..terms.errors import PrologError, explained
-from ..terms.term import Term, Var
+from ..terms.term import Term, Var, indicator
 from .calls import CALL, Call
 from .constructs import Goal, Not
-from .layers import Flat
+from .keys import Flat
 from .nature import SET, Nature
 from .search import Branch, Frame, Point, Search, Step, observed_before
-from .sets import Outcomes, Worlds
+from .sets import Outcomes, Unbatchable, Worlds
 from .table import NEGATED, Table, incomplete_error
 from .terms import is_constrained, unify_in
 
@@ -40,6 +40,7 @@ class Tables(ABC):
         self.has_postponed = False
         self.sets = solver.sets
         self.by_goal: dict[Flat, Table[Step]] = {}
+        self._by_goal_alone: dict[Flat, list[Table[Step]]] = {}  # whatever the proof's state
         self.open: list[Table[Step]] = []
 
     @abstractmethod
@@ -102,7 +103,25 @@ class Tables(ABC):
             table = self.by_goal[key] = Table(key, len(variables) - 1, body)
             table.is_memo, table.is_guard = not step.has_table, step.cycle is not None
             table.nature = step.nature
+            if len(variables) > len(numbered) + 1 and self.sets.follows_every_outcome:
+                self._require_an_end(table, goal, frame)
         return self.enter(table, (step, variables, frame), worlds)
+
+    def _require_an_end(self, table: Table[Step], goal: Term, frame: Frame) -> None:
+        """A call that comes back to itself further along the switches will do so for ever."""
+        callers = self._by_goal_alone.setdefault(self.sets.key_of(goal, {}), [])
+        callers[:] = [caller for caller in callers if caller.position is not None]
+        caller = frame.table if callers else None
+        while caller is not None and caller not in callers:
+            caller = caller.caller
+        if caller is not None:
+            name, arity = indicator(goal)
+            raise Unbatchable(
+                f"{name}/{arity} calls itself after reading a switch, and so has endless proofs."
+                " Those can be summed only for a query with no evidence, whose choices are all"
+                " switches or grammar rules, and whose proofs exclude each other"
+            )
+        callers.append(table)
 
     def refute(self, step: Not, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         key = self.key_of(("call", goal), step.nature, worlds)

@@ -150,3 +150,14 @@ def test_a_long_chain_of_readings_keeps_its_tiny_probability():
 def test_rules_that_add_up_to_more_than_one_are_an_error_that_names_the_nonterminal():
     error = Loaded("0.7::s --> [a].\n0.6::s --> [b].").error("prob(phrase(s,[a]), X)")
     assert "s//0 add up to 1.3" in error.message
+
+
+def test_endless_proofs_without_a_forest_are_refused_at_once():
+    error = Loaded(PAIRS + "fine:0.5.").error("prob(phrase(s,[a,a]), fine, X)")
+    assert "s/2 calls itself" in error.message
+    assert "Sampling" in error.message
+
+
+def test_a_table_that_keeps_one_answer_cannot_read_a_switch():
+    text = SWITCH + ":- table best(max).\nbest(1) :- msw(c,h).\nbest(0)."
+    assert "best/1" in Loaded(text).error("mc_sample(best(1), 10, X)").message

@@ -119,6 +119,7 @@ class OneProof(Proofs):
     """The one world whose switches give just these outcomes, by name and in order."""
 
     counts_readings = True
+    follows_every_outcome = False
 
     def __init__(self, machine: WorldsMachine, sequences: dict[Hashable, list[Term]]) -> None:
         super().__init__(machine)

@@ -1,8 +1,8 @@
 """Answers of one shape become one answer, whose differing atomic parts vary by world."""
 
 from ...terms.term import Term
-from ..keys import term_of
-from ..layers import Flat, Layer, Layers
+from ..keys import Flat, term_of
+from ..layers import Layer, Layers
 from ..nature import DUPLICATES
 from ..sets import Outcomes, Sets, Worlds
 from ..terms import shape_of

@@ -12,6 +12,7 @@ from .tables import IteratedTables
 
 class LocalSets(Kind):
     strategy = Strategy(LocalCall, LocalMerge, ByShape, bag, IteratedTables)
+    follows_every_outcome = False
 
     def key_of(self, term: Term, numbered: dict[Var, int], levels: int = 1) -> Flat:
         return variant_key(term, numbered)  # every atomic part may come to vary

@@ -10,7 +10,7 @@ from ...terms.errors import explained
 from ...terms.operators import Operators
 from ...terms.term import Term, Var
 from ...terms.walk import from_variant_key, variant_key
-from ..layers import Flat
+from ..keys import Flat
 from ..nature import Nature
 from ..search import Branch, Step
 from ..sets import Outcomes, Split, Unbatchable, Varying, Worlds

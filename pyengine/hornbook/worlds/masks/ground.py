@@ -14,12 +14,12 @@ from ...terms.term import Term, list_items
 from ...terms.walk import copy
 from ..keys import Flat
 from ..machine import WorldsMachine
+from ..naming import Name
 from ..search import Branch, Frame, Step
 from ..sets import Outcomes, Unbatchable, Worlds
 from ..shared.recording import EMPTY, LEAF, NONE, THEN, Alternatives, Recording
 from ..solver import Solver
 from ..table import Table
-from .choices import Name
 
 _STEPS_ALLOWED, _STEPS_FOR_A_CLAUSE = 60_000, 100
 NEGATION = -1  # a leaf is a variable and a head, or this and a node

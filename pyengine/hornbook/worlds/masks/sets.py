@@ -17,7 +17,7 @@ from ...model.rules import remainder
 from ...terms.errors import PrologError
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items, make_list, split_list
 from ...terms.walk import copy, is_ground, variant_key
-from ..naming import KnownBefore, Namer
+from ..naming import KnownBefore, Name, Namer
 from ..search import Step
 from ..sets import LARGEST_VARYING, Outcomes, Unbatchable, Worlds
 from ..steering.census import Census
@@ -25,7 +25,7 @@ from ..table import Table
 from ..terms import first_varying, unify_in
 from . import arithmetic, constraints, priors
 from .algebra import MaskAlgebra
-from .choices import Choices, Name
+from .choices import Choices
 from .coins import MOST_OUTCOMES, column_of_heads, tossed
 from .column import Column
 from .folds import Folds, unfolded
@@ -322,14 +322,14 @@ class Masks(MaskAlgebra):
             if guide
             else self._draws_ahead(rule, store, given, worlds)
         ):
-            column = store.spare or self._column(space.whole, sample)
+            column = store.spare or self._sampled(space.whole, sample)
             store.spare = column
         else:
-            column = self._column(space.members(worlds), sample)
+            column = self._sampled(space.members(worlds), sample)
         store.add(parts, column, worlds)
         return [*found, (column, worlds)]
 
-    def _column(self, members: Members, sample: _Sampler) -> Column:
+    def _sampled(self, members: Members, sample: _Sampler) -> Column:
         values = sample(members)
         return values if isinstance(values, Column) else column_of(self.space, members, values)
 

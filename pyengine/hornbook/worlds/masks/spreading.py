@@ -10,10 +10,11 @@ import numpy as np
 
 from ...terms.term import Term
 from ..machine import WorldsMachine
+from ..naming import Name
 from ..search import Step
 from ..sets import Outcomes, Worlds
 from ..table import Table
-from .choices import Choices, Name
+from .choices import Choices
 from .coins import MOST_OUTCOMES, tossed
 from .ground import Choice, Piece, ground_program
 from .space import Space

@@ -70,7 +70,7 @@ class Trend:
             if ties == same.size:
                 continue
             rising = np.count_nonzero(np.less(old, new))
-            rises = self._rises.setdefault(part, rising > 0)
+            rises = self._rises.setdefault(part, bool(rising))
             if (rising if rises else np.count_nonzero(np.greater(old, new))) + ties != same.size:
                 return part
             if not ties:
