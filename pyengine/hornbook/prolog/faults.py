@@ -4,7 +4,7 @@ from collections import deque
 from types import TracebackType
 
 from ..terms.errors import PrologError
-from ..terms.term import Var, deref, is_compound, new_var
+from ..terms.term import Var, deref, indicator, is_compound, new_var
 from ..terms.walk import copy
 from .compiler.code.runtime import SITES
 from .compiler.goals import Site
@@ -36,13 +36,17 @@ def as_prolog_error(exception: BaseException) -> PrologError:
     if isinstance(error, Exhaustion) and blamed:
         # The recursion is to blame, and not whatever it happened to call last.
         blamed = max(reversed(users or sites), key=lambda site: sum(site is s for s in sites))
+    # A builtin that only the engine calls is not named, but the goal that led to it may be.
+    culprits = [sites[-1].builtin] if sites else []
     if blamed and blamed.origin is not None and error.place is None:
         error.place = blamed.origin.place_of(blamed.goal)
+        if culprits[0] and culprits[0][0].startswith("$") and type(blamed.goal) is tuple:
+            culprits.append(indicator(blamed.goal))
     error.predicate = error.predicate or (blamed.predicate if blamed else None)
     if isinstance(error, Exhaustion):
         error.explain()
     if not isinstance(error, Thrown):
-        _name_culprit(error, sites[-1] if sites else None)
+        _name_culprit(error, next((key for key in culprits if key and key[0][:1] != "$"), None))
     return error
 
 
@@ -68,7 +72,7 @@ def _site(entry: TracebackType) -> Site | None:
     return lines[entry.tb_lineno or 0] if lines else None
 
 
-def _name_culprit(error: PrologError, site: Site | None) -> None:
+def _name_culprit(error: PrologError, builtin: tuple[str, int] | None) -> None:
     term = error.term
     try:
         term = error.term = copy(term)
@@ -77,7 +81,7 @@ def _name_culprit(error: PrologError, site: Site | None) -> None:
     if not is_compound(term, "error", 2):
         return
     out_of_resources = is_compound(term[1], "resource_error", 1)
-    culprit = (out_of_resources and error.predicate) or (site and site.builtin)
+    culprit = (out_of_resources and error.predicate) or builtin
     context = deref(term[2])
     if type(context) is Var:
         context = ("context", context, new_var())

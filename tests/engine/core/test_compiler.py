@@ -140,3 +140,12 @@ def test_a_recursion_that_was_compiled_on_its_way_down_is_not_interpreted_on_its
     prolog = session("n([], 0). n([_|T], N) :- n(T, M), N is M + 1.")
     assert prolog.answers("numlist(1, 2000, L), n(L, X)") == ["2000"]
     assert len(steps) < 20
+
+
+@pytest.mark.parametrize(
+    ("goal", "culprit"),
+    [("arg(a, f(x), _)", "arg/3"), ("when(_, true)", "when/2"), ("phrase(g, a)", "phrase/2")],
+)
+def test_an_error_names_no_builtin_that_only_the_engine_calls(session, goal, culprit):
+    prolog = session(f"g --> [].\np :- {goal}.")
+    assert prolog.answers("catch(p, error(_, context(X, _)), true)") == [culprit]
