@@ -129,6 +129,38 @@ def test_evidence_that_cannot_be_traced_falls_back_and_says_why():
     assert is_near(fit["rows"][0], np.average(range(30), weights=weights))
 
 
+def test_a_probability_too_small_for_the_draws_is_still_found():
+    found = report(LEVEL, "posterior_prob((level(M), M > 4), seen, _)")
+    assert found["value"] == pytest.approx(stats.norm.sf(5), rel=0.5)
+
+
+def test_an_argument_that_the_clause_computes_with_is_taken_from_the_evidence():
+    model = (
+        "at(0, L):normal(L, 0, 1).\nat(T, L):normal(L, K, 1) :- T > 0, U is T - 1, at(U, K).\n"
+        "y(Y):normal(Y, L, 1) :- at(2, L)."
+    )
+    rows = table(model, "posterior(at(T, L), y(4.0))")
+    assert all(is_near(rows[f"at({t}, L)"], t + 1) for t in range(3))
+
+
+def test_components_that_can_swap_places_get_the_same_posterior():
+    model = (
+        "m(_, M):normal(M, 0, 5).\nz(_, K):uniform(K, [1, 2, 3]).\n"
+        "y(I, Y):normal(Y, M, 0.3) :- z(I, K), m(K, M).\n"
+        "seen :- forall(nth1(I, [-4, -4.2, -3.8, 0, 0.1, -0.1, 4, 4.1, 3.9], Y), y(I, Y))."
+    )
+    fit = report(model, "posterior(m(K, M), seen)")
+    assert fit["method"] == "tempered particles"
+    assert all(is_near(row, 0) for row in fit["rows"])
+
+
+def test_chains_that_do_not_mix_are_reported_by_variable(monkeypatch):
+    monkeypatch.setattr("hornbook.inference.posterior.fit._MOST_WORK", 1e7)
+    model = "w(_, W):normal(W, 0, 10).\ny(Y):normal(Y, R, 0.001) :- w(a, A), w(b, B), w(c, C), R is A*A + B*B + C*C."
+    with pytest.warns(UserWarning, match=r"w\([abc], W\)|modes"):
+        report(model, "posterior(w(K, W), y(25.0))")
+
+
 def test_posterior_sample_gives_as_many_draws_as_asked():
     draws = Prolog(LEVEL, seed=1).once("posterior_sample(level(M), seen, 3000, M, D)")["D"]
     assert len(draws) == 3000

@@ -56,7 +56,12 @@ export function drawForest(family, width) {
     height: 32 + rows.length * (rows.length > 30 ? 14 : 20),
     marginLeft: room,
     x: { ...numbers(width - room), grid: true, zero: isChance, inset: isChance ? 0 : 6 },
-    y: { label: null, tickSize: 0, tickFormat: (y) => shortened(rows[y].label, room) },
+    y: {
+      type: "band",
+      label: null,
+      tickSize: 0,
+      tickFormat: (y) => shortened(rows[y].label, room),
+    },
     marks,
   });
 }

@@ -12,8 +12,8 @@ export const tickFormat = (number) => rounded(number, 6);
 export const numbers = (room) => ({ ticks: Math.max(2, room / 75), tickFormat, label: null });
 
 /** @param {string} ariaLabel @param {Plot.PlotOptions} options */
-export const plot = (ariaLabel, options) =>
-  Plot.plot({
+export function plot(ariaLabel, options) {
+  const picture = Plot.plot({
     style: { fontSize: "11px", fontFamily: "inherit", background: "none", overflow: "visible" },
     ariaLabel,
     marginTop: 6,
@@ -22,3 +22,8 @@ export const plot = (ariaLabel, options) =>
     marginRight: 12,
     ...options,
   });
+  picture.querySelector("style")?.remove(); // it would count as text of the output
+  picture.role = "img";
+  for (const mark of picture.querySelectorAll("[aria-label]")) mark.removeAttribute("aria-label");
+  return picture;
+}

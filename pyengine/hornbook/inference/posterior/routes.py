@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _FITS_KEPT = 3
+_FEW_VARIABLES = 12
 
 
 class _Kept(NamedTuple):
@@ -54,6 +55,7 @@ class Route:
         self.rng = np.random.default_rng(machine.randomness.generator.getrandbits(64))
         self.obstacle = ""  # why the evidence could not be traced
         self.is_shared = False
+        self.is_slight = False  # the evidence has few variables
         predicates = predicates_behind(machine, evidence)
         self._program = (variant_key(evidence), [(p.key, tuple(p.clauses)) for p in predicates])
         self._kept = self._recall()
@@ -97,6 +99,7 @@ class Route:
                 fit = fit or self._new_fit(observed)
                 if fit:
                     fit.progress = self.progress
+                    self.is_slight = len(fit.density.trace.variables) <= _FEW_VARIABLES
                 with np.errstate(all="ignore"):
                     yield fit
             except Untraceable as obstacle:

@@ -108,8 +108,8 @@ class Names:
         found: dict[Hashable, Term] = {}
         for rule in self._density.trace.rules:
             heads = [head for head in rule.heads if indicator(head) == indicator(goal)]
-            for variable in self._by_rule.get(rule.id, ()) if heads and rule.key else ():
-                parts = list_items(from_variant_key(variable.name[1:]))
+            for variable in self._by_rule.get(rule.id, ()) if heads else ():
+                parts = list_items(from_variant_key(variable.name[1:])) if rule.key else []
                 pairs = zip(rule.key, parts, strict=True)
                 known = {var: part for var, part in pairs if not _holds_reals(part)}
                 for head in heads:

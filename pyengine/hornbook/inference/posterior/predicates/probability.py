@@ -44,6 +44,8 @@ def posterior_prob(machine: InferenceMachine, query: Term, evidence: Term) -> Te
 
     def finish(sample: Sample, rows: list[Row], _: list[Quantity]) -> None:
         value, interval, count = rows[0]["mean"], rows[0]["interval"], rows[0]["count"]
+        if count < _RARE_COUNT and route.is_slight and not sample.is_partial:
+            return  # the methods for rare events can weigh so little evidence themselves
         report = sample_report(sample, rows, interval_text(value, interval))
         if (rarer := min(count, sample.size - count)) < _RARE_COUNT:
             outcome = "held" if rarer == count else "failed"
@@ -53,7 +55,7 @@ def posterior_prob(machine: InferenceMachine, query: Term, evidence: Term) -> Te
         say(route, with_value(report, value, interval))
         results.append(value)
 
-    if route.from_fit(query, "true", False, until_accurate(measure, finish)):
+    if route.from_fit(query, "true", False, until_accurate(measure, finish)) and results:
         return results[-1]
     chance = probability_given(machine, query, evidence)
     headline, facts = (

@@ -13,7 +13,7 @@ from .tempering import Reference, temper
 
 _PRIOR_DRAWS = 96
 _SMALL_TAPE, _LARGE_TAPE = 2000, 30_000  # nodes
-_MOST_SEARCHES = 16
+_MOST_SEARCHES, _MOST_MODES = 16, 30
 _STARTS_A_MODE = 6  # in a row that must find no new one
 _LARGE_HIERARCHY = 50  # coordinates
 _SCOUTING_STEPS = 25
@@ -90,6 +90,8 @@ def _searched(
         fruitless = fruitless + count if len(modes) <= before else 0
         if len(modes) < 2 or fruitless >= _STARTS_A_MODE * len(modes):
             return modes, False
+        if len(modes) > _MOST_MODES:
+            return modes, True
     return modes, fruitless < len(modes)
 
 
