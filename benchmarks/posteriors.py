@@ -76,7 +76,11 @@ def stan_seconds(case: Case, database: Path, built: Path, chains: int) -> float:
             columns = [heading.split(",").index(name) for name in names]
             draws.append(np.loadtxt(lines, delimiter=",", usecols=columns))
     seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-    return float(seconds * 1000 / mixing.judged(np.array(draws).transpose(2, 0, 1))[0].min())
+    return float(
+        seconds
+        * 1000
+        / mixing.effective_size(mixing.ranked(np.array(draws).transpose(2, 0, 1))).min()
+    )
 
 
 def compare(browser: Browser, options: argparse.Namespace) -> None:

@@ -129,6 +129,13 @@ def test_evidence_that_cannot_be_traced_falls_back_and_says_why():
     assert is_near(fit["rows"][0], np.average(range(30), weights=weights))
 
 
+def test_an_unbound_key_has_its_rows_when_the_evidence_cannot_be_traced():
+    model = "w(_, W):normal(W, 0, 1).\nseen :- w(a, A), w(b, B), msort([A, B], [A, B])."
+    rows = table(model, "posterior(w(K, W), seen)")
+    assert is_near(rows["w(a, W)"], -(math.pi**-0.5))
+    assert is_near(rows["w(b, W)"], math.pi**-0.5)
+
+
 def test_a_probability_too_small_for_the_draws_is_still_found():
     found = report(LEVEL, "posterior_prob((level(M), M > 4), seen, _)")
     assert found["value"] == pytest.approx(stats.norm.sf(5), rel=0.5)

@@ -93,6 +93,10 @@ class Tape(Functions):
         self.size = 0
         self._known: dict[Hashable, Node] = {}
 
+    def forget(self) -> None:
+        """Let go of the nodes that nothing else holds. Later ones may then repeat earlier ones."""
+        self._known = {}
+
     def input(self) -> Node:
         return Node(self, None, ())
 

@@ -11,7 +11,7 @@ from ...circuits.tape.operations import Array
 from ...terms.term import Term
 from ...terms.walk import from_variant_key, variant_key
 from ...worlds.sets import LARGEST_VARYING
-from .samplers.tempering import resampled
+from ..estimates.samples import resample
 
 Answers: TypeAlias = list[list[Term]]  # by world
 
@@ -87,6 +87,4 @@ class Sample:
         """Weighted worlds as equally weighted ones, in no order."""
         assert self.weights is not None
         rng = np.random.default_rng(self.size)
-        return rng.permutation(
-            resampled(np.log(self.weights), min(self.size, _MOST_RESAMPLED), rng)
-        )
+        return rng.permutation(resample(self.weights, min(self.size, _MOST_RESAMPLED), rng))

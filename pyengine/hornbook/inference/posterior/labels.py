@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ...terms.term import Term, Var, deref, list_items, operands
+from ...terms.term import Term, Var, deref, operands
 from ...terms.walk import copy, from_variant_key, variables
 from ...terms.writer import format_term
-from ...worlds.tracing.variables import Choice, Draw, Symbol
+from ...worlds.tracing.variables import Choice, Draw
+from .instances import known_parts
 from .quantities import Quantity
 
 if TYPE_CHECKING:
@@ -36,11 +37,7 @@ def _is_free(term: Term) -> bool:
 def variable_label(machine: InferenceMachine, variable: Choice | Draw) -> str:
     """The head that draws a variable, with what is known of its arguments."""
     rule = machine.model.rules[variable.name[0]]  # type: ignore[call-overload]
-    unknown = (None, 0)
-    key = from_variant_key([unknown if type(x) is Symbol else x for x in variable.name[1:]])
-    parts = list_items(key) if rule.key else []
-    known = {var: part for var, part in zip(rule.key, parts, strict=False) if not _is_free(part)}
-    return head_label(machine, rule.id, known)
+    return head_label(machine, rule.id, known_parts(rule, variable.name))
 
 
 def head_label(machine: InferenceMachine, rule_id: int, known: dict[Var, Term]) -> str:

@@ -9,6 +9,7 @@ from .samplers.tempering import Reference, Tempered, temper
 
 _WANTED_ERROR = 0.03
 _FIRST_ISLAND = 64  # particles
+_SMALL_TAPE = 500  # nodes
 _MOST_WORK = 1e8  # nodes evaluated, for one move of all the particles
 
 
@@ -18,14 +19,15 @@ def log_marginal(fit: Fit, length: int, rng: np.random.Generator) -> Tempered:
     points = fit.points(length).reshape(target.size, -1)
     centre = points.mean(1, keepdims=True)
     if chains.archive is None:
-        parts = [(centre, chains.metric, 0.8), (centre, Metric(1.5 * chains.metric.root), 0.2)]
+        parts = [(centre, chains.metric, 0.8), (centre, Metric(1.4 * chains.metric.root), 0.1)]
+        parts.append((centre, Metric(3 * chains.metric.root), 0.1))
     else:
         parts = [(centre, chains.metric.refitted(points, points, "points")[0], 0.5)]
         parts += [
             (mode.point, mode.metric, np.exp(mode.log_mass - chains.modes[0].log_mass))
             for mode in chains.modes
         ]
-    each = _FIRST_ISLAND
+    each = _FIRST_ISLAND * (4 if target.gradient.size < _SMALL_TAPE else 1)
     while True:
         found = temper(
             target, Reference(parts), each, chains.has_jumps, rng, fit.progress.tempering

@@ -63,9 +63,9 @@ def ranked(draws: Array) -> Array:
 
 
 def judged(draws: Array) -> tuple[Array, Array]:
-    """The bulk effective size of each quantity, and the worse of its R-hats for bulk and tails."""
+    """Each quantity's effective size for its bulk or its mean, and its R-hat for its bulk or its
+    tails, whichever is worse."""
     scores = ranked(draws)
-    sizes = np.where(
-        scores.min((1, 2)) < scores.max((1, 2)), effective_size(scores), scores[0].size
-    )
+    sizes = np.fmin(effective_size(scores), effective_size(draws))
+    sizes = np.where(scores.min((1, 2)) < scores.max((1, 2)), sizes, scores[0].size)
     return sizes, np.maximum(r_hat(scores), r_hat(ranked(abs(scores))))

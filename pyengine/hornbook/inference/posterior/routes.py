@@ -17,13 +17,14 @@ from ...terms.errors import PrologError
 from ...terms.term import Term, deref
 from ...terms.walk import variant_key
 from ...worlds.tracing.sets import GAP
-from ...worlds.tracing.variables import Untraceable
+from ...worlds.tracing.variables import Name, Untraceable
 from ..automatic import draws_given
 from ..populations.one_by_one import own_worlds
 from . import mixing
 from .answers import Sample, layers_of
 from .fit import Fit
 from .fitted.asking import layers_in
+from .instances import spelling_out, spelt_out, with_open_key
 from .labels import variable_label
 from .progress import Progress
 from .tracing import density_of, predicates_behind
@@ -32,13 +33,24 @@ if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _FITS_KEPT = 3
-_FEW_VARIABLES = 12
+_FEW_VARIABLES, _MANY_VARIABLES = 12, 20_000
+
+
+class _Obstacle(NamedTuple):
+    """Why there can be no fit, and the variables that the evidence was seen to draw."""
+
+    why: str
+    met: tuple[Name, ...]
 
 
 class _Kept(NamedTuple):
     program: tuple[Any, ...]
     seed: object
-    fit: Fit | str  # or why there can be none
+    fit: Fit | _Obstacle
+
+
+def _is_large(fit: Fit | _Obstacle) -> bool:
+    return isinstance(fit, Fit) and len(fit.density.trace.variables) > _MANY_VARIABLES
 
 
 def is_true(goal: Term) -> bool:
@@ -53,7 +65,7 @@ class Route:
         self.is_nested = machine.world.depth > 0
         self.progress = Progress((lambda _: None) if self.is_nested else machine.report)
         self.rng = np.random.default_rng(machine.randomness.generator.getrandbits(64))
-        self.obstacle = ""  # why the evidence could not be traced
+        self.obstacle: _Obstacle | None = None
         self.is_shared = False
         self.is_slight = False  # the evidence has few variables
         predicates = predicates_behind(machine, evidence)
@@ -74,7 +86,7 @@ class Route:
                 return kept  # type: ignore[no-any-return]
         return None
 
-    def _keep(self, fit: Fit | str) -> None:
+    def _keep(self, fit: Fit | _Obstacle) -> None:
         fits = self.machine.fits
         if not analysis_of(self.machine).of_goal(self.evidence).effects:
             fits[:] = [kept for kept in fits if kept.program != self._program][1 - _FITS_KEPT :]
@@ -85,10 +97,10 @@ class Route:
         """The fit, with the evidence's actions applied. An `Untraceable` in the block ends it, and
         leaves its reason in `obstacle`."""
         machine = self.machine
-        fit = self._kept and self._kept.fit
+        fit = self._kept.fit if self._kept else None
         self.is_shared = fit is not None
-        if isinstance(fit, str) or is_true(self.evidence):
-            self.obstacle = fit if isinstance(fit, str) else ""
+        if isinstance(fit, _Obstacle) or is_true(self.evidence):
+            self.obstacle = fit if isinstance(fit, _Obstacle) else None
             yield None
             return
         with (
@@ -103,7 +115,7 @@ class Route:
                 with np.errstate(all="ignore"):
                     yield fit
             except Untraceable as obstacle:
-                self.obstacle = str(obstacle)
+                self.obstacle = _Obstacle(str(obstacle), tuple(fit.names) if fit else ())
             except BaseException as error:
                 machine.fits[:] = [kept for kept in machine.fits if kept.fit is not fit]
                 # A query's own error leaves the fit whole. Stop may come in the middle of a move.
@@ -111,19 +123,21 @@ class Route:
                 if fit and is_own and fit.is_settled:
                     self._keep(fit)
                 raise
-        self._keep(self.obstacle or fit or "")
+        if kept := fit if fit and fit.is_settled else self.obstacle:
+            self._keep(kept)
         if fit and fit.target:
             fit.target.gradient.forget()
 
     def _new_fit(self, evidence: Term) -> Fit | None:
-        start = self.machine.randomness.started_from
+        fits, start = self.machine.fits, self.machine.randomness.started_from
+        fits[:] = [kept for kept in fits if not _is_large(kept.fit)]  # make room
         seed = (
             int(self.rng.integers(1 << 30)) if start is None else Random(str(start)).getrandbits(62)
         )
         try:
             return Fit(density_of(self.machine, evidence, self.progress), seed, self.progress)
         except Untraceable as obstacle:
-            self.obstacle = str(obstacle)
+            self.obstacle = _Obstacle(str(obstacle), obstacle.met)
             return None
 
     def from_fit(
@@ -136,7 +150,12 @@ class Route:
             def sample(length: int) -> Sample:
                 assert fit is not None
                 worlds = fit.worlds(length, self.rng)
-                layers = layers_in(self.machine, fit.names, worlds, query, template, every_answer)
+                machine, names = self.machine, fit.names
+                layers = spelling_out(
+                    lambda goal: layers_in(machine, names, worlds, goal, template, every_answer),
+                    query,
+                    lambda: spelt_out(query, machine.model.rules, names),
+                )
                 return self._described(
                     fit, length, Sample(layers, worlds.size, "", "", _judge(fit))
                 )
@@ -191,7 +210,7 @@ class Route:
         return notes, warnings
 
     def why_not_traced(self, why: str) -> str:
-        return f"The evidence has no gradient: {self.obstacle}. {why}" if self.obstacle else why
+        return f"The evidence has no gradient: {self.obstacle.why}. {why}" if self.obstacle else why
 
     def sampled(
         self,
@@ -204,7 +223,13 @@ class Route:
         """Give `use` a sample from the fit or, failing that, from the samplers on the solver."""
         if self.from_fit(query, template, every_answer, use):
             return
-        draws = draws_given(self.machine, query, template, self.evidence, effective, every_answer)
+        machine, evidence, rules = self.machine, self.evidence, self.machine.model.rules
+        met = self.obstacle.met if self.obstacle else ()
+        draws = spelling_out(
+            lambda goal: draws_given(machine, goal, template, evidence, effective, every_answer),
+            spelt := spelt_out(query, with_open_key(rules), met),
+            lambda: spelt_out(spelt, rules, met),
+        )
 
         def judge(numbers: Array) -> tuple[Array, None]:
             return np.array([draws.effective_size(row) for row in numbers]), None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import islice
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,7 @@ _STEPS_A_DATUM = 300
 _STEPS_AN_OBSERVATION = 60
 _MOST_OBSERVATIONS_CREDITED = 200_000
 _STEPS_A_VERTEX = 4
+_MOST_NAMES_KEPT = 2000
 
 
 def predicates_behind(machine: InferenceMachine, evidence: Term) -> list[Predicate]:
@@ -93,11 +95,20 @@ def _event(machine: InferenceMachine, trace: Trace, evidence: Term) -> int:
 def density_of(machine: InferenceMachine, evidence: Term, progress: Progress) -> Density:
     """Raises `Untraceable` for whatever the samplers on the solver should be left to answer."""
     budget = _Budget(machine, evidence, progress)
+    try:
+        return _density(budget)
+    except Untraceable as obstacle:
+        obstacle.met = tuple(islice(budget.trace.named, _MOST_NAMES_KEPT))
+        raise
+
+
+def _density(budget: _Budget) -> Density:
+    machine, evidence = budget.machine, budget.evidence
     event = _event(machine, trace := budget.trace, evidence)
     # Only now is it known which clause has a variable for each row.
     counts = Counter([name[0] for name in trace.named] if trace.rivals else [])
     if any(counts[rule] > counts[rules[0]] for rules in trace.rivals for rule in rules):
-        budget = _Budget(machine, evidence, progress)
+        budget = _Budget(machine, evidence, budget.progress)
         budget.trace.preference = counts
         event = _event(machine, trace := budget.trace, evidence)
     ways = ways_of(trace, trace.variables, event, budget.vertex)

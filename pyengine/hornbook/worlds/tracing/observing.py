@@ -36,7 +36,8 @@ class Observing(Events):
     def finish(self) -> None:
         """Let go of the formulas, once their paths are known."""
         super().__init__()
-        self._tests, self._outcomes = {}, {}
+        self._tests, self._outcomes, self._symbols = {}, {}, {}
+        self.tape.forget()
 
     def term(self, number: Number, kind: type = float) -> Term:
         if type(number) is not Node:

@@ -49,6 +49,10 @@ class Trace(Observing, Branching):
         self._watch = watch
         self._steps = 0
 
+    def finish(self) -> None:
+        super().finish()
+        self.at_hand = {}
+
     def has_branched(self) -> bool:
         """Whether the solver may have gone where no world does."""
         return self.has_hidden_choices or any(

@@ -17,6 +17,8 @@ Name: TypeAlias = tuple[Hashable, ...]  # as `model.rules.variable_key` gives it
 class Untraceable(Unbatchable):
     """The evidence has no density that can be written down. The message says why."""
 
+    met: tuple[Name, ...] = ()  # some of the variables that it had drawn by then
+
 
 class Symbol(Varying):
     """An unknown number in a term."""

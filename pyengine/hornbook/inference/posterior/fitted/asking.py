@@ -9,8 +9,7 @@ import numpy as np
 
 from ....circuits.tape.operations import Array
 from ....model.distributions import Support
-from ....terms.errors import PrologError
-from ....terms.term import Term, conjunction, list_items, make_list, new_var, operands
+from ....terms.term import Term, list_items, make_list, new_var
 from ....terms.unify import mark, undo
 from ....terms.walk import copy, variant_key
 from ....worlds.masks.column import Column
@@ -108,30 +107,6 @@ def _as_term(variable: Choice | Draw, value: Any) -> Term:
 
 
 def layers_in(
-    machine: InferenceMachine,
-    names: Names,
-    worlds: Completion,
-    query: Term,
-    template: Term,
-    every_answer: bool,
-) -> list[Layer]:
-    """A goal that cannot run with an argument unbound, as `state(T, S)` cannot if it computes with
-    T, is asked for each of the arguments that the evidence gave it."""
-    try:
-        return _layers(machine, names, worlds, query, template, every_answer)
-    except PrologError as error:
-        goals = operands(query, ",")
-        heads = [names.heads_like(goal) if type(goal) is tuple else [] for goal in goals]
-        if "instantiation_error" not in variant_key(error.term) or not any(heads):
-            raise
-    for position, (goal, own) in enumerate(zip(goals, heads, strict=True)):
-        if own:
-            each = (":", "lists", ("member", goal, make_list(own)))
-            goals[position] = (",", (";", ("*->", each, "true"), "true"), goal)
-    return _layers(machine, names, worlds, conjunction(goals), template, every_answer)
-
-
-def _layers(
     machine: InferenceMachine,
     names: Names,
     worlds: Completion,

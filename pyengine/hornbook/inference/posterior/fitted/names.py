@@ -11,8 +11,8 @@ import numpy as np
 
 from ....circuits.tape.nodes import Node
 from ....circuits.tape.operations import Array
-from ....terms.term import Term, Var, deref, indicator, list_items, make_list, new_var
-from ....terms.walk import copy, from_variant_key, is_ground, variant_key
+from ....terms.term import Term, Var, deref, list_items, make_list, new_var
+from ....terms.walk import from_variant_key, is_ground, variant_key
 from ....worlds.sets import Varying
 from ....worlds.tracing.variables import Choice, Draw, Name, Symbol, Test
 from ..joint.density import Density
@@ -102,19 +102,8 @@ class Names:
                 else:
                     yield variable, is_same
 
-    def heads_like(self, goal: Term) -> list[Term]:
-        """The heads through which the evidence drew variables of a goal's predicate, with their
-        drawn and computed numbers left open."""
-        found: dict[Hashable, Term] = {}
-        for rule in self._density.trace.rules:
-            heads = [head for head in rule.heads if indicator(head) == indicator(goal)]
-            for variable in self._by_rule.get(rule.id, ()) if heads else ():
-                parts = list_items(from_variant_key(variable.name[1:])) if rule.key else []
-                pairs = zip(rule.key, parts, strict=True)
-                known = {var: part for var, part in pairs if not _holds_reals(part)}
-                for head in heads:
-                    found.setdefault(variant_key(head := copy(head, known.copy())), head)
-        return list(found.values())
+    def __iter__(self) -> Iterator[Name]:
+        return (variable.name for own in self._by_rule.values() for variable in own)
 
     def keys_like(self, rule: int, key: Term) -> list[Term] | None:
         """The keys that the evidence met, for a key with unbound parts; None for any other."""

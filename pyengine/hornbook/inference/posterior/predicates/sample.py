@@ -10,11 +10,11 @@ from ....prolog.arithmetic import evaluate
 from ....prolog.registry import builtin
 from ....terms.errors import explained
 from ....terms.term import Term, make_list
+from ...estimates.samples import resample
 from ..answers import Layer, Sample
 from ..mixing import WANTED_SIZE
 from ..quantities import quantities_of
 from ..reports import sample_report
-from ..samplers.tempering import resampled
 from ..table import is_accurate, rows_of
 from .answering import (
     never_holds,
@@ -54,7 +54,7 @@ def posterior_sample(
         order = rows.argsort()  # evenly spaced along the chains, the draws are least alike
         weights = np.ones(len(rows)) if sample.weights is None else sample.weights[rows[order]]
         with np.errstate(all="ignore"):
-            chosen = route.rng.permutation(order[resampled(np.log(weights), wanted, route.rng)])
+            chosen = route.rng.permutation(order[resample(weights, wanted, route.rng)])
             quantities = quantities_of(
                 [Layer(x.rows, [("", 2), *x.items]) for x in sample.layers], sample.size, set()
             )

@@ -73,7 +73,7 @@ def posterior_check(machine: InferenceMachine, evidence: Term) -> bool:
         if fit:
             checks = checks_of(machine, fit, next(fit.lengths())[0], route.rng)
     if not fit or not checks:
-        cause = route.obstacle or "it observes no draw directly"
+        cause = route.obstacle.why if route.obstacle else "it observes no draw directly"
         message = f"Data cannot be simulated for this evidence: {cause}."
         raise explained(("domain_error", "observations", evidence), message)
     facts = [

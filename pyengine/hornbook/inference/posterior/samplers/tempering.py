@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....circuits.tape.operations import Array
+from ...estimates.samples import resample
 from .metric import Metric
 from .moves import LogDensity, Walkers
 
@@ -90,13 +91,13 @@ def temper(
         logs += totals - log(each)
         # An island that has died out counts as 0, and goes on with another's particles.
         homes = np.where(np.isfinite(totals), np.arange(ISLANDS), totals.argmax())
-        rows = [home * each + resampled(rise * gaps[home], each, rng) for home in homes]
+        rows = [home * each + _resampled(rise * gaps[home], each, rng) for home in homes]
         walkers = Walkers(blend, points[:, np.concatenate(rows)], rng)
         step = _stir(walkers, step, has_jumps)
         points = walkers.points
         if heat == 1:
             shares = np.exp(logs - logs.max())
-            rows = resampled(np.repeat(logs, each), ISLANDS * each, rng)
+            rows = _resampled(np.repeat(logs, each), ISLANDS * each, rng)
             error = shares.std(ddof=1) / shares.mean() / ISLANDS**0.5
             constant = float(logs.max() + np.log(shares.mean()))
             return Tempered(points[:, rng.permutation(rows)], constant, float(error), temperature)
@@ -119,9 +120,8 @@ def _largest_rise(gaps: Array, most: float) -> float:
     return float(np.exp(low))
 
 
-def resampled(log_weights: Array, count: int, rng: np.random.Generator) -> Array:
-    edges = np.exp(log_weights - log_weights.max()).cumsum()
-    return edges.searchsorted((np.arange(count) + rng.random()) * (edges[-1] / count), "right")
+def _resampled(log_weights: Array, count: int, rng: np.random.Generator) -> Array:
+    return resample(np.exp(log_weights - log_weights.max()), count, rng)
 
 
 def _stir(walkers: Walkers, step: float, has_jumps: bool) -> float:
