@@ -116,6 +116,11 @@ STYLES = {
         LINE + "seen :- findall(Z, (row(I, _, _), y(I, Z)), Zs), findall(Y, row(_, _, Y), Zs).",
         line,
     ),
+    "a sum by aggregate_all": Style(
+        X + "y(I, Y):normal(Y, M, 0.8) :- row(I, X, _),\n"
+        "  aggregate_all(sum(B*X/4), (member(_, [a, a, b, b]), x(B)), M).\n" + EACH,
+        line,
+    ),
     "a mean in the head, with a variance": Style(
         X + "y(I, Y):gaussian(Y, B*X, 0.64) :- row(I, X, _), x(B).\n" + EACH, line
     ),

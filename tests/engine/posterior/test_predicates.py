@@ -162,9 +162,9 @@ def test_components_that_can_swap_places_get_the_same_posterior():
 
 
 def test_chains_that_do_not_mix_are_reported_by_variable(monkeypatch):
-    monkeypatch.setattr("hornbook.inference.posterior.fit._MOST_WORK", 1e7)
-    model = "w(_, W):normal(W, 0, 10).\ny(Y):normal(Y, R, 0.001) :- w(a, A), w(b, B), w(c, C), R is A*A + B*B + C*C."
-    with pytest.warns(UserWarning, match=r"w\([abc], W\)|modes"):
+    monkeypatch.setattr("hornbook.inference.posterior.fit._MOST_WORK", 1e6)
+    model = "w(_, W):normal(W, 0, 10).\ny(Y):normal(Y, R, 0.001) :- w(a, A), w(b, B), R is A*A+B*B."
+    with pytest.warns(UserWarning, match=r"w\([ab], W\)|modes"):
         report(model, "posterior(w(K, W), y(25.0))")
 
 

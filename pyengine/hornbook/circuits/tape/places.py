@@ -80,14 +80,15 @@ class Place:
             if most <= 3:
                 return calls + [partial(np.add, view, part, view) for part in parts]
             return [*calls, lambda: np.add(view, np.add.reduce(parts), view)]
-        if most == 1:
-            rows, totals = self.rows, lambda: change
-        elif len(rows) <= _FEW_ROWS and not tables.careful:
-            totals = partial(np.matmul, 1.0 * (rows[:, None] == self.rows), change)
-        else:
-            totals = lambda: np.add.reduceat(change.take(order, 0), starts, 0)  # noqa: E731
+        is_few = len(rows) <= _FEW_ROWS and not tables.careful
+        matrix = 1.0 * (rows[:, None] == self.rows) if is_few else None
 
         def add() -> None:
-            slopes[rows] = slopes.take(rows, 0) + totals()
+            if most == 1:
+                slopes[self.rows] += change
+            elif matrix is not None:
+                slopes[rows] += matrix @ change
+            else:
+                slopes[rows] += np.add.reduceat(change.take(order, 0), starts, 0)
 
         return [add]

@@ -8,9 +8,10 @@ done only where hidden choices would otherwise multiply the work.
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import cached_property
+from functools import cached_property, reduce
 
-from ...terms.term import Term, Var, deref
+from ...model.rules import DRAW
+from ...terms.term import NIL, Term, Var, deref, is_compound, split_list
 from ...terms.unify import bind
 from ..nature import SET
 from ..search import Branch, Frame, Search, Step
@@ -20,7 +21,9 @@ from ..shared.sets import SharedSets
 from ..shared.tables import EquationTables
 from ..table import Table
 from ..tabling import Caller
-from ..terms import is_small
+from ..terms import is_small, unify_in
+
+_SUM = ("sum_list", 2)
 
 
 class Branching(SharedSets):
@@ -49,10 +52,15 @@ def _pattern(goal: Term, unbound: list[Var]) -> tuple[Hashable, ...] | None:
 class TracedCall(SharedCall):
     def merge(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         sets: Branching = solver.sets  # type: ignore[assignment]
+        if self.is_sum and (listed := split_list(goal[1]))[1] == NIL:
+            total = reduce(lambda total, item: ("+", total, item), listed[0], 0)
+            worlds = unify_in(goal[2], sets.calculate(total, worlds), worlds)
+            return (self.following, frame, worlds) if worlds else None
         if self.is_plain and type(goal) is tuple and not solver.machine.linker.coroutining:
             unbound: list[Var] = []
             pattern = _pattern(goal, unbound)
-            if (known := sets.at_hand.get(pattern)) and self.observed(solver, frame) == SET:
+            known = sets.at_hand.get(pattern)
+            if known and (self.is_one_draw or self.observed(solver, frame) == SET):
                 for var, value in zip(unbound, known[0], strict=True):
                     bind(var, value)
                 worlds = sets.both(worlds, known[1])
@@ -69,10 +77,29 @@ class TracedCall(SharedCall):
         nature, is_users = self.nature, self.predicate is not None and not self.predicate.module
         return is_users and nature.random and not (nature.switches or self.has_table)
 
+    @cached_property
+    def is_sum(self) -> bool:
+        """The library's sum_list/2 makes one node here, and not one for each running total."""
+        predicate = self.predicate
+        return predicate is not None and (predicate.module, predicate.key) == ("lists", _SUM)
+
+    @cached_property
+    def is_one_draw(self) -> bool:
+        """Such a call has one proof in a world, so even findall/3 cannot tell it is remembered."""
+        predicate = self.predicate
+        is_lone = predicate is not None and self.is_plain and predicate.count == 1
+        return is_lone and is_compound(deref(predicate.clauses[0].body), DRAW, 4)  # type: ignore[union-attr]
+
     def is_tabled(self, solver: Search, goal: Term, frame: Frame) -> bool:
+        if self.has_table or not self.nature.random:
+            return super().is_tabled(solver, goal, frame)
+        if self.predicate is None or self.predicate.module:
+            return False
         sets: Branching = solver.sets  # type: ignore[assignment]
-        is_cheap = self.has_table or self.predicate in sets.forks or is_small(goal)
-        return is_cheap and super().is_tabled(solver, goal, frame)
+        if self.predicate not in sets.forks and not is_small(goal):
+            return False
+        is_safe = self.is_one_draw and not solver.machine.linker.coroutining
+        return is_safe or super().is_tabled(solver, goal, frame)
 
 
 class TracedTables(EquationTables):

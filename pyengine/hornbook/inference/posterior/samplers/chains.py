@@ -65,7 +65,8 @@ class Chains:
     def work(self) -> float:
         """The nodes evaluated so far, counting each group's NumPy calls as some more."""
         tape = self.target.gradient
-        return self.gradients * (tape.size * self.walkers.count + _NODES_A_GROUP * tape.groups)
+        nodes = tape.size * self.walkers.count + _NODES_A_GROUP * tape.groups
+        return float(self.gradients * nodes)
 
     def warm_up(self, most_work: float, first_window: int = 0) -> None:
         """Tune until a window of moves changes little."""
