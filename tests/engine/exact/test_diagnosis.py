@@ -81,6 +81,17 @@ def test_evidence_may_be_a_list_or_follow_a_bar(question):
     assert Loaded(ALARM).ask(f"prob({question}, X)") == pytest.approx(0.2841718353643929)
 
 
+def test_a_bar_is_never_taken_for_or():
+    assert "given" in Loaded(ALARM).error("viterbi(burglary | alarm, X, _)").message
+
+
+def test_each_variable_of_a_nested_query_gets_its_own_value():
+    found = Loaded(ALARM).ask(
+        "prob((calls(A), member(f(g(B), C), [f(g(1), 2)])), _), X = [A, B, C]"
+    )
+    assert found == ["john", 1, 2]
+
+
 def test_observations_as_separate_arguments_are_told_how_to_be_joined():
     message = Loaded(ALARM).error("prob(burglary, calls(john), calls(mary), X)").message
     assert "prob(q, (e1, e2), P)" in message

@@ -28,6 +28,7 @@ from ...worlds.diagrams.diagram import FALSE, TRUE
 from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Unbatchable, Worlds
 from ...worlds.solver import Solver
+from ...worlds.templates import Layout
 from .routes import ExactSets
 
 _LONGEST_SHOWN = 300
@@ -51,8 +52,18 @@ class Grounding:
     def instances(self, goal: Term) -> list[tuple[Term, Worlds]]:
         """Each distinct answer with its worlds; the goal itself, in no world, if it has none."""
         if is_ground(goal):
-            return [(goal, self.holds(goal))]
-        return self.solver.answers(goal, goal, TRUE) or [(goal, FALSE)]
+            return [(copy(goal), self.holds(goal))]
+        # Only the bindings are gathered, as the rest of the goal may hold long lists.
+        layout, pattern = Layout(renames=True), copy(goal)
+        places = [layout.variable(var) for var in variables(pattern)]
+        template = layout.template(pattern)
+        found = []
+        for answer, worlds in self.solver.answers(goal, ("answer", *variables(goal)), TRUE):
+            slots = layout.slots.copy()
+            for slot, value in zip(places, answer[1:], strict=True):
+                slots[slot] = value
+            found.append((template.build(slots), worlds))
+        return found or [(copy(goal), FALSE)]
 
     def impossible_evidence(self, evidence: Term) -> PrologError:
         """The error that names a part of the evidence which cannot hold, with nothing to spare."""
@@ -119,6 +130,9 @@ def grounding(
     for goal in (query, evidence):
         if type(goal) not in (str, tuple):
             raise wrong_type("callable", goal)
+    if is_compound(query, "|", 2):
+        message = "A | B means A given B, which this predicate does not take. For or, write A ; B."
+        raise explained(("domain_error", "unconditional_goal", query), message)
     asked = copy(("", query, evidence))
     reuses, warned = reuses and is_outermost(machine), len(machine.model.warned)
 

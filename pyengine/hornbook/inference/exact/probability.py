@@ -102,7 +102,7 @@ def _instances(query: Term, evidence: Term, answers: Outcomes) -> Outcomes:
     """Each answer as a copy of `Query-Evidence`. Ground evidence is copied once for them all."""
     if is_ground(evidence):
         seen = copy(evidence)
-        return [(("-", copy(answer), seen), worlds) for answer, worlds in answers]
+        return [(("-", answer, seen), worlds) for answer, worlds in answers]
     found = []
     for answer, worlds in answers:
         start = mark()

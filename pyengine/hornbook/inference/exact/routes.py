@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _SMALL_FORMULA, _FIRST_EFFORT = 3_000, 60_000
 _CHEAP_TABLES, _ENTRIES_A_GATE = 4_000_000, 600
 _ENTRIES_A_STEP = 600  # a diagram's step takes about a third of their time
+_SHARE_IF_WIDE, _STEPS_A_GATE = 4, 12
 _MANY_ROOTS = 8
 
 
@@ -67,7 +68,9 @@ def route(
             return plan
         return sets.try_to_compile(roots(), on_top, plan.entries // _ENTRIES_A_STEP) or plan
     has_hope = plan is None or not sets.conditionals or unwritten <= _SMALL_FORMULA
-    if has_hope and (compiled := sets.try_to_compile(roots(), on_top)):
+    # Where tables are too wide, a diagram that fits at all has found a structure, and is quick.
+    effort = None if plan is None else sets.limit // _SHARE_IF_WIDE + _STEPS_A_GATE * unwritten
+    if has_hope and (compiled := sets.try_to_compile(roots(), on_top, effort)):
         return compiled
     if plan is None:
         raise sets.too_wide("")
@@ -116,7 +119,7 @@ def circuit_for(
     from .circuits import diagram_circuit, with_probes
     from .tables import Roots
 
-    head_start = _FIRST_EFFORT + 12 * len(sets.gates) if len(roots) > _MANY_ROOTS else 0
+    head_start = _FIRST_EFFORT + _STEPS_A_GATE * len(sets.gates) if len(roots) > _MANY_ROOTS else 0
     found = route(
         sets,
         lambda: with_probes(sets, roots, probes),

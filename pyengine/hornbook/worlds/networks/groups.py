@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable, Iterator
 
 from ...model.graphs import components
 from ..diagrams.formulas import IS, STATE, Dependent
-from .proofs import Proofs, are_apart, formulas_used, gate_of
+from .proofs import Proofs, are_apart, formulas_used, gate_of, parts_of
 
 Group = tuple[int, ...]
 Unit = int | Dependent  # a group goes by its first gate
@@ -110,7 +110,7 @@ class Groups:
         """Atoms that differ in one argument, the last first, and are never seen together."""
         formulas = self._proofs.formulas
         atoms = {
-            gate: atom
+            gate: parts_of(atom)
             for gate in self._proofs.rules
             if (atom := formulas.atoms.get(gate)) and gate not in self._loners
         }

@@ -7,7 +7,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..diagrams.diagram import TRUE
-from ..diagrams.formulas import AND, IS, NAME, NOT, OR, STATE, UNKNOWN, Dependent, Formulas
+from ..diagrams.formulas import (
+    AND,
+    IS,
+    NAME,
+    NOT,
+    OR,
+    STATE,
+    UNKNOWN,
+    Dependent,
+    Formulas,
+    Signature,
+)
 
 # A gate with several uses is written out in each only up to this many leaves.
 _MOST_COPIED = {AND: 16, OR: 256}
@@ -55,6 +66,11 @@ def _is_mere_conjunction(formulas: Formulas, number: int) -> bool:
     return gates[number][0] not in (OR, IS) and all(
         gates[formulas.unnamed(p)][0] != IS for p in parts
     )
+
+
+def parts_of(atom: Signature) -> Signature:
+    """With no arguments, a state is mostly the end of the name, as in `rain_heavy`."""
+    return atom if atom[1:] else tuple(str(atom[0]).rsplit("_", 1))
 
 
 def formulas_used(dependent: Dependent) -> Iterator[int]:
@@ -121,7 +137,7 @@ class Proofs:
             if kind == NAME:
                 if a in facts or formulas.gates[a][0] == IS:
                     facts.add(gate)
-                if len(atom := formulas.atoms[gate]) > 1:
+                if len(atom := parts_of(formulas.atoms[gate])) > 1:
                     families.setdefault(atom[:-1], {})[atom[-1]] = gate
         for family in families.values():
             gates = family.values()

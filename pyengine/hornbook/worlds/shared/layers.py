@@ -1,6 +1,7 @@
 """Only answers that are identical are merged."""
 
-from ..layers import Flat, Layers
+from ..keys import Flat
+from ..layers import Layers
 from ..nature import DUPLICATES, ORDER, SET
 from ..sets import Sets, Worlds
 

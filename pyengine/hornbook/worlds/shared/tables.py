@@ -3,7 +3,7 @@ unknown, and the algebra solves the equations."""
 
 from collections.abc import Callable
 
-from ..layers import Flat
+from ..keys import Flat
 from ..nature import Nature
 from ..search import Step
 from ..sets import Worlds
