@@ -60,9 +60,9 @@ test("kept outputs give way when the text needs their room", async ({ app }) => 
     };
   });
   await app.type("p1", " b.");
-  await expect(app.page.locator(".saved")).toHaveText("Saving…");
   await app.saved();
   await expect(app.alert()).toHaveCount(0);
+  await expect((await app.newTab(app.page.url())).editor("p1")).toHaveText("a. b.");
 });
 
 test("the first release's store, draft, file, zip and link open whole", async ({ freshApp }) => {
