@@ -35,7 +35,7 @@ from .spelling import (
     DOUBLE_QUOTED,
     BACK_QUOTED,
     OPEN_DICT,  # a tag and its opening brace; the value is the tag's token
-    DOT,  # a dot and a key, or a dot and a functor; the value is the key's token
+    DOT,  # a dot and a key, or a dot and a functor; the value is the key's token, then 0.5 for .5
     ERROR,  # the value is the ISO name of the error and a sentence
     # From here on, tokens that cannot start a term.
     COMMA,
@@ -154,7 +154,8 @@ def _token(text: str) -> Token:
         if text[1].isspace() or text[1] == "%":
             return END_TOKEN
         if text[1].isalnum() or text[1] == "_":
-            return DOT, _token(text[1:]) if _is_key(text[1:]) else (NAME, text[1:])
+            key = _token(text[1:]) if _is_key(text[1:]) else (NAME, text[1:])
+            return DOT, (*key, number_value(f"0{text}") if text[1] in "0123456789" else None)
     if first == "-" and _is_number(text, 1):
         return _number(text[1:], NEGATIVE)
     if text.startswith("/*"):

@@ -131,6 +131,8 @@ class Parser:
                 term = _text(value, self.double_quotes)
             elif kind == BACK_QUOTED:
                 term = _text(value, "codes")
+            elif kind == DOT and value[2] is not None and "::" in infix:  # ProbLog's `.5::a`
+                term = value[2]
             else:
                 raise ParseError("end_of_clause" if kind >= END else "cannot_start_term", at)
 
@@ -172,7 +174,7 @@ class Parser:
                         raise ParseError("full_stop_without_space", at)
                     self.has_dots = True
                     if value[0] != FUNCTOR:
-                        term = (DOT_ACCESS, term, self._word(value, at))
+                        term = (DOT_ACCESS, term, self._word(value[:2], at))
                     elif tokens[at + 1][0] == CLOSE:
                         at += 1
                         term = (DOT_ACCESS, term, (value[1],))
