@@ -5,8 +5,12 @@ from pathlib import Path
 
 from .cells import HornbookError
 
-# What spreadsheets and editors write. Given more to choose from, a short file is often misjudged.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# What spreadsheets and editors write.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"),
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "shift_jis", "gb18030", "euc-kr"),
+)
+_ODDS = {"Windows-1252": 2}  # at even odds, a column of pounds or degrees is taken for Polish
 
 
 def text_of(path: Path) -> str:
@@ -14,7 +18,10 @@ def text_of(path: Path) -> str:
 
     try:
         raw = path.read_bytes()
-        found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)
+        guesses = chardet.detect_all(
+            raw, ignore_threshold=True, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS
+        )
+        found = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"] or "", 1))
         if found["encoding"] is not None:
             return io.TextIOWrapper(io.BytesIO(raw), found["encoding"]).read()
     except OSError as error:
@@ -22,6 +29,6 @@ def text_of(path: Path) -> str:
     except UnicodeDecodeError:
         pass
     raise HornbookError(
-        f"{path} is not text in UTF-8, UTF-16 or Windows-1252. "
+        f"{path} is not text in Unicode or a Windows code page. "
         "Save it as UTF-8, and a spreadsheet as CSV."
     )

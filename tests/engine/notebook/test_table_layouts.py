@@ -192,3 +192,23 @@ def test_a_files_encoding_is_told_from_its_bytes(tmp_path, encoding):
     (tmp_path / "town.txt").write_text("name\tn\nSão Tomé\t1\n", encoding=encoding)
     (tmp_path / "a.pl").write_text("far(N) :- town('São Tomé', N). % £", encoding=encoding)
     assert hornbook(tmp_path / "town.txt", tmp_path / "a.pl", "-g", "far(N)").out == "N = 1\n"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk", "Białystok"]),
+        ("cp1251", ["Москва", "Казань"]),
+        ("cp1253", ["Αθήνα", "Πάτρα"]),
+        ("shift_jis", ["東京", "さいたま", "大阪"]),
+        ("cp1252", ["from £3", "from £4"]),
+        ("cp1252", ["20°C", "5 µm"]),
+        ("cp1252", ["Hélène", "Peña"]),
+    ],
+)
+def test_another_code_page_is_used_only_where_it_is_much_likelier(tmp_path, encoding, words):
+    text = "name,n\n" + "".join(f"{word},{n}\n" for n, word in enumerate(words))
+    (tmp_path / "t.csv").write_text(text, encoding=encoding)
+    assert hornbook(tmp_path / "t.csv", "-g", "forall(t(N, _), writeln(N))").out.startswith(
+        "\n".join(words)
+    )
