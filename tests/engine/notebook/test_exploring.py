@@ -5,6 +5,7 @@ import random
 import pytest
 from fronts import ask
 
+from hornbook import Prolog
 from hornbook.notebook.exploring import sweep
 
 MODEL = """
@@ -133,3 +134,23 @@ def test_a_model_is_drawn_as_its_predicates():
         assert part in source
     assert "$" not in source
     assert "sky" not in ask("draw_model(wet)", MODEL).of("graphviz")[0]["source"]
+
+
+def test_the_entries_of_a_networks_tables_are_varied_and_put_back(tmp_path):
+    (tmp_path / "n.bif").write_text("""
+        variable rain { type discrete [2] { yes, no }; }
+        variable wet { type discrete [3] { yes, damp, no }; }
+        probability ( rain ) { table 0.2, 0.8; }
+        probability ( wet | rain ) { (yes) 0.6, 0.3, 0.1; (no) 0, 0, 1; }""")
+    prolog = Prolog()
+    prolog.load(tmp_path / "n.bif")
+    for ranges, expected in [
+        ("node(rain, yes) = [0.5, 1]", [0.15, 0.3]),
+        ("(node(wet, yes) :- node(rain, yes)) = [0.2]", [0.2 * 0.6]),
+        ("(node(wet, no) :- node(rain, no)) = [0.5]", [0.06 + 0.8 * 0.25]),
+    ]:
+        damp = "node(wet, damp)"
+        goal = f"prob({damp}, _), sweep({damp}, {ranges}, Rows), prob({damp}, After)"
+        answer = prolog.once(goal)
+        assert [row[1] for row in answer["Rows"]] == pytest.approx(expected)
+        assert answer["After"] == pytest.approx(0.06)

@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from math import floor, fsum
+from math import floor
 
 from ...model.rules import CHOOSE, Kind, Rule
 from ...prolog.arithmetic import evaluate
 from ...prolog.bodies import map_goals
 from ...prolog.database import head_and_body, make_clause
 from ...prolog.messages import show
-from ...terms.errors import PrologError, explained
 from ...terms.term import Term, Var, deref, indicator, is_compound, make_list
 from ...terms.unify import unifiable
 from ...terms.walk import copy
 from ..display.charts import proper_list
 from ..machine import NotebookMachine
+from . import entries
+from .entries import Entry, refusal
 
 MOST_SETTINGS = 10_000
 _STEPS = 10
@@ -33,10 +34,7 @@ class Knob:
     usual: Term  # where it stands while another is turned
     variable: Var | None = None
     head: tuple[int, int] | None = None  # a rule, and the position of one of its heads
-
-
-def refusal(message: str) -> PrologError:
-    return explained(("domain_error", "sweep", "ranges"), message)
+    entry: Entry | None = None
 
 
 def read_knobs(machine: NotebookMachine, ranges: Term) -> list[Knob]:
@@ -50,9 +48,13 @@ def read_knobs(machine: NotebookMachine, ranges: Term) -> list[Knob]:
             name = names.get(target, f"X{len(knobs) + 1}").lstrip("_")
             knobs.append(Knob(name, values, values[len(values) // 2], variable=target))
             continue
-        rule, position = _head_for(machine, target)
         if not all(type(value) in (int, float) and 0 <= value <= 1 for value in values):
             raise refusal(f"The probability of {show(machine, target)} must be from 0 to 1.")
+        if entry_of := entries.entry_for(machine, target):
+            usual = entries.chance(machine, entry_of)
+            knobs.append(Knob(show(machine, target), values, usual, entry=entry_of))
+            continue
+        rule, position = _head_for(machine, target)
         usual = (rule.probabilities or ())[position]
         knobs.append(Knob(show(machine, target), values, usual, head=(rule.id, position)))
     return knobs
@@ -127,11 +129,7 @@ def with_rules(machine: NotebookMachine, changed: Sequence[Rule]) -> Iterator[No
 
 
 def _with_probabilities(rule: Rule, given: dict[int, float]) -> Rule:
-    """The other heads, and the chance of none, share what is left in their old proportions."""
-    old = rule.probabilities or ()
-    others, left = 1 - fsum(old[position] for position in given), 1 - fsum(given.values())
-    scale = max(left, 0) / others if others > 0 else 0
-    new = rule.check([given.get(position, p * scale) for position, p in enumerate(old)])
+    new = rule.check(entries.shared_out(rule.probabilities or (), given))
     return replace(rule, probabilities=new, annotations=new)
 
 

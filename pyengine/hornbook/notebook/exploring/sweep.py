@@ -14,7 +14,8 @@ from ..display.pictures import table_cell
 from ..display.stream import Item, table_item
 from ..machine import NotebookMachine
 from .at_once import probabilities
-from .knobs import MOST_SETTINGS, Knob, read_knobs, refusal, rules_for, with_rules
+from .entries import refusal, with_entries
+from .knobs import MOST_SETTINGS, Knob, read_knobs, rules_for, with_rules
 
 _FAILED = "failure"
 
@@ -65,7 +66,7 @@ class _Experiment:
         ]
 
     def _at_once(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row] | None:
-        if any(knob.variable for knob in self.knobs) or len(self._outputs) > 1:
+        if any(knob.head is None for knob in self.knobs) or len(self._outputs) > 1:
             return None
         rules = [rules_for(self.machine, self.knobs, setting) for setting in settings]
         found = probabilities(self.machine, self._goal, rules)
@@ -97,7 +98,11 @@ class _Experiment:
 
         before, machine.reporter = mark(), listen
         try:
-            with with_rules(machine, rules_for(machine, self.knobs, setting)):
+            entries = {k.entry: v for k, v in zip(self.knobs, setting, strict=True) if k.entry}
+            with (
+                with_rules(machine, rules_for(machine, self.knobs, setting)),
+                with_entries(machine, entries),
+            ):
                 for knob, value in zip(self.knobs, setting, strict=True):
                     if knob.variable:
                         unify(knob.variable, value)
