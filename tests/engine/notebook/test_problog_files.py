@@ -105,6 +105,9 @@ def test_writing_does_not_stop_a_cyclic_program_from_ending():
         "log_prob(u, _L), P is exp(_L)",
         "mc_sample(u, 4000, P)",
         "mc_expectation((u -> _X = 1 ; _X = 0), 4000, _X, P)",
+        "mc_sample_arg_first(u, 4000, x, [x-_N|_]), P is _N / 4000",
+        "mc_sample_arg_one(u, 4000, x, [x-_N|_], []), P is _N / 4000",
+        "mc_sample_arg_raw(u, 4000, x, _L), aggregate_all(count, member(x, _L), _N), P is _N/4000",
         "check_exactly(mc_sample(u, 10, _), P)",
     ],
 )
@@ -152,3 +155,33 @@ def test_a_program_loads_tables_from_beside_it_or_from_a_data_cell(tmp_path):
     cell = {"name": "data1", "kind": "data", "predicate": "people", "text": people}
     found = rows(text.format("csv_load('people.csv', person)"), cell)
     assert found == {"ill(ann)": 0.5, "ill(bo)": 0.25}
+
+
+def test_a_fraction_needs_no_zero_before_its_point():
+    text = ".5::a. .05::b(1);.25::b(2). P::c :- P is 2 * .1. query(a). query(b(_)). query(c)."
+    assert rows(text) == pytest.approx({"a": 0.5, "b(1)": 0.05, "b(2)": 0.25, "c": 0.2})
+
+
+SEEN = "map_query 0.3::u. map_query 0.4::v. 0.5::w. e :- u ; v. evidence(e). query(u)."
+
+
+@pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        ("map(true, P, _)", 0.7 * 0.4 / 0.58),
+        ("map_bdd_dot_string(u, _, _, _, P, _)", 0.3 * 0.6 / 0.58),
+        ("viterbi(w, P, _)", 0.5 * 0.4 / 0.58),
+        ("viterbi(w | u, P, _)", 0.5),
+        ("kbest(u, 1, [P-_])", 0.3 / 0.58),
+        ("kbest(u | true, 1, [P-_])", 0.3),
+        ("kbest(w, 2, P, _)", 0.5),
+        ("cut_sets(u | true, 1, [P-_])", 0.3),
+    ],
+)
+def test_what_is_likeliest_is_so_given_the_files_evidence(goal, expected):
+    assert float(ask(goal, SEEN).answers[0]["P"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("goal", ["importance(u, _)", "cut_sets(u, 1, _)", "abd_prob(u, _, _)"])
+def test_what_cannot_take_the_files_evidence_says_how_to_ask_without_it(goal):
+    assert "write (u | true)" in str(ask(goal, SEEN).items)

@@ -7,17 +7,31 @@ from typing import TYPE_CHECKING
 from ...model.rules import Kind, place_of_definition
 from ...prolog.registry import builtin, generator
 from ...terms.errors import PrologError, explained
-from ...terms.term import Term, conjunction, deref, is_compound, list_items, most_general, new_var
+from ...terms.term import (
+    Term,
+    conjunction,
+    deref,
+    indicator,
+    is_compound,
+    list_items,
+    most_general,
+    new_var,
+)
 from ...terms.walk import copy, is_ground, variant_key
+from ...worlds.diagrams.formulas import IS
+from ...worlds.diagrams.network import Network
 from ...worlds.sets import Worlds
-from .grounding import Grounding, grounding, is_outermost, show
+from .grounding import Grounding, grounding, is_outermost, is_true, question, show
 from .probability import as_float, conditional
+from .routes import weigh
+from .wording import instance
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 
 _LONGEST_NOTE = 5  # literals
+_LEAST_DIVISOR = 1e-250  # leaves a quotient room above the least float
 
 
 def problog_rows(machine: "InferenceMachine") -> list[tuple[Term, float]] | None:
@@ -83,11 +97,66 @@ def file_evidence(machine: "InferenceMachine", query: Term) -> Term:
     return conjunction(literals)
 
 
-@builtin("'$without_file_evidence'(+Name:atom, +Arity:int)", pure=True)
-def without_file_evidence(machine: "InferenceMachine", name: str, arity: int) -> bool:
-    message = f"{name}/{arity} takes no evidence, so the file's evidence does not count here."
-    machine.report({"type": "warning", "message": message})
-    return True
+@builtin("'$without_file_evidence'(?Asked, -Query)", pure=True)
+def without_file_evidence(machine: "InferenceMachine", asked: Term) -> Term:
+    """The query of a predicate that has no conditional form, unless there is evidence for it."""
+    query, named = question(asked[1], "true")
+    is_given = is_outermost(machine) and not is_compound(deref(asked[1]), "|", 2)
+    if not is_true(named) or (is_given and _evidence(machine)):
+        name, arity = indicator(asked)
+        message = (
+            f"{name}/{arity} cannot take evidence, and this file states some. For the answer"
+            f" before any evidence, write ({show(machine, query)} | true) as its first argument."
+        )
+        raise explained(("permission_error", "condition", "procedure", ("/", name, arity)), message)
+    return query
+
+
+@builtin("'$chance_of_evidence'(:Evidence:apart, -Chance)", pure=True)
+def chance_of_evidence(machine: "InferenceMachine", evidence: Term) -> float:
+    with grounding(machine, "true", evidence) as ground:
+        return _chance(ground, ground.holds(ground.evidence), ground.evidence)
+
+
+def _chance(ground: Grounding, given: Worlds, evidence: Term) -> float:
+    total = weigh(ground.sets, given, []).total
+    if not total:
+        raise ground.impossible_evidence(evidence)
+    if total < _LEAST_DIVISOR:
+        message = (
+            f"The evidence has probability {total:.3e}, which is too small to divide by here."
+            " prob/2 gives each atom's probability under any evidence."
+        )
+        raise explained(("evaluation_error", "underflow"), message)
+    return float(total)
+
+
+def stakes_given_evidence(
+    ground: Grounding, evidence: Term, stakes: list[tuple[Worlds, float]]
+) -> list[tuple[Worlds, float]]:
+    """Utilities whose expectation is that of these ones, given what was seen before deciding."""
+    if is_true(evidence):
+        return stakes
+    sets, given = ground.sets, ground.holds(evidence)
+    read = [
+        sets.gates[g]
+        for g, kind in Network(sets, [given], sets.check_size).kinds.items()
+        if kind == IS
+    ]
+    for variable in (sets.variables[number] for _, number, _ in read):
+        if variable.rule.kind is Kind.DECISION:
+            decision = show(ground.machine, instance(variable).heads[0])
+            message = (
+                f"The file's evidence depends on the decision {decision}, so it cannot have been"
+                " seen before deciding. Remove that evidence, or make the decision a fact."
+            )
+            raise explained(("permission_error", "condition", "decision", decision), message)
+    chance = _chance(ground, given, evidence)
+    return [(sets.both(worlds, given), worth / chance) for worlds, worth in stakes]
+
+
+def evidence_for_decisions(machine: "InferenceMachine") -> Term:
+    return file_evidence(machine, "true") if machine.model.is_problog else "true"
 
 
 @generator("possible(?Goal)", pure=True)

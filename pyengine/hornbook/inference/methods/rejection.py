@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..forms import PROBABILITY
-from .method import Method, Signature
+from ..forms import FIRST_ANSWER, ONE_ANSWER, PROBABILITY, RAW
+from .method import VALUES_GIVEN, Method, Signature
 
 if TYPE_CHECKING:
     from ..parallel.chunks import Sampler
@@ -24,6 +24,9 @@ class Rejection(Method):
         yield from super().signatures()
         older = "Query Evidence Samples Successes Failures Result"
         yield Signature("mc_rejection_sample", PROBABILITY, older)
+        yield Signature("mc_rejection_sample_arg_first", FIRST_ANSWER, VALUES_GIVEN, True)
+        yield Signature("mc_rejection_sample_arg_one", ONE_ANSWER, VALUES_GIVEN, True)
+        yield Signature("mc_rejection_sample_arg_raw", RAW, VALUES_GIVEN)
 
     def sampler(self) -> Sampler:
         from ..drivers.independent import Rejecting

@@ -80,6 +80,41 @@ select_weighted(Id, Weights, Values, Value, Rest) :-
     '$draw'(Rule, [select(Id, Weights, Values)], discrete(Shares), Chosen),
     nth0(Chosen, Values, Value, Rest).
 
+% What is likeliest given evidence is likeliest together with it; only the probabilities change.
+given_evidence(Asked) :-
+    Asked =.. [Name, Written|Results],
+    '$file_evidence'(Written, Stated),
+    '$question'(Written, Stated, Query, Evidence),
+    (   Evidence == true
+    ->  Goal =.. [Name, Query|Results],
+        call(problog:Goal)
+    ;   '$chance_of_evidence'(Evidence, Chance),
+        jointly(Name, (Query, Evidence), Results, Chance)
+    ).
+
+jointly(map, Both, [P, Choices], Chance) :-
+    map(Both, Joint, Choices),
+    share(Chance, Joint-_, P-_).
+jointly(map_bdd_dot_string, Both, [Drawing, Variables, Queried, P, Choices], Chance) :-
+    map_bdd_dot_string(Both, Drawing, Variables, Queried, Joint, Choices),
+    share(Chance, Joint-_, P-_).
+jointly(viterbi, Both, [P, Choices], Chance) :-
+    viterbi(Both, Joint, Choices),
+    share(Chance, Joint-_, P-_).
+jointly(kbest, Both, [K, Proofs], Chance) :-
+    kbest(Both, K, Joint),
+    shares(Joint, Chance, Proofs).
+jointly(kbest, Both, [K, P, Proofs], Chance) :-
+    kbest(Both, K, Bound, Joint),
+    shares([Bound-_|Joint], Chance, [P-_|Proofs]).
+
+shares([], _, []).
+shares([Joint|Joints], Chance, [Share|Shares]) :-
+    share(Chance, Joint, Share),
+    shares(Joints, Chance, Shares).
+
+share(Chance, Joint-Choices, P-Choices) :- P is min(1.0, Joint / Chance).
+
 % What follows has names too plain to export. Only a ProbLog file's clauses see it.
 
 %!  aggregate(:Function/2, ?Value, ?Group, :Goal, -Result)

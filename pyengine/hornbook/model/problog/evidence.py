@@ -28,16 +28,19 @@ _CONDITIONAL = {
     "mc_prob": ((2, 3), "mc_rejection_sample"),
     "mc_sample": ((3, 4, 5), "mc_rejection_sample"),
     "mc_sample_arg": ((4, 5), "mc_rejection_sample_arg"),
+    "mc_sample_arg_first": ((4, 5), "mc_rejection_sample_arg_first"),
+    "mc_sample_arg_one": ((4, 5), "mc_rejection_sample_arg_one"),
+    "mc_sample_arg_raw": ((4,), "mc_rejection_sample_arg_raw"),
     "mc_expectation": ((4,), "mc_rejection_expectation"),
     "mc_gibbs_sample": ((3, 4), "mc_gibbs_sample"),
     "mc_gibbs_sample_arg": ((4, 5), "mc_gibbs_sample_arg"),
     "mc_gibbs_expectation": ((4, 5), "mc_gibbs_expectation"),
 }
+# By name and arity: what takes the evidence as a part of its query, in problog.pl.
+_JOINT = (("map", 3), ("viterbi", 3), ("kbest", 3), ("kbest", 4), ("map_bdd_dot_string", 6))
 _WITHOUT_A_CONDITIONAL_FORM = (
-    *(("map", 3), ("viterbi", 3), ("kbest", 3), ("kbest", 4), ("abd_prob", 3), ("dt_solve", 2)),
-    *(("mc_sample_arg_first", 4), ("mc_sample_arg_one", 4), ("mc_sample_arg_raw", 4)),
-    *(("dt_solve", 3), ("importance", 2), ("cut_sets", 3)),
-    *(("mc_sample_arg_first", 5), ("mc_sample_arg_one", 5)),
+    *(("abd_prob", 3), ("abd_bdd_dot_string", 4), ("abd_bdd_dot_string", 6)),
+    *(("importance", 2), ("cut_sets", 3)),
 )
 
 
@@ -66,9 +69,13 @@ def condition_queries(machine: Machine) -> None:
                 checks.append((("check_exactly", asked, exact), ["!", found, check]))
     other = most_general("check_exactly", 2)
     _define(machine, ("check_exactly", 2), [*checks, (other, [_builtin(other)])])
-    for key in _WITHOUT_A_CONDITIONAL_FORM:
+    for key in _JOINT:
         asked = most_general(*key)
-        _define(machine, key, [(asked, [("$without_file_evidence", *key), _builtin(asked)])])
+        _define(machine, key, [(asked, [_builtin(("given_evidence", asked))])])
+    for key in _WITHOUT_A_CONDITIONAL_FORM:
+        asked, query = most_general(*key), new_var()
+        alone = ("$without_file_evidence", asked, query)
+        _define(machine, key, [(asked, [alone, _builtin((key[0], query, *asked[2:]))])])
 
 
 def _given(asked: Term, evidence: Term, arities: tuple[int, ...], target: str) -> Term:
