@@ -6,9 +6,8 @@ goals, which looks along the new part of the trail for attributed variables that
 
 from ..terms.term import Term, Var, deref
 from ..terms.unify import on_backtrack, this_thread
-from ..terms.walk import subterms
-from .catalogue import constraining_predicates
-from .modes import Key
+from .bodies import mentioned
+from .modes import Effect
 
 # A variable's attributes by module. The inner dicts are replaced, never changed.
 attributes: dict[Var, dict[str, Term]] = {}
@@ -57,16 +56,5 @@ def woken_goals() -> list[Term]:
     return goals
 
 
-def constraints_in(term: Term) -> set[Key]:
-    """The predicates that constrain and that a term may call, as it is or as a closure."""
-    known, found = constraining_predicates(), set()
-    for part in subterms(term):
-        if type(part) is tuple:
-            name, arity = part[0], len(part) - 1
-            if (key := (name, arity)) in known or (key := (name, arity + (arity == 1))) in known:
-                found.add(key)
-    return found
-
-
 def mentions_coroutining(term: Term) -> bool:
-    return bool(constraints_in(term))
+    return bool(mentioned(term, Effect.CONSTRAINS))

@@ -14,9 +14,10 @@ from ..terms.term import (
     operands,
     split_list,
 )
-from .catalogue import declaration_of
+from ..terms.walk import subterms
+from .catalogue import declaration_of, predicates_with
 from .core import CONTROL_CONSTRUCTS
-from .modes import ANY_NUMBER, Argument, Declaration, Key
+from .modes import ANY_NUMBER, Argument, Declaration, Effect, Key
 
 
 def goal_positions(goal: Term) -> tuple[int, ...]:
@@ -62,6 +63,17 @@ def conjuncts_and_branches(body: Term) -> Iterator[Term]:
 
 def has_cut(body: Term) -> bool:
     return any(type(goal) is str and goal == "!" for goal in conjuncts_and_branches(body))
+
+
+def mentioned(term: Term, effect: Effect) -> set[Key]:
+    """The predicates with an effect that a term may call, as it is or as a closure."""
+    known, found = predicates_with(effect), set()
+    for part in subterms(term):
+        if type(part) is tuple:
+            name, arity = part[0], len(part) - 1
+            if (key := (name, arity)) in known or (key := (name, arity + (arity == 1))) in known:
+                found.add(key)
+    return found
 
 
 def called_goals(goal: Term, declaration: Declaration) -> Iterator[tuple[Term, Argument]]:

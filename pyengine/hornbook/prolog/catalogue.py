@@ -88,14 +88,14 @@ def declaration_of(key: Key) -> Declaration | None:
 
 
 @cache
-def constraining_predicates() -> frozenset[Key]:
-    """The predicates that are declared to put attributes on variables."""
+def predicates_with(effect: Effect) -> frozenset[Key]:
+    """Those of the libraries' `%!` lines and of the builtins that are always loaded."""
     load_builtins()
     declarations = [builtin.declaration for builtin in list(BUILTINS.values())]
     for library in libraries().values():
-        if "constrains" in library.text:
+        if any(word.lower() in library.text for word in str(effect.name).split("|")):
             declarations += [declaration for declaration, _ in library.documented.values()]
-    return frozenset(d.key for d in declarations if d.effects and Effect.CONSTRAINS in d.effects)
+    return frozenset(d.key for d in declarations if d.effects and effect & d.effects)
 
 
 def everything_documented() -> dict[Key, tuple[Documented, Library | None]]:

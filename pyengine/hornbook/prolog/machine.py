@@ -14,7 +14,9 @@ from ..terms.place import Diagnostic, Origin
 from ..terms.term import Term, indicator
 from ..terms.unify import mark, undo
 from . import watchdog
-from .attributes import attributes, constraints_in
+from .attributes import attributes
+from .bodies import mentioned
+from .catalogue import predicates_with
 from .clauses import Clause, Row, TablePlan
 from .compiler.linker import Linker
 from .database import Journal, make_clause
@@ -22,7 +24,7 @@ from .definitions import Definitions
 from .faults import CATCHABLE, as_prolog_error
 from .global_state import GlobalState
 from .linear.slopes import Slopes
-from .modes import Key
+from .modes import Effect, Key
 from .query import Query
 from .randomness import Randomness, drawing
 from .registry import Builtin
@@ -97,17 +99,20 @@ class Machine(Definitions):
         self.notice(clause)
 
     def notice(self, clause: Clause) -> None:
-        """Turn waking on for a clause that needs it. While loading, that waits for a goal."""
-        if type(clause.body) is tuple and not self.linker.coroutining:
-            self._constraints |= constraints_in(clause.body)
-            if clause.origin is None:
-                self.prepare_waking()
+        """Tell the compiler of what in a clause changes how all code must be compiled."""
+        if type(clause.body) is not tuple:
+            return
+        found = mentioned(clause.body, Effect.CONSTRAINS | Effect.REDEFINES)
+        if found & predicates_with(Effect.REDEFINES):
+            self.linker.stop_unfolding()
+        self._constraints |= found & predicates_with(Effect.CONSTRAINS)
+        if clause.origin is None:  # while loading, the program may yet define these itself
+            self.prepare_waking()
 
     def prepare_waking(self, goal: Term = "true") -> None:
         """Turn waking on if the program or a goal mentions a constraint that is not its own."""
-        mentioned = () if self.linker.coroutining else self._constraints | constraints_in(goal)
-        if any(key not in self.predicates for key in mentioned):
-            self.linker.enable_coroutining()
+        if not self.linker.coroutining:
+            self.linker.notice(self._constraints | mentioned(goal, Effect.CONSTRAINS))
 
     def _with_late_waking(self, start: Callable[[], Result]) -> Result:
         """A constraint that is built as the goal runs finds code that was compiled without it."""

@@ -39,6 +39,7 @@ class Effect(Flag):
     LOOKS = auto()  # reads the database or other state
     PRINTS = auto()  # writes output, which no later goal can see
     CHANGES = auto()  # changes the database or other state
+    REDEFINES = auto()  # changes predicates that are static
     DRAWS = auto()  # uses random numbers outside the model
     CHOOSES = auto()  # makes a random choice of the model
     ENDLESS = auto()  # gives answers without end

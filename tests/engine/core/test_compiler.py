@@ -149,3 +149,25 @@ def test_a_recursion_that_was_compiled_on_its_way_down_is_not_interpreted_on_its
 def test_an_error_names_no_builtin_that_only_the_engine_calls(session, goal, culprit):
     prolog = session(f"g --> [].\np :- {goal}.")
     assert prolog.answers("catch(p, error(_, context(X, _)), true)") == [culprit]
+
+
+@pytest.mark.parametrize("change", ["abolish(small/1)", "dynamic(small/1), retractall(small(_))"])
+@pytest.mark.parametrize("in_a_clause", [False, True])
+def test_a_goal_that_redefines_a_predicate_then_calls_the_new_one(session, change, in_a_clause):
+    goal = f"small(_), {change}, assertz(small(2)), small(X)"
+    prolog = session("small(1)." + f" p(X) :- {goal}." * in_a_clause)
+    assert prolog.answers("p(X)" if in_a_clause else goal) == ["2"]
+
+
+def test_a_prepared_goal_follows_a_redefinition(session):
+    machine = session("small(1).").machine
+    holds = machine.prepare(("small", 2))
+    assert not holds()
+    machine.add_clause(("small", 2))
+    assert holds()
+
+
+def test_a_directive_that_declares_a_predicate_does_not_stop_inlining(session):
+    prolog = session(":- dynamic d/1. p(X) :- small(X). small(1).")
+    assert prolog.answers("call(user:p, X), G = p(_), findall(_, G, _), python_listing(small/1)")
+    assert prolog.written == ["\n"]

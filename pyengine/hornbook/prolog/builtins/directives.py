@@ -103,11 +103,11 @@ def current_prolog_flag(machine: Machine, flag: Term, value: Term) -> Iterable[T
     return [(flag, flags[flag])] if flag in flags else []
 
 
-@builtin("consult(+Files)")
-@builtin("ensure_loaded(+Files)")
-@builtin("use_module(+Files)")
-@builtin("use_module(+Files, +Imports)")
-@builtin("load_files(+Files, +Options)")
+@builtin("consult(+Files) is det, changes, redefines")
+@builtin("ensure_loaded(+Files) is det, changes, redefines")
+@builtin("use_module(+Files) is det, changes, redefines")
+@builtin("use_module(+Files, +Imports) is det, changes, redefines")
+@builtin("load_files(+Files, +Options) is det, changes, redefines")
 def consult(machine: Machine, files: Term, _: Term = NIL) -> bool:
     """Load Prolog files. `library(Name)` is always accepted: libraries load on first use."""
     if type(files) is Var:

@@ -40,8 +40,8 @@ def _key(term: Term) -> Key:
     return name, arity + (2 if term[0] == "//" else 0)
 
 
-@builtin("thread_local(+Indicators)")
-@builtin("dynamic(+Indicators)")
+@builtin("thread_local(+Indicators) is det, changes, redefines")
+@builtin("dynamic(+Indicators) is det, changes, redefines")
 def dynamic(machine: "Machine", specification: Term) -> bool:
     """Lets assert and retract change these predicates. With no clauses they fail."""
     for item in _items(specification):
@@ -58,7 +58,7 @@ def discontiguous(machine: "Machine", specification: Term) -> bool:
     return True
 
 
-@builtin("table(+Specifications)")
+@builtin("table(+Specifications) is det, changes, redefines")
 def table(machine: "Machine", specification: Term) -> bool:
     """Remembers these predicates' answers, so that left recursion ends.
 
@@ -82,14 +82,14 @@ def abolish_all_tables(machine: "Machine") -> bool:
     return True
 
 
-@builtin("abolish(+Indicator)")
+@builtin("abolish(+Indicator) is det, changes, redefines")
 def abolish(machine: "Machine", term: Term) -> bool:
     """Removes a predicate, which is then unknown."""
     machine.database.remove(_key(strip_module(term)))
     return True
 
 
-@builtin("abolish(+Name, +Arity)")
+@builtin("abolish(+Name, +Arity) is det, changes, redefines")
 def abolish_by_parts(machine: "Machine", name: Term, arity: Term) -> bool:
     """The same as abolish(Name/Arity)."""
     return abolish(machine, ("/", name, arity))

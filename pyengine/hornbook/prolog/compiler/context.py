@@ -11,6 +11,7 @@ from ..results import Result
 from .goals import Call, Name, Procedure
 from .links import Function, Link
 from .normalise import Normaliser
+from .unfolding import Expand
 
 if TYPE_CHECKING:
     from .planning import Home, Rest
@@ -20,11 +21,15 @@ class Context(Protocol):
     machine: Definitions
     runtime: dict[str, Any]
     coroutining: bool
+    era: int
 
     def notice(self, keys: Iterable[object]) -> None: ...
 
     def normaliser(
-        self, predicate: Predicate | None = None, origin: Origin | None = None
+        self,
+        predicate: Predicate | None = None,
+        origin: Origin | None = None,
+        expand: Expand | None = None,
     ) -> Normaliser: ...
 
     def link(self, target: Name | Procedure, modes: str) -> Link: ...
@@ -41,7 +46,7 @@ class Context(Protocol):
 
     def link_to(self, home: "Home", rest: "Rest") -> Link: ...
 
-    def columns(self, target: Name | Procedure) -> list[type | None] | None: ...
+    def columns(self, call: Call) -> list[type | None] | None: ...
 
     def is_same(self, target: object, procedure: object) -> bool: ...
 

@@ -140,6 +140,7 @@ class Primitive(Goal):
 @dataclass(eq=False, kw_only=True)
 class Call(Goal):
     target: "Name | Procedure"
+    may_change: bool = False  # whether the goals before it may redefine its predicate
 
 
 @dataclass(eq=False, kw_only=True)

@@ -7,10 +7,11 @@ from ...terms.errors import existence_error
 from ...terms.place import Origin
 from ...terms.term import Term, conjunction, indicator, new_var, operands
 from ...terms.unify import this_thread
-from ..catalogue import constraining_predicates
+from ..catalogue import predicates_with
 from ..clauses import Clause, FullClause, Predicate
 from ..database import Key
 from ..definitions import Definitions
+from ..modes import Effect
 from ..registry import Builtin
 from ..results import Result
 from .code.runtime import SOURCE, new_runtime
@@ -46,6 +47,7 @@ class Linker:
         self._call_tabled = call_tabled
         self.machine = machine
         self.coroutining = False
+        self.era = 0  # moves when all code is discarded
         self._links: dict[Key, dict[tuple[str | None, str], Link]] = {}
         self._procedures: dict[Key, dict[Predicate, Procedure]] = {}
         self._spreaders: dict[Link, Function] = {}
@@ -64,6 +66,7 @@ class Linker:
             link.reset()
 
     def forget_all(self) -> None:
+        self.era += 1
         self._inlined.clear()
         self._procedures.clear()
         self._unfolding.clear()
@@ -81,10 +84,16 @@ class Linker:
             self.coroutining = True
             self.forget_all()
 
+    def stop_unfolding(self) -> None:
+        """A clause that redefines a predicate must not go on with a copy of the old one."""
+        if self._unfolding.is_on:
+            self._unfolding.is_on = False
+            self.forget_all()
+
     def notice(self, keys: Iterable[object]) -> None:
-        """Turn waking on for a constraint that no clause mentions, as it was built at run time."""
+        """Turn waking on if one of these is a constraint, and not the program's own predicate."""
         own = self.machine.predicates
-        if any(key in constraining_predicates() and key not in own for key in keys):
+        if any(key in predicates_with(Effect.CONSTRAINS) and key not in own for key in keys):
             self.enable_coroutining()
 
     def _lookup(self, name: str, arity: int, module: str | None) -> Predicate | Builtin | None:
@@ -108,8 +117,8 @@ class Linker:
     def specialised(self, call: Call) -> Call:
         return self._unfolding.specialised(call)
 
-    def columns(self, target: Name | Procedure) -> list[type | None] | None:
-        return None if self.coroutining else self._unfolding.columns(target)
+    def columns(self, call: Call) -> list[type | None] | None:
+        return None if self.coroutining else self._unfolding.columns(call)
 
     def closure_finder(self, modes: str) -> Callable[[Term], Function]:
         return self.meta.finder(modes)

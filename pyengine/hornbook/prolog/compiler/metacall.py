@@ -18,9 +18,10 @@ from ...terms.term import (
     new_var,
     skeleton,
 )
-from ...terms.walk import require_acyclic
-from ..bodies import goal_positions
+from ...terms.walk import copy, require_acyclic
+from ..bodies import goal_positions, mentioned
 from ..core import CONTROL_CONSTRUCTS
+from ..modes import Effect
 from ..registry import Builtin
 from ..results import Result
 from .context import Context
@@ -29,6 +30,7 @@ from .lambdas import Lambdas
 from .links import Function, Link
 from .normalise import IN_PLACE
 from .planning import Ending, Home, Rest
+from .unfolding import as_it_stands
 from .units import link_to, procedure_function
 
 _MOST_SHAPES = 2000
@@ -199,7 +201,8 @@ class MetaCalls:
     def _compile(
         self, goal: Term, origin: Origin | None, parameters: list[Var] | None
     ) -> tuple[Link, list[Var]]:
-        normaliser = self._linker.normaliser(origin=origin)
+        expand = as_it_stands if mentioned(goal, Effect.REDEFINES) else None
+        normaliser = self._linker.normaliser(None, origin, expand)
         goals = normaliser.query(goal)
         if parameters is None:
             parameters = list(normaliser.renamed)
@@ -217,5 +220,13 @@ class MetaCalls:
             link, parameters = self._compile(goal, origin, None)
         except PrologError as error:
             raise type_error("callable", goal) from error
-        environment = ("", *parameters)
-        return lambda: (link.function or link.load())(True, environment)
+        environment, era = ("", *parameters), self._linker.era
+        _, twin, *twin_parameters = copy(("", goal, *parameters))  # as it is before any binding
+
+        def start() -> Result:
+            nonlocal link, era
+            if era != self._linker.era:  # what it inlined may have been redefined
+                link, era = self._compile(twin, origin, twin_parameters)[0], self._linker.era
+            return (link.function or link.load())(True, environment)
+
+        return start

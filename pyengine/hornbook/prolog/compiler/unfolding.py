@@ -41,10 +41,17 @@ def _whole(clauses: list[Clause]) -> Term:
     return ("", *[part for clause in clauses for part in (clause.head, clause.body)])
 
 
+def as_it_stands(call: Call, _: object) -> Goals:
+    """What replaces a call in a query that may redefine predicates."""
+    call.may_change = True
+    return (call,)
+
+
 class Unfolding:
     def __init__(
         self, program: Definitions, normaliser: NewNormaliser, depend_on: Callable[[Key], None]
     ) -> None:
+        self.is_on = True
         self._program = program
         self._normaliser = normaliser
         self._depend_on = depend_on
@@ -63,15 +70,16 @@ class Unfolding:
         ]
         return [procedure for copies in found for procedure in copies]
 
-    def _static(self, target: object, most_clauses: int) -> Predicate | None:
+    def _static(self, call: Call, most_clauses: int) -> Predicate | None:
+        target = call.target if self.is_on and not call.may_change else None
         found = isinstance(target, Name) and self._program.lookup(*target[1:], target.module)
         if not isinstance(found, Predicate) or found.dynamic or found.tabled:
             return None
         return found if 0 < found.count <= most_clauses else None
 
-    def columns(self, target: object) -> list[type | None] | None:
+    def columns(self, call: Call) -> list[type | None] | None:
         """For a small table of ground facts that cannot change: each column's one type, if any."""
-        table = self._static(target, _MOST_ROWS)
+        table = self._static(call, _MOST_ROWS)
         if table is None or table.not_ground:
             return None
         self._depend_on(table.key)
@@ -103,7 +111,7 @@ class Unfolding:
         module, key = call.target.module, (call.target.name, call.target.arity)
         # To look further could load a library for a call that is never made.
         near = self._program.libraries.loaded(module) if module else self._program.predicates
-        callee = self._static(call.target, _MOST_CLAUSES_INLINED) if key in near else None
+        callee = self._static(call, _MOST_CLAUSES_INLINED) if key in near else None
         if callee is None or callee in around or len(around) > _DEEPEST_INLINING:
             return None
         clauses = callee.clauses
@@ -134,7 +142,7 @@ class Unfolding:
         return call.derived["specialised"]  # type: ignore[no-any-return]
 
     def _specialised(self, call: Call) -> Call:
-        callee = self._static(call.target, _MOST_CLAUSES_SPECIALISED)
+        callee = self._static(call, _MOST_CLAUSES_SPECIALISED)
         if callee is None or _parts(_whole(callee.clauses), _MOST_PARTS_SPECIALISED) is None:
             return call
         clauses = callee.clauses
@@ -158,9 +166,13 @@ class Unfolding:
             self._depend_on(callee.key)
             owner = Name(callee.module, *callee.key)
             procedure = copies[key] = Procedure(callee.name, [], owner, stands_for=owner)
-            rules = [self._fixed(callee, clause, fixed, shapes) for clause in clauses]
-            procedure.rules += [rule for rule in rules if rule]
-            finish_rules(procedure)
+            try:
+                rules = [self._fixed(callee, clause, fixed, shapes) for clause in clauses]
+                procedure.rules += [rule for rule in rules if rule]
+                finish_rules(procedure)
+            except BaseException:  # such as Stop; other new copies may call this unfinished one
+                self._copies.clear()
+                raise
         others = [arg for position, arg in enumerate(call.args, 1) if position not in fixed]
         return Call((*others, *inside), call.site, target=copies[key])
 

@@ -71,7 +71,7 @@ class Calls:
             callee = self._code.callee(home.linker.link(goal.target, modes))
         scope.may_bind()
         scope.unwoken = False  # a predicate wakes what it binds
-        columns = home.linker.columns(goal.target) if isinstance(goal, Call) else None
+        columns = home.linker.columns(goal) if isinstance(goal, Call) else None
         return Invocation(goal, callee, inputs, outputs, modes, columns)
 
     def _builtin(self, goal: Primitive, scope: Scope) -> Invocation:
