@@ -111,6 +111,7 @@ def test_a_small_discrete_model_is_exact():
     assert prolog.once("posterior_mean((die(N), N > 1), wet, [N, 2*N], M)")["M"] == pytest.approx(
         [2.5, 5]
     )
+    assert prolog.once("posterior_prob((rain | wet), true, P)")["P"] == pytest.approx(0.3 / 0.65)
     assert prolog.once("log_evidence(wet, L)")["L"] == pytest.approx(math.log(0.65))
     assert table(prolog, "posterior(die(N), wet)")["die(2)"]["mean"] == pytest.approx(1 / 3)
 

@@ -9,8 +9,9 @@ from ...terms.term import Term, is_compound, operands
 from ...terms.unify import mark, undo, unify
 from ...terms.walk import copy, is_ground
 from ...worlds.diagrams.choices import NotExact, TooLarge
+from ..exact.grounding import is_true
 from ..exact.probability import answer_probabilities, log_probability
-from .routes import Route, is_true
+from .routes import Route
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine

@@ -14,11 +14,12 @@ from ...model.actions import intervened
 from ...model.analysis import analysis_of
 from ...prolog.watchdog import Interruption
 from ...terms.errors import PrologError
-from ...terms.term import Term, deref
+from ...terms.term import Term
 from ...terms.walk import variant_key
 from ...worlds.tracing.sets import GAP
 from ...worlds.tracing.variables import Name, Untraceable
 from ..automatic import draws_given
+from ..exact.grounding import is_true
 from ..populations.one_by_one import own_worlds
 from . import mixing
 from .answers import Sample, layers_of
@@ -51,10 +52,6 @@ class _Kept(NamedTuple):
 
 def _is_large(fit: Fit | _Obstacle) -> bool:
     return isinstance(fit, Fit) and len(fit.density.trace.variables) > _MANY_VARIABLES
-
-
-def is_true(goal: Term) -> bool:
-    return type(goal := deref(goal)) is str and goal == "true"
 
 
 class Route:

@@ -10,6 +10,7 @@ import numpy as np
 from ....prolog.registry import wrong_type
 from ....terms.errors import PrologError, explained
 from ....terms.term import Term, make_list
+from ...exact.grounding import question
 from .. import exactly
 from ..answers import Sample
 from ..labels import names_in, text
@@ -22,12 +23,12 @@ if TYPE_CHECKING:
     from ...machine import InferenceMachine
 
 
-def route_for(machine: InferenceMachine, *goals: Term) -> Route:
-    """The last goal is the evidence."""
-    for goal in goals:
+def route_for(machine: InferenceMachine, query: Term, evidence: Term) -> Route:
+    query, evidence = question(query, evidence)
+    for goal in (query, evidence):
         if type(goal) is not tuple and type(goal) is not str:
             raise wrong_type("callable", goal)
-    return Route(machine, goals[0], goals[-1])
+    return Route(machine, query, evidence)
 
 
 def say(route: Route, report: Report) -> None:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def log_evidence(machine: InferenceMachine, evidence: Term) -> Term:
     """The logarithm of the probability of Evidence, or of its density if it observes real numbers.
     The difference between two models of the same data is their log Bayes factor."""
-    route = route_for(machine, evidence)
+    route = route_for(machine, "true", evidence)
     if (value := exactly.log_evidence(route)) is not None:
         return exact_value(route, float(value))
     report = None
@@ -48,7 +48,7 @@ def log_evidence(machine: InferenceMachine, evidence: Term) -> Term:
             notes, report["warnings"] = route.remarks(fit, length)
             report["notes"] += notes
     if report is None:
-        draws = draws_given(machine, "true", "true", evidence)
+        draws = draws_given(machine, "true", "true", route.evidence)
         why = route.why_not_traced(draws.why)
         report = _with_error(
             value := draws.log_evidence, draws.log_evidence_error, draws.method, why, draws.partial

@@ -34,6 +34,7 @@ def posterior_mean(machine: InferenceMachine, query: Term, evidence: Term, argum
     """The mean of Arg in the first answer of Query, over the worlds in which both Query and
     Evidence hold. Arg is arithmetic, or a list of it."""
     route, value = route_for(machine, query, evidence), new_var()
+    query = route.query
     evaluated = (
         ";",
         ("->", ("is_list", argument), (":", "apply", ("maplist", "is", value, argument))),

@@ -34,6 +34,7 @@ _RARE_COUNT = 10
 def posterior_prob(machine: InferenceMachine, query: Term, evidence: Term) -> Term:
     """The probability that Query has an answer, given Evidence."""
     route = route_for(machine, query, evidence)
+    query, evidence = route.query, route.evidence
     if (answers := exactly.probabilities(route, ("\\+", ("\\+", query)), "true")) is not None:
         return exact_value(route, fsum(probability for _, probability in answers))
     results: list[float] = []

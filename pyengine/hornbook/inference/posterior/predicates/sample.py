@@ -38,6 +38,7 @@ def posterior_sample(
     """N equally weighted draws of Arg in the first answer of Query, from the worlds in which both
     Query and Evidence hold."""
     route, wanted = route_for(machine, query, evidence), evaluate(count)
+    query = route.query
     if not (1 <= wanted <= _MOST_DRAWS and wanted == int(wanted)):
         message = f"The number of draws must be a whole number from 1 to 10^6, but it is {wanted}."
         raise explained(("domain_error", "count", wanted), message)

@@ -30,7 +30,8 @@ if TYPE_CHECKING:
 def posterior(machine: InferenceMachine, query: Term, evidence: Term) -> bool:
     """Show a table for the answers of Query given Evidence: the mean, deviation and 95% interval
     of each number, and the probability of each discrete value."""
-    route, unknowns = route_for(machine, query, evidence), variables(query)
+    route = route_for(machine, query, evidence)
+    query, evidence, unknowns = route.query, route.evidence, variables(route.query)
     template, names = ("answer", *unknowns), names_in(machine, query)
     if (answers := exactly.probabilities(route, query, template)) is not None:
         found = [dict(enumerate(map(tuple, arguments_of(variant_key(a))))) for a, _ in answers]
@@ -68,7 +69,7 @@ def posterior(machine: InferenceMachine, query: Term, evidence: Term) -> bool:
 @builtin("posterior_check(:Evidence:apart) is det, draws")
 def posterior_check(machine: InferenceMachine, evidence: Term) -> bool:
     """Draw the data that Evidence observes beside data simulated from the fit."""
-    route, checks = route_for(machine, evidence), []
+    route, checks = route_for(machine, "true", evidence), []
     with route.fitting() as fit:
         if fit:
             checks = checks_of(machine, fit, next(fit.lengths())[0], route.rng)
