@@ -212,3 +212,9 @@ def test_another_code_page_is_used_only_where_it_is_much_likelier(tmp_path, enco
     assert hornbook(tmp_path / "t.csv", "-g", "forall(t(N, _), writeln(N))").out.startswith(
         "\n".join(words)
     )
+
+
+def test_a_word_above_a_column_of_yes_and_no_is_its_name_beyond_doubt(tmp_path):
+    (tmp_path / "t.csv").write_text("rain,sky\nyes,grey\nno,blue\nNA,blue\n")
+    result = hornbook(tmp_path / "t.csv", "-g", "aggregate_all(count, t(_, _), N)")
+    assert (result.out, result.err) == ("N = 3\n", "")

@@ -110,6 +110,9 @@ def _holds_values(texts: Sequence[str]) -> bool:
 
 def _stands_out(top: str, below: list[str]) -> bool:
     """Whether the column repeats a few words, or has a pattern such as p12, and its top is none."""
+    answers = {text.lower() for text in [top, *below]} - EXCUSES
+    if answers - {top.lower()} == {"yes", "no"} and top.lower() in answers:
+        return True
     numbered = len(below) > 1 and all(re.search(r"\d", text) for text in below)
     return (len(below) >= 8 and 4 * len(set(below)) <= len(below)) or (
         numbered and not re.search(r"\d", top)
