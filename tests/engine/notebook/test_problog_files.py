@@ -185,3 +185,17 @@ def test_what_is_likeliest_is_so_given_the_files_evidence(goal, expected):
 @pytest.mark.parametrize("goal", ["importance(u, _)", "cut_sets(u, 1, _)", "abd_prob(u, _, _)"])
 def test_what_cannot_take_the_files_evidence_says_how_to_ask_without_it(goal):
     assert "write (u | true)" in str(ask(goal, SEEN).items)
+
+
+def test_decisions_are_taken_after_the_files_evidence_is_seen():
+    text = """?::umbrella. 0.1::rain. 0.9::cloud :- rain. 0.1::cloud :- \\+ rain.
+        wet :- rain, \\+ umbrella. utility(wet, -10). utility(umbrella, -2). """
+    for evidence, strategy, value in [
+        ("", "[]", -1),
+        ("evidence(cloud).", "[[umbrella]]", -2),
+        ("evidence(cloud, false).", "[]", -10 * 0.01 / 0.82),
+    ]:
+        [answer] = ask("dt_solve(S, V)", text + evidence).answers
+        assert (answer["S"], float(answer["V"])) == (strategy, pytest.approx(value))
+    refused = ask("dt_solve(S, V)", text + "evidence(wet).")
+    assert "depends on the decision umbrella" in str(refused.items)

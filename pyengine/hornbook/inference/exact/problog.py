@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from ...model.rules import Kind, place_of_definition
 from ...prolog.registry import builtin, generator
@@ -20,21 +19,18 @@ from ...terms.term import (
 from ...terms.walk import copy, is_ground, variant_key
 from ...worlds.diagrams.formulas import IS
 from ...worlds.diagrams.network import Network
+from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Worlds
 from .grounding import Grounding, grounding, is_outermost, is_true, question, show
 from .probability import as_float, conditional
 from .routes import weigh
 from .wording import instance
 
-if TYPE_CHECKING:
-    from ..machine import InferenceMachine
-
-
 _LONGEST_NOTE = 5  # literals
 _LEAST_DIVISOR = 1e-250  # leaves a quotient room above the least float
 
 
-def problog_rows(machine: "InferenceMachine") -> list[tuple[Term, float]] | None:
+def problog_rows(machine: WorldsMachine) -> list[tuple[Term, float]] | None:
     """Each ground query with its probability; None if the program is not ProbLog's."""
     if not machine.model.is_problog:
         return None
@@ -58,7 +54,7 @@ def problog_rows(machine: "InferenceMachine") -> list[tuple[Term, float]] | None
     return [(atom, as_float(machine, p)) for atom, p in distinct.values()]
 
 
-def _impossible(machine: "InferenceMachine", seen: list[tuple[Term, Term]]) -> PrologError:
+def _impossible(machine: WorldsMachine, seen: list[tuple[Term, Term]]) -> PrologError:
     with grounding(machine, "true", conjunction([literal for _, literal in seen])) as ground:
         error = ground.impossible_evidence(ground.evidence)
     last = variant_key(list_items(error.term[1][1])[-1])
@@ -67,7 +63,7 @@ def _impossible(machine: "InferenceMachine", seen: list[tuple[Term, Term]]) -> P
     return error
 
 
-def _evidence(machine: "InferenceMachine") -> list[tuple[Term, Term]]:
+def _evidence(machine: WorldsMachine) -> list[tuple[Term, Term]]:
     """Each fact of evidence with a literal that it states: one for each instance of its atom."""
     seen = []
     with grounding(machine, "true") as ground:
@@ -84,7 +80,7 @@ def _evidence(machine: "InferenceMachine") -> list[tuple[Term, Term]]:
 
 
 @builtin("'$file_evidence'(:Query:apart, -Evidence)", pure=True)
-def file_evidence(machine: "InferenceMachine", query: Term) -> Term:
+def file_evidence(machine: WorldsMachine, query: Term) -> Term:
     applies = is_outermost(machine) and not is_compound(query, "|", 2)
     literals = [literal for _, literal in _evidence(machine)] if applies else []
     if literals:
@@ -98,7 +94,7 @@ def file_evidence(machine: "InferenceMachine", query: Term) -> Term:
 
 
 @builtin("'$without_file_evidence'(?Asked, -Query)", pure=True)
-def without_file_evidence(machine: "InferenceMachine", asked: Term) -> Term:
+def without_file_evidence(machine: WorldsMachine, asked: Term) -> Term:
     """The query of a predicate that has no conditional form, unless there is evidence for it."""
     query, named = question(asked[1], "true")
     is_given = is_outermost(machine) and not is_compound(deref(asked[1]), "|", 2)
@@ -113,7 +109,7 @@ def without_file_evidence(machine: "InferenceMachine", asked: Term) -> Term:
 
 
 @builtin("'$chance_of_evidence'(:Evidence:apart, -Chance)", pure=True)
-def chance_of_evidence(machine: "InferenceMachine", evidence: Term) -> float:
+def chance_of_evidence(machine: WorldsMachine, evidence: Term) -> float:
     with grounding(machine, "true", evidence) as ground:
         return _chance(ground, ground.holds(ground.evidence), ground.evidence)
 
@@ -155,19 +151,19 @@ def stakes_given_evidence(
     return [(sets.both(worlds, given), worth / chance) for worlds, worth in stakes]
 
 
-def evidence_for_decisions(machine: "InferenceMachine") -> Term:
+def evidence_for_decisions(machine: WorldsMachine) -> Term:
     return file_evidence(machine, "true") if machine.model.is_problog else "true"
 
 
 @generator("possible(?Goal)", pure=True)
-def possible(machine: "InferenceMachine", goal: Term) -> list[Term]:
+def possible(machine: WorldsMachine, goal: Term) -> list[Term]:
     """Goal has this answer in some world, however unlikely."""
     with grounding(machine, goal, keeps_impossible=True) as ground:
         found = ground.instances(goal)
         return [copy(atom) for atom, worlds in found if ground.sets.is_possible(worlds)]
 
 
-def decision_rows(machine: "InferenceMachine") -> tuple[list[tuple[Term, int]], float]:
+def decision_rows(machine: WorldsMachine) -> tuple[list[tuple[Term, int]], float]:
     """Each decision of a ProbLog file, with 1 if it is best taken, and the expected utility."""
     rules = [rule for rule in machine.model.rules if rule.kind is Kind.DECISION]
     strategy, value = new_var(), new_var()
@@ -189,7 +185,7 @@ def _declared(ground: Grounding, name: str, arity: int) -> list[Term]:
 
 
 @contextmanager
-def _placed_at(machine: "InferenceMachine", fact: Term) -> Iterator[None]:
+def _placed_at(machine: WorldsMachine, fact: Term) -> Iterator[None]:
     """No query was typed, so an error that has no place gets that of the fact in the file."""
     try:
         yield
@@ -198,7 +194,7 @@ def _placed_at(machine: "InferenceMachine", fact: Term) -> Iterator[None]:
         raise
 
 
-def _literal(machine: "InferenceMachine", fact: Term) -> Term | None:
+def _literal(machine: WorldsMachine, fact: Term) -> Term | None:
     """None for `evidence(Atom, none)`, which says that the atom was not observed."""
     truth = fact[2] if len(fact) == 3 else "true"
     if type(truth) is not str or truth not in ("true", "false", "none"):
