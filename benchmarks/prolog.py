@@ -20,6 +20,8 @@ from typing import NamedTuple
 from browser import Browser, BrowserError
 
 WARM_SECONDS = 0.3
+WARM_RUNS = 60  # or for a slow program, as many as fit in
+MOST_WARM_SECONDS = 1.2
 ROUND_SECONDS = 0.08
 OWN_PROGRAMS = Path(__file__).parent / "prolog_programs"
 TAU_SECONDS = 3
@@ -54,9 +56,13 @@ class Times(NamedTuple):
 
 
 def seconds_each(run: Callable[[str], float], goal: str) -> Times:
-    count, first, spent = 1, run(repeated(goal, 1)), 0.0
-    while (seconds := run(repeated(goal, count))) < ROUND_SECONDS or spent < WARM_SECONDS:
-        spent += seconds
+    count, first, runs, spent = 1, run(repeated(goal, 1)), 0, 0.0
+    while True:
+        is_warm = spent > (WARM_SECONDS if runs >= WARM_RUNS else MOST_WARM_SECONDS)
+        seconds = run(repeated(goal, count))
+        if is_warm and seconds >= ROUND_SECONDS:
+            break
+        runs, spent = runs + count, spent + seconds
         count = math.ceil(count * min(20, 1.3 * ROUND_SECONDS / max(seconds, 1e-4)))
     return Times(first, min(seconds, *(run(repeated(goal, count)) for _ in range(2))) / count)
 
