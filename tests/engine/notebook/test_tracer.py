@@ -73,6 +73,8 @@ def test_ports(goal, expected):
         "bagof(Y, Z^(p(Y), p(Z)), X)",
         "phrase(pair(X), [a]) ; phrase(([a], pair(X)), [a, a])",
         "path(a, X)",
+        "call(user:p, X) ; maplist(lists:member(X), [[7]])",
+        "catch(maplist(_, [1]), error(X, _), true)",
         "foldl([A, B, C]>>(p(A), C is A + B), [_, _], 0, X)",
     ],
 )

@@ -293,6 +293,8 @@ def _part(source: Term, goal: Term, position: int) -> Term:
 def _applied(closure: Term, arguments: tuple[Term, ...]) -> Term:
     """None for what is better left to call/N: it has a module, or is no goal."""
     closure = deref(closure)
+    if is_compound(closure, ":", 2) and deref(closure[1]) == "user":
+        closure = deref(closure[2])
     is_plain = type(closure) in (str, tuple) and not is_compound(closure, ":", 2)
     return extended(closure, arguments) if is_plain else None
 
@@ -302,7 +304,7 @@ def _can_be_wrapped(taker: str, goal: Term) -> bool:
         name = indicator(goal)[0]
         is_body = indicator(goal) in CONTROL_CONSTRUCTS or name in (CONS, "[]", "{}", "!", "\\+")
         return type(name) is str and not is_body
-    return taker not in ("tnot", ":")
+    return taker not in ("call", "tnot", ":")  # a call that comes here could not be taken apart
 
 
 def _wrapped(home: _Home, goal: Term) -> Term:
