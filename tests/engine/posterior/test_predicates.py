@@ -240,6 +240,7 @@ def test_simulated_data_is_counted_beside_the_data_seen():
             "standard deviation",
             2,
         ),
+        ("m(M):gamma(M, 1, 1).\nn(K):poisson(K, M) :- m(M).\nseen :- n(3.0).", "as an integer", 2),
         ("m(M):normal(M, 0, 1).\ny:M :- m(M).\nseen :- y.", "from 0 to 1", 2),
         ("m(M):normal(M, 0, 1).\n\nseen :- m(M), _ is M*missing.", "missing", 3),
     ],

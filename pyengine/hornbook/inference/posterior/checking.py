@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 SIMULATIONS = 30
 _MOST_VARIABLES = 3000  # of one clause; more are thinned
 _MOST_PICTURES = 6
-_BINS = 30
+_BINS, _FEW_COUNTS = 30, 12
 
 
 def checks_of(
@@ -90,7 +90,7 @@ def _picture(
         if like.distribution.continuous:
             edges = np.linspace(low, high if high > low else low + 1, bins + 1)
         else:
-            width = -(-int(high - low + 1) // _BINS)
+            width = -(-int(high - low + 1) // max(bins, _FEW_COUNTS))
             edges = np.arange(np.floor(low) - 0.5, high + width, width)
 
     def heights(numbers: Array) -> Array:

@@ -128,10 +128,13 @@ def _impossible(machine: InferenceMachine, trace: Trace, evidence: Term) -> Prol
     twice = next((d for d in draws if d.distribution.continuous and len(d.observations) > 1), None)
     if trace.refused:
         culprit, value = trace.refused
+        is_count = type(value) is float and value % 1 == 0 and not culprit.distribution.continuous
+        advice = f". A count is written as an integer, such as {int(value)}" if is_count else ""
         value = format_term(make_list(value) if type(value) is list else value)
         name = culprit.distribution.name
         cause = (
             f"{variable_label(machine, culprit)} is seen to be {value}, which {name} never gives"
+            f"{advice}"
         )
     elif twice and all(type(seen.value) in (int, float) for seen in twice.observations):
         culprit, (first, second, *_) = twice, twice.observations

@@ -139,6 +139,9 @@ class Trace(Observing, Branching):
             return [(value, worlds)]
         wanted = self._wanted(variable, value)
         if wanted is None:
+            if type(value) in (float, int, str):
+                self.refused = variable, value
+                return []
             return self._unobserved(variable, worlds)
         log_slope = 0.0
         if variable.distribution.continuous and self.machine.linker.coroutining:

@@ -10,7 +10,7 @@ import numpy as np
 from ....prolog.registry import wrong_type
 from ....terms.errors import PrologError, explained
 from ....terms.term import Term, make_list
-from ...exact.grounding import question
+from ...exact.grounding import joined, question
 from .. import exactly
 from ..answers import Sample
 from ..labels import names_in, text
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def route_for(machine: InferenceMachine, query: Term, evidence: Term) -> Route:
-    query, evidence = question(query, evidence)
+    query, evidence = question(joined(query), evidence)
     for goal in (query, evidence):
         if type(goal) is not tuple and type(goal) is not str:
             raise wrong_type("callable", goal)
