@@ -137,6 +137,24 @@ def test_an_unbound_key_has_its_rows_when_the_evidence_cannot_be_traced():
     assert is_near(rows["w(b, W)"], math.pi**-0.5)
 
 
+def test_a_gap_in_an_array_is_left_unobserved():
+    fit = report(LEVEL, "posterior(level(M), (seen, reading(4, Y)))", Y=math.nan)
+    assert is_near(fit["rows"][0], 1.5)
+
+
+def test_a_series_that_is_not_linear_is_sampled_by_its_values():
+    model = (
+        "s(S):gamma(S, 20, 0.05).\nat(0, 0).\n"
+        "at(T, L):normal(L, M, S) :- T > 0, U is T - 1, at(U, K), s(S), M is sin(K).\n"
+        "y(T, Y):normal(Y, L, 0.01) :- at(T, L).\n"
+        "seen :- forall(between(1, 50, T), (Y is cos(T), y(T, Y)))."
+    )
+    grid, path = np.linspace(0.2, 2, 500), np.append(0, np.cos(np.arange(1, 51)))
+    steps = stats.norm.pdf(path[1:], np.sin(path[:-1]), grid[:, None]).prod(1)
+    mean = np.average(grid, weights=steps * stats.gamma.pdf(grid, 20, 0, 0.05))
+    assert is_near(table(model, "posterior(s(S), seen)")["s(S)"], mean)
+
+
 def test_a_probability_too_small_for_the_draws_is_still_found():
     found = report(LEVEL, "posterior_prob((level(M), M > 4), seen, _)")
     assert found["value"] == pytest.approx(stats.norm.sf(5), rel=0.5)
@@ -241,6 +259,8 @@ def test_simulated_data_is_counted_beside_the_data_seen():
             2,
         ),
         ("m(M):gamma(M, 1, 1).\nn(K):poisson(K, M) :- m(M).\nseen :- n(3.0).", "as an integer", 2),
+        ("m(M):normal(M, 0, 1).\nseen :- Y is inf, m(Y).", "normal never gives", 1),
+        ("m(M):normal(M, 0, 1).\nseen :- m(x).", "seen to be x", 1),
         ("m(M):normal(M, 0, 1).\ny:M :- m(M).\nseen :- y.", "from 0 to 1", 2),
         ("m(M):normal(M, 0, 1).\n\nseen :- m(M), _ is M*missing.", "missing", 3),
     ],

@@ -152,9 +152,9 @@ class Observing(Events):
             if not distribution.admits(value, *parameters):
                 return FALSE
         low, high = distribution.bounds(*parameters)
-        event = TRUE
+        event, is_real = TRUE, distribution.continuous
         for item in items:
-            if type(item) is not Node and not (distribution.continuous or item % 1 == 0):
+            if type(item) is not Node and not (abs(item) < inf and (is_real or item % 1 == 0)):
                 return FALSE
             if low != -inf:
                 event = self.both(event, self.above(item - low, distribution.excludes_low))

@@ -134,7 +134,7 @@ class Trace(Observing, Branching):
             return []
         if isinstance(variable, Choice):
             return self._listed_terms(variable, value, worlds)
-        if type(value) is str and value == GAP:
+        if type(value) in (str, float) and (value == GAP or value != value):
             self.gaps += 1
             return [(value, worlds)]
         wanted = self._wanted(variable, value)
