@@ -6,6 +6,7 @@ predicate's version, and so sees the clauses as they were when it began.
 
 import heapq
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -20,7 +21,7 @@ Pattern: TypeAlias = tuple[int, ...]
 ALIVE = (1 << 30) - 1  # the largest integer that Python compares on its fast path
 _DEEP_KEY_LENGTH = 40
 _UNLINK_DISTANCE = 8
-_COLUMNS = 1 << 20
+_shared_place = lru_cache(maxsize=64)(Place)
 
 
 class Clause:
@@ -46,16 +47,16 @@ class Clause:
 class Row(Clause):
     """One of a great many facts that were read. Of its text it keeps only where that starts."""
 
-    __slots__ = ("_cell", "_spot")
+    __slots__ = ("_base", "_serial")
 
-    def __init__(self, head: Term, place: Place) -> None:
-        super().__init__(head)
-        self._cell = place.cell
-        self._spot = place.line * _COLUMNS + min(place.column, _COLUMNS - 1)
+    def locate(self, place: Place) -> None:
+        """Call this once it is added. Facts on successive lines share all but their number."""
+        self._serial = self.born
+        self._base = _shared_place(place.cell, place.line - self.born, place.column)
 
     @property
     def origin(self) -> Origin:
-        return Origin(Place(self._cell, *divmod(self._spot, _COLUMNS)))
+        return Origin(self._base._replace(line=self._base.line + self._serial))
 
 
 class FullClause(Clause):

@@ -94,8 +94,10 @@ class Machine(Definitions):
         clause = make_clause(term, origin)
         predicate = self.database.redefine(indicator(clause.head))
         if origin and clause.ground and predicate.count >= _MOST_FACTS_WITH_TEXT:
-            clause = Row(clause.head, origin.place)
-        predicate.add(clause)
+            predicate.add(row := Row(clause.head))
+            row.locate(origin.place)
+        else:
+            predicate.add(clause)
         self.notice(clause)
 
     def notice(self, clause: Clause) -> None:
