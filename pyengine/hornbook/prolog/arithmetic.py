@@ -12,7 +12,6 @@ _CONSTANTS, _UNARY, _BINARY = (
     {name: entry.scalar for (name, count), entry in functions.FUNCTIONS.items() if count == arity}
     for arity in range(3)
 )
-FUNCTIONS = {key: entry.scalar for key, entry in functions.FUNCTIONS.items() if key[1] < 3}
 
 
 @kind("eval")

@@ -50,7 +50,7 @@ sys.path[:0] = [{str(tmp_path)!r}, {str(catalogue._PACKAGE.parent)!r}]
 from hornbook.prolog import catalogue, machine
 catalogue.libraries()['late'] = catalogue.Library(pathlib.Path({str(tmp_path / "late.pl")!r}))
 prolog = machine.Machine()
-assert prolog.once(('succ', 1, 2)) and 'late' not in sys.modules
+assert prolog.once(('succ', 1, 2)) and not {{'late', 'numpy'}} & set(sys.modules)
 assert prolog.once(('twice', 2, 4)) and not prolog.once(('twice', 2, 5))
 """
     subprocess.run([sys.executable, "-c", script], check=True)
