@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ...terms.term import CONS, NIL, Term, Var
+from ...terms.walk import subterms
 from ..local.sets import LocalSets
 from ..sets import Outcomes, Worlds
 from . import arithmetic, constraints, rows
@@ -50,6 +51,9 @@ class MaskAlgebra(LocalSets):
     def map(
         self, term: Term, function: Callable[[Term], Any], variables: dict[Var, int], worlds: Worlds
     ) -> Outcomes:
+        columns = {part for part in subterms(term) if type(part) is Column}
+        if len(columns) == 1 and (column := columns.pop()).is_listed:
+            return rows.by_cases(term, column, function, variables, worlds)
         terms, codes = rows.distinct(term, self.space.members(worlds))
         flats = [function(plain) for plain in terms]
         return rows.regrouped(self.space, worlds, flats, codes, list(variables))

@@ -1,5 +1,7 @@
 """An integer, a float or an atom that differs from world to world, standing inside a term."""
 
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -39,6 +41,11 @@ class Column(Varying):
         column._cases = cases
         column._listed = True
         return column
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it has a few values, and a set for each."""
+        return self._listed and len(self._cases) <= _FEW_VALUES
 
     def at(self, members: Members) -> Array:
         """The values in these worlds, with atoms as their codes. The array is not to be changed."""
@@ -130,19 +137,18 @@ def gather(space: Space, values: Outcomes) -> Term:
 
 
 def _scatter(space: Space, kind: type, values: Outcomes) -> tuple[Members, Array]:
-    union = 0
+    union = space.members(reduce(or_, [worlds for _, worlds in values]))
+    among = union if 8 * len(union.rows) < space.size else space.whole
     array = None
     for value, worlds in values:
-        union |= worlds
         members = space.members(worlds)
         if type(value) is Column:
             value = value.at(members)
         elif kind is str:
             value = space.atoms.code(value)
         if array is None:
-            shape = (space.size, *np.shape(value)[1:])
+            shape = (len(among.rows), *np.shape(value)[1:])
             array = np.empty(shape, np.float64 if kind is float else np.int64)
-        array[members.rows] = value
+        array[space.positions(members, among)] = value
     assert array is not None
-    members = space.members(union)
-    return members, array if members is space.whole else array.take(members.rows, axis=0)
+    return union, array if union is among else array.take(union.rows, axis=0)

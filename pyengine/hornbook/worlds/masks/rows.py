@@ -1,6 +1,8 @@
 """Going between a term with columns and the plain terms that its worlds see."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -8,8 +10,8 @@ import numpy as np
 from ...terms.term import Term, Var
 from ...terms.walk import from_variant_key, variant_key
 from ..sets import Outcomes, Worlds
-from ..terms import shape_of
-from .column import Column
+from ..terms import shape_of, substitute
+from .column import Column, gather
 from .space import Array, Members, Space
 
 
@@ -36,6 +38,39 @@ def distinct(term: Term, members: Members) -> tuple[list[Term], Array]:
     return terms, codes
 
 
+def by_cases(
+    term: Term,
+    column: Column,
+    function: Callable[[Term], Any],
+    variables: dict[Var, int],
+    worlds: Worlds,
+) -> Outcomes:
+    """As `distinct` and then `regrouped`, without arrays, for a term with one listed column."""
+    groups: dict[Hashable, Outcomes] = {}
+    for value, part in column.split(worlds):
+        if (flat := function(substitute(term, column, value))) is not None:
+            groups.setdefault(_shape(flat), []).append((flat, part))
+    outcomes = []
+    for group in groups.values():
+        flats, parts = zip(*group, strict=True)
+        merged = [_gathered(column.space, values, parts) for values in zip(*flats, strict=True)]
+        outcomes.append((from_variant_key(merged, list(variables)), reduce(or_, parts)))
+    return outcomes
+
+
+def _gathered(space: Space, values: tuple[Term, ...], parts: tuple[Worlds, ...]) -> Term:
+    if values.count(values[0]) == len(values):
+        return values[0]
+    plain = [value[0] if type(value) is tuple else value for value in values]
+    return gather(space, list(zip(plain, parts, strict=True)))
+
+
+def _shape(flat: tuple[Term, ...]) -> Hashable:
+    """A column that was only carried along stays as it is."""
+    kinds = zip(flat, shape_of(flat), strict=True)
+    return tuple([part if type(part) is Column else kind for part, kind in kinds])
+
+
 def _numbered(array: Array) -> tuple[int, Array]:
     """How many values an array has, and the rank of each entry's value."""
     if array.dtype.kind == "i" and int(array.max()) - (lowest := array.min()) <= 4 * len(array):
@@ -57,10 +92,7 @@ def regrouped(
     groups: dict[Hashable, list[int]] = {}
     for code, flat in enumerate(flats):
         if flat is not None:
-            # A column that was only carried along stays as it is.
-            kinds = zip(flat, shape_of(flat), strict=True)
-            shape = tuple([part if type(part) is Column else kind for part, kind in kinds])
-            groups.setdefault(shape, []).append(code)
+            groups.setdefault(_shape(flat), []).append(code)
     outcomes = []
     for group in groups.values():
         places = np.full(len(flats), -1)

@@ -110,7 +110,10 @@ class Space:
         if not count:
             return 0
         if count < self._few:
-            return self.of_rows(members.rows[keep])
+            rows = members.rows[keep]
+            worlds = self.of_rows(rows)
+            self._latest = self._known.get(worlds) or self._remember(Members(worlds, rows))
+            return worlds
         mask = np.zeros(self.size, bool)
         mask[members.rows] = keep
         return self.of_mask(mask)
