@@ -4,7 +4,7 @@
 
 PEERS holds checkouts of friguzzi/cplint, friguzzi/matrix and friguzzi/swish, under those names.
 `--untuned` runs six other models, to which the engine was not tuned.
-Only the query is timed; for Hornbook that includes compiling the program. A run that would outlast
+Only the query is timed; for Hornbook that includes compiling. A peer's run that would outlast
 `--seconds` is made with fewer samples and scaled up in proportion, and is marked with a star.
 """
 
@@ -22,6 +22,7 @@ from sampling_models import EXAMPLES, NOTEBOOKS, UNTUNED, Case, program_of
 
 LIBRARIES = ("cplint", "matrix")
 PATIENCE = 60  # seconds, after which a single run is given up
+_OUR_SECONDS = 15  # our time is far from proportional to the count, so it is seldom scaled
 
 
 class Timing(NamedTuple):
@@ -112,7 +113,7 @@ class Systems:
     def rows(self, case: Case) -> list[Row]:
         program = program_of(case, self.peers / "swish")
         self.effective.clear()
-        ours = at_each_count(case, lambda n: self.ours(case, program, n), 10 * self.allowed, 1000)
+        ours = at_each_count(case, lambda n: self.ours(case, program, n), _OUR_SECONDS, 1000)
         native = at_each_count(case, lambda n: self.native(case, program, n), self.allowed)
         paths = "".join(f":- asserta(user:file_search_path(library,'/{n}')).\n" for n in LIBRARIES)
         folders = {f"/{name}": self.peers / name / "prolog" for name in LIBRARIES}
