@@ -83,9 +83,12 @@ def _draw(machine: NotebookMachine, start: list[Key]) -> bool:
             if cause not in known:
                 known.add(cause)
                 keys.append(cause)
-    if not 0 < len(keys) <= MOST_PREDICATES:
+    if not keys:
+        message = "There is nothing to draw: the program has no clauses, or none for this goal."
+        raise explained(("existence_error", "drawing", "predicates"), message)
+    if len(keys) > MOST_PREDICATES:
         message = (
-            f"There are {len(keys):,} predicates to draw, and a drawing takes from 1 to "
+            f"There are {len(keys):,} predicates to draw, and a drawing takes at most "
             f"{MOST_PREDICATES}. draw_model(Goal) draws those that a goal rests on."
         )
         raise explained(("resource_error", "drawing"), message)

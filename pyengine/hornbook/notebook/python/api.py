@@ -182,7 +182,12 @@ class Prolog:
             examples = without_gaps(examples).to_dict("records")
         given: object = "given"
         if examples is not None:
-            given = [[[k, v] for k, v in dict(e).items() if v is not None] for e in examples]
+            try:
+                rows = [dict(example) for example in examples]
+            except (TypeError, ValueError):
+                wanted = "a pandas frame, or a list of dicts such as [{'rain': True}]"
+                raise TypeError(f"The examples must be {wanted}.") from None
+            given = [[[k, v] for k, v in row.items() if v is not None] for row in rows]
         [answer] = self.query("'$learn_text'(Examples, Text)", limit=1, Examples=given)
         return str(answer["Text"])
 
