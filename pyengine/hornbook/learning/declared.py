@@ -1,6 +1,6 @@
 """What a program says about learning, as its loader found it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -25,6 +25,7 @@ class DataTable(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]  # None for a gap
     cell: str
+    gap_words: Mapping[tuple[int, int], str]  # by row and column
 
 
 @dataclass(eq=False, repr=False)

@@ -94,8 +94,17 @@ class Columns:
         place = Place(table.cell, 1, 1)
         return [
             self.example(zip(table.columns, row, strict=True), f"Row {n} of {table.name}", place)
-            for n, row in enumerate(table.rows, 1)
+            for n, row in enumerate(self._with_states(table), 1)
         ]
+
+    def _with_states(self, table: DataTable) -> list[Sequence[Any]]:
+        """Among numbers, a word such as None is read as a gap; but it may be a variable's state."""
+        rows = list(table.rows)
+        for (row, index), word in table.gap_words.items():
+            variable = self._variables.get(table.columns[index])
+            if variable and word in variable.states:
+                rows[row] = (*rows[row][:index], word, *rows[row][index + 1 :])
+        return rows
 
     def example(
         self, cells: Iterable[tuple[str, Any]], name: str, place: Place | None = None

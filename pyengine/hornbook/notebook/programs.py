@@ -180,7 +180,8 @@ class Program:
         if not data.columns:
             return None
         name, arity = tables.name_of(data), len(data.columns)
-        self.machine.declared.tables.append(DataTable(name, data.columns, data.rows, cell.name))
+        table = DataTable(name, data.columns, data.rows, cell.name, data.gap_words)
+        self.machine.declared.tables.append(table)
         for remark in data.diagnostics:
             self._remark(name, remark)
         if name != data.predicate:

@@ -211,6 +211,22 @@ def test_a_table_with_gaps_fits_a_network(tmp_path):
     assert ask(prolog.learn(), question)["P"] == pytest.approx(0.25, abs=1e-5)
 
 
+def test_a_state_that_is_spelt_like_a_gap_is_that_state(tmp_path):
+    (tmp_path / "net.bif").write_text("""variable Kids { type discrete [3] { None, 1, 2 }; }
+    probability (Kids) { table 0.2, 0.4, 0.4; }""")
+    (tmp_path / "rows.csv").write_text("Kids\nNone\n1\nNA\n2\nNone\n")
+    prolog = Prolog()
+    prolog.load(tmp_path / "net.bif")
+    prolog.load(tmp_path / "rows.csv")
+    assert prolog.once("learn, prob(node('Kids', 'None'), P)")["P"] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("examples", [[1], "heads", {"heads": [True]}])
+def test_examples_of_another_shape_are_refused_with_the_right_one(examples):
+    with pytest.raises(TypeError, match="a list of dicts"):
+        Prolog("t(_)::heads.").learn(examples)
+
+
 def test_a_new_cell_repeats_nothing_that_a_background_cell_holds():
     cells = [
         Cell("p1", "program", "0.3::cold.", background=True),

@@ -23,6 +23,7 @@ class Dataset:
     columns: list[str]  # none, if the cell is empty
     rows: list[tuple[Value, ...]]
     diagnostics: list[Diagnostic]
+    gap_words: dict[tuple[int, int], str]  # by row and column: what stood in a gap, such as None
 
 
 @lru_cache(maxsize=16)
@@ -32,7 +33,7 @@ def read_data(cell: Cell) -> Dataset:
     _check_settings(cell, notes)
     records, delimiter = split(cell.text, notes)
     if not records:
-        return Dataset(predicate, [], [], [])
+        return Dataset(predicate, [], [], [], {})
     header, records = _header_and_rows(cell, records, notes)
     names = _names(header, records, delimiter, notes)
     shown = (numeral(text) for record in records[:1000] for text in record.fields)
@@ -46,7 +47,14 @@ def read_data(cell: Cell) -> Dataset:
             typing = Notes(cell.name)
             columns = _typed(names, records, marks, typing)
     rows = list(zip(*columns, strict=True))
-    return Dataset(predicate, names, rows, notes.diagnostics + typing.diagnostics)
+    gap_words = {
+        (row, index): word
+        for index, values in enumerate(columns)
+        if None in values
+        for row, value in enumerate(values)
+        if value is None and (word := records[row].fields[index])
+    }
+    return Dataset(predicate, names, rows, notes.diagnostics + typing.diagnostics, gap_words)
 
 
 def _check_settings(cell: Cell, notes: Notes) -> None:
