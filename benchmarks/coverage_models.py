@@ -114,4 +114,4 @@ def complete_network(nodes: int, failure: str) -> Model:
     return Model(name, program, "cut_off", "true", float(sum(sides)))
 
 
-RARE_EVENTS = [loads(5, 4.75), complete_network(6, "0.01"), spares(4, 3, 0.0001), loads(2, 7.9)]
+RARE_EVENTS = [loads(5, 4.75), complete_network(10, "0.1"), spares(4, 3, 0.0001), loads(2, 7.9)]

@@ -8,6 +8,7 @@ PATTERNS = [
     "right_chain_*.pl",
     "right_rare_*.pl",
     "right_weighting_*.pl",
+    "hard_rare_event.pl",
 ]
 
 

@@ -1,1 +1,1 @@
-"""The loops that methods share: independent draws, chains and filtering."""
+"""The loops that methods share: independent draws, chains, filtering and tempering."""

@@ -33,7 +33,6 @@ MOST_PARTICLES = 5_000_000
 _STEPS_TRIED = 12
 _SHORT_SERIES = 40
 _MOST_REPORTS = 50
-_RARE_CAUSE = 20  # times the variance, if no rule were spread
 _ENOUGH = 50  # effective samples
 _WEIGHTED_INSTEAD = "Resampling would lose too many particles, so the series was weighted whole."
 
@@ -84,11 +83,11 @@ def _answers(
     run: Run, steps: list[Term], questions: list[Question], may_batch: bool
 ) -> list[tuple[Summary, list[str]]]:
     """A summary and notes for each question. Weighting stands in where the particles fall short."""
-    plan, has_rare_causes = _plan(run, steps, questions, may_batch)
+    plan = _plan(run, steps, questions, may_batch)
     can_start_again = len(steps) <= _SHORT_SERIES and not run.is_nested and plan.observing
     summaries: list[Summary] = []
     try:
-        if not (can_start_again and has_rare_causes):
+        if not (can_start_again and plan.has_rare_causes and len(steps) > 1):
             for done, summary in enumerate(_filter(run, steps, questions, plan), 1):
                 if summary:
                     run.asked, run.finished = questions[len(summaries)], summary
@@ -110,20 +109,18 @@ def _answers(
     return answered
 
 
-def _plan(
-    run: Run, steps: list[Term], questions: list[Question], may_batch: bool
-) -> tuple[Plan, bool]:
-    """From the first steps. Also whether they have an explanation that resampling would lose."""
+def _plan(run: Run, steps: list[Term], questions: list[Question], may_batch: bool) -> Plan:
+    """From the first steps."""
     first = questions[: max(_STEPS_TRIED - len(steps) + len(questions), 0)]
     query = conjunction([question.query for question in first] or ["true"])
     trial = replace(questions[0], query=query, evidence=_together(steps[:_STEPS_TRIED]))
     planner = Planner(run.machine, trial, run.seed, may_batch)
-    survey = planner.weigh(LIKELY)
+    planner.weigh(LIKELY)
     count, steering = trial.count, planner.plan.steering
     planner.batch_only_if(lambda: count * len(steps) / planner.plan.share_met >= SMALLEST_BATCH)
     if len(steps) <= _SHORT_SERIES:  # only a batch takes a long one in linear time
         planner.batch_only_if(lambda: planner.batches.stay_together(trial, steering, count))
-    return planner.finished(), bool(survey and len(steps) > 1 and survey.need > _RARE_CAUSE)
+    return planner.finished()
 
 
 def _is_poor(summary: Summary) -> bool:

@@ -1,6 +1,7 @@
 """Evidence as a series of goals, each prefix of which holds wherever the whole does."""
 
 from ...model.analysis import analysis_of
+from ...model.rules import CHOOSE, DRAW
 from ...prolog.bodies import has_cut
 from ...terms.term import (
     CONS,
@@ -65,7 +66,8 @@ def _body(goal: Term, head: Term, body: Term) -> list[Term] | None:
     parts = operands(copy(body), ",")
     undo(start)
     is_series = all(is_ground(part) or is_compound(part, "forall", 2) for part in parts)
-    return parts if is_series and not has_cut(body) else None
+    is_choice = type(parts[-1]) is tuple and parts[-1][0] in (CHOOSE, DRAW)
+    return parts if is_series and not (is_choice or has_cut(body)) else None
 
 
 def _instances(machine: InferenceMachine, condition: Term, action: Term) -> list[Term] | None:

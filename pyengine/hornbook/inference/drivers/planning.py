@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _COST_OF_A_SINGLE_TRY = 10
 _WORK_FOR_A_GUESS, _WORK_FOR_REJECTION = 30_000, 150_000
+_RARE_CAUSE = 20  # times the variance, if no rule were spread
 _NOT_RARE = 0.02
 _NEVER = 1e-3  # the share assumed of evidence that a trial did not meet
 
@@ -84,7 +85,11 @@ class Planner:
             self.plan = replace(self.plan, proposal=survey.proposal, share_met=share)
         if not analysis_of(self.machine).of_goal(question.evidence).impure:
             # Otherwise a world cannot be run again from its trace.
-            self.plan = replace(self.plan, observing=proposal.only_observing())
+            self.plan = replace(
+                self.plan,
+                observing=proposal.only_observing(),
+                has_rare_causes=survey.need > _RARE_CAUSE,
+            )
         return survey
 
     def _survey(self, worlds: SingleWorlds, proposal: Proposal) -> Survey:

@@ -146,7 +146,7 @@ class Stages:
     def reweigh(self) -> Iterator[None]:
         """Cool the prior and strengthen the observations, by weighting the worlds as they are."""
         yield from self._move(stages_left=12, most=3)
-        hottest, boldness = self.kernel.steering.power, 1.0
+        hottest, longest = self.kernel.steering.power, 1.0
         for _ in range(_MOST_STAGES):
             old, strength = self.chains, self.kernel.strength
             if strength == 1:
@@ -154,9 +154,9 @@ class Stages:
             alive = np.repeat(self.log_evidences > -inf, self.size // ISLANDS)
             counts = alive & (old.orders == old.orders[alive].min())
             # The energies only guess how the weights will grow with the power.
-            way = _bearable_share(self.kernel.energies(old)[counts] / boldness)
+            way = _bearable_share(self.kernel.energies(old)[counts])
             # The effective size would not show the loss of a few worlds with many variables.
-            way = min(way, boldness * _CHILL_AT_A_STAGE / (old.chills[counts].std() + 1e-9))
+            way = min(way, longest, _CHILL_AT_A_STAGE / (old.chills[counts].std() + 1e-9))
             stronger = strength + way * (1 - strength) if way < 1 else 1.0
             power = hottest + stronger * (1 - hottest) if way < 1 else 1.0
             kernel, new = replace(self.kernel.at(power), strength=stronger), old
@@ -169,9 +169,7 @@ class Stages:
             gains = stronger * new.log_weights[rows] - strength * old.log_weights[rows]
             gains += worlds.weights.ratios[rows] if hottest < 1 else 0.0
             kept = effective_size(np.exp(gains - gains.max())) / len(rows)
-            if hottest < 1:
-                error = (1 / kept - 1 + 1e-9) / (1 / _KEPT_AT_A_STAGE - 1)
-                boldness = min(boldness * float(np.clip(error, 0.5, 10)) ** -0.4, 1.3)
+            longest = min(2 * longest, 1.0) if kept > 0.8 * _KEPT_AT_A_STAGE else way / 2.5
             if kept > _KEPT_AT_A_STAGE / 2:
                 self.kernel = kernel
                 self._resample(new, rows, gains, rows)

@@ -99,7 +99,14 @@ def tempered_start(
     pieces = pieces_of(machine, question.evidence)
     budget = BUDGET * max(chunk.count / 100_000, 1) ** 0.5
     tempered = yield from temper(
-        source, question.evidence, pieces, plan.observing.steering, size, generator, budget
+        source,
+        question.evidence,
+        pieces,
+        plan.observing.steering,
+        size,
+        generator,
+        budget,
+        plan.has_rare_causes,
     )
     machine.world.strays.clear()  # they were counted under another prior
     width = min(tempered.chains.trace.size, chunk.count)

@@ -2,7 +2,7 @@
 
 The prior is flattened until the evidence is common, and if need be the evidence is brought in piece
 by piece. Then the prior is cooled, and the observations given their full strength, in stages. At
-each the worlds are weighted, resampled and moved by a Markov kernel (Del Moral, Doucet and Jasra).
+each the worlds are weighted, resampled and moved by a Markov kernel.
 
 The worlds live on islands that never exchange any. So the islands are independent estimates, and
 their scatter is the error, however badly the kernel mixes.
@@ -36,8 +36,8 @@ from .stages import ISLANDS, Stages, Unreached
 BUDGET = 4_000_000  # of work
 
 _POWERS = (0.85, 0.7, 0.5, 0.35, 0.25, 0.16, 0.1, 0.06, 0.0, -0.06, -0.14, -0.3, -0.6, -1.2)
-# Observed numbers are met at any power, so there it serves only to bring out rare explanations.
-_POWERS_WITH_DENSITIES = (0.35, 0.6)
+# What is pulled is met at any power, so there it serves only to bring out rare explanations.
+_POWERS_WHEN_PULLED = (0.12, 0.35, 0.6)
 _POWERS_BY_PIECES = (0.5, 0.85, 0.25, 1.0)
 _TRIAL = 256
 _COMMON, _WORKABLE = 0.08, 0.015  # shares of worlds that meet the evidence
@@ -111,6 +111,7 @@ def temper(
     size: int,
     generator: np.random.Generator,
     budget: float = BUDGET,
+    has_rare_causes: bool = False,
 ) -> Generator[None, None, Tempered]:
     """Bring about `size` worlds to the evidence, pausing after each run of it."""
     kernel = Kernel(source, evidence, steering, strength=0.0)
@@ -118,7 +119,7 @@ def temper(
     sizes = (~np.isnan(Chains.of(usual).trace.values)).sum(0)
     steering = replace(steering, usual_size=int(sizes.max()))
     kernel = replace(kernel, steering=steering)
-    for route in _routes(kernel, pieces):
+    for route in _routes(kernel, pieces, has_rare_causes):
         yield
         try:
             tempered = yield from _follow(route, size, generator, budget)
@@ -158,7 +159,7 @@ def _follow(
     return Tempered(stages.chains, stages.log_evidences, stages.kernel, stages.tuning)
 
 
-def _routes(kernel: Kernel, pieces: list[Term]) -> Iterator[_Route]:
+def _routes(kernel: Kernel, pieces: list[Term], has_rare_causes: bool) -> Iterator[_Route]:
     """Ways to the evidence, best first."""
     try:
         kernel = replace(kernel, steering=with_needs(kernel.source, pieces, kernel.steering))
@@ -166,7 +167,7 @@ def _routes(kernel: Kernel, pieces: list[Term]) -> Iterator[_Route]:
         raise
     except (PrologError, Runaway):  # a piece needs another's bindings, or cannot be flattened
         pass
-    yield from _routes_to_the_whole(kernel)
+    yield from _routes_to_the_whole(kernel, has_rare_causes)
     if len(pieces) > 1:
         for power in _POWERS_BY_PIECES:
             yield _Route(kernel.at(power), [*pieces, kernel.evidence])
@@ -174,7 +175,7 @@ def _routes(kernel: Kernel, pieces: list[Term]) -> Iterator[_Route]:
         yield _Route(kernel, [kernel.evidence])
 
 
-def _routes_to_the_whole(kernel: Kernel) -> Iterator[_Route]:
+def _routes_to_the_whole(kernel: Kernel, has_rare_causes: bool) -> Iterator[_Route]:
     trials: dict[float, _Trial] = {}
     for power in _POWERS:
         if (trial := _trial(kernel.at(power))) is None:
@@ -189,18 +190,19 @@ def _routes_to_the_whole(kernel: Kernel) -> Iterator[_Route]:
     if trial.share < _WORKABLE:
         return
     whole = [kernel.evidence]
-    if trial.has_densities:
-        lower = [hotter for hotter in _POWERS_WITH_DENSITIES if hotter < power]
+    hottest = 0.0 if has_rare_causes else _POWERS_WHEN_PULLED[1]
+    if trial.is_pulled:
+        lower = [hotter for hotter in _POWERS_WHEN_PULLED if hottest <= hotter < power]
         yield from (_Route(kernel.at(hotter), whole) for hotter in lower)
-    elif not trial.is_weighted and trial.variables > _MANY_VARIABLES:
+    if not trial.is_weighted and trial.variables > _MANY_VARIABLES:
         yield _Route(_ahead(kernel.at(power)), whole, splits=True, has_numbers=trial.has_numbers)
     yield _Route(kernel.at(power), whole)
 
 
 class _Trial(NamedTuple):
     share: float  # of worlds that meet the evidence
-    has_densities: bool
-    is_weighted: bool
+    is_pulled: bool
+    is_weighted: bool  # and unevenly so
     has_numbers: bool
     variables: int  # in the largest world
 
@@ -214,9 +216,7 @@ def _trial(kernel: Kernel) -> _Trial | None:
     except (PrologError, Runaway):
         return None
     live, weights = worlds.live, worlds.weights
-    is_weighted = bool(live.any() and weights.logs[live].std() > 0.5)
-    trace, has_densities = Chains.of(worlds).trace, bool(weights.orders[live].any())
+    is_weighted = bool(live.any() and (weights.orders.any() or weights.logs[live].std() > 0.5))
+    trace, is_pulled = Chains.of(worlds).trace, bool(weights.logs[live].any())
     variables = int((~np.isnan(trace.values)).sum(0).max())
-    return _Trial(
-        float(live.mean()), has_densities, is_weighted, trace.addresses.has_reals, variables
-    )
+    return _Trial(float(live.mean()), is_pulled, is_weighted, trace.addresses.has_reals, variables)

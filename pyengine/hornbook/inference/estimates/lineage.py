@@ -2,7 +2,7 @@
 
 Families by first ancestor give the estimator of Chan and Lai. In a long series they dwindle to
 one, so families are also counted from later steps, and the largest error that enough of them
-vouch for is taken, much as Mastrototaro and Olsson choose their lag.
+vouch for is taken.
 """
 
 import numpy as np

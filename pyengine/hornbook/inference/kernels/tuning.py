@@ -150,7 +150,7 @@ class Tuning:
         return self._whole(noise * sizes[:, None] * self._varied(count))
 
     def shifts(self, count: int) -> Array:
-        """Differential evolution (ter Braak): steps with the target's scales and correlations."""
+        """Differential evolution: steps with the target's scales and correlations."""
         first, second = self.generator.integers(self.archive.shape[1], size=(2, count))
         steps = np.nan_to_num(self.archive[:, first] - self.archive[:, second])
         steps += 0.02 * self.deviations[:, None] * self.generator.standard_normal(steps.shape)

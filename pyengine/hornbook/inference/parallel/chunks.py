@@ -40,6 +40,7 @@ class Plan:
     observing: Proposal | None = None  # if its worlds can be tempered, the proposal for that
     may_batch: bool = False  # the program and the settings allow it, whether or not it pays
     width: int = LARGEST_BATCH  # of a batch of independent worlds, at most
+    has_rare_causes: bool = False  # some explanation of the evidence is found only by spreads
     is_tempered: bool = False
     note: str = ""  # why, if it is not what the method would usually do
 

@@ -19,9 +19,10 @@ class Workers:
     def use(self, executor: Executor, count: int, worthwhile_seconds: float | None = None) -> None:
         """Send chunks to `count` workers once a run has at least this long to go.
 
-        An executor whose `ready` is False is first told to `start()`, which is taken to be slow.
+        An executor whose `ready` is False is first told to `start()`, which is taken to be slow:
+        a run of a second or two gains nothing, but a longer one that follows finds it ready.
         If its `counts_sender` is true, this machine is one of the `count`, and samples as it waits.
         """
         if worthwhile_seconds is None:
-            worthwhile_seconds = 0.5 if getattr(executor, "ready", True) else 3.0
+            worthwhile_seconds = 0.5 if getattr(executor, "ready", True) else 1.0
         self.executor, self.count, self.worthwhile_seconds = executor, count, worthwhile_seconds

@@ -28,7 +28,7 @@ def with_needs(source: Source, pieces: list[Term], steering: Steering) -> Steeri
     A pilot that never meets a rare cause takes a finding's leak for needed, which would hide it.
     """
     rules = source.machine.model.rules
-    if len(pieces) < 2 or all(rule.sampled is not None for rule in rules):
+    if all(rule.sampled is not None for rule in rules):
         return steering
     needed: dict[tuple[Hashable, ...], int] = {}
     judged: set[int] = set()
@@ -51,7 +51,7 @@ def with_needs(source: Source, pieces: list[Term], steering: Steering) -> Steeri
         least = np.fmin.reduce(met, axis=1, initial=np.inf)
         is_open = least < np.fmax.reduce(met, axis=1, initial=-np.inf)
         is_needed = ~is_open & ((~np.isnan(met)).sum(1) >= _FEWEST_SIGHTINGS)
-        is_needed &= (np.nan_to_num(abs(values - least[:, None])) > 0).sum(1) >= _FEWEST_SIGHTINGS
+        is_needed &= ((values != least[:, None]) & ~np.isnan(values)).sum(1) >= _FEWEST_SIGHTINGS
         for (rule, kind, _, *parts), row in addresses.items():
             if kind is Kind.LABEL and rules[rule].sampled is None:
                 pieces_asking[rule, *parts] += 1

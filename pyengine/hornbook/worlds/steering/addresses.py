@@ -2,7 +2,7 @@
 
 A variable's name holds the values of its parents, so it changes when a real parent moves. Its
 *address* leaves the real numbers out, and counts the variables that then look alike. That lets a
-child keep its value (after Wingate, Stuhlmüller and Goodman's lightweight traces).
+child keep its value.
 """
 
 from collections.abc import Hashable, Sequence
