@@ -65,7 +65,24 @@ def _is_list(term: Term) -> bool:
     return is_compound(term, CONS, 2) or (type(term) is str and term == NIL)
 
 
+def _given(query: Term, evidence: Term) -> tuple[Term, Term]:
+    """The query and the evidence, with `A | B` read as A given B."""
+    if not is_compound(query, "|", 2):
+        return query, evidence
+    query, condition = _goal(deref(query[1])), _goal(deref(query[2]))
+    if _is_list(evidence):
+        return query, make_list([*list_items(evidence), condition])
+    return query, condition if type(evidence) is str and evidence == "true" else (
+        ",",
+        evidence,
+        condition,
+    )
+
+
 def _answer(machine: InferenceMachine, method: Method, form: Form, given: dict[str, Term]) -> bool:
+    query, evidence = _given(_goal(given["Query"]), _goal(given.get("Evidence", "true")))
+    if "Evidence" not in given and query is not given["Query"]:
+        method = method.with_evidence()
     options = _options(given.get("Options", NIL), method)
     # The older predicates have these options as arguments.
     options |= {name.lower(): given[name] for name in given.keys() & _AS_ARGUMENTS}
@@ -74,9 +91,9 @@ def _answer(machine: InferenceMachine, method: Method, form: Form, given: dict[s
         form.take,
         form.keep,
         _count(given["Samples"], "The number of samples", 1) if "Samples" in given else 0,
-        _goal(given["Query"]),
+        query,
         given.get("Arg", "true"),
-        _goal(given.get("Evidence", "true")),
+        evidence,
         mix=_count(options.get("mix", 0), "The option mix", 0),
         block=_count(options.get("lag", options.get("block", 1)), "A lag or block", 1),
         raw_weights=form is LOG_WEIGHTED,

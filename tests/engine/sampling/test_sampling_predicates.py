@@ -182,3 +182,17 @@ def test_evidence_that_is_never_met_ends_in_a_message(method, worlds):
 )
 def test_bad_input_is_named(goal, words):
     assert words in Loaded(SHOP).error(goal).message
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "mc_sample(a | c, 4000, X)",
+        "mc_prob(a | c, X)",
+        "mc_lw_sample(a | c, true, 4000, X)",
+        "mc_particle_sample(a | c, [true], 6000, X)",
+    ],
+)
+def test_a_bar_in_the_query_means_given(goal):
+    program = Loaded("0.3::a. 0.5::b. c :- a. c :- b.")
+    assert program.ask(goal) == pytest.approx(0.3 / 0.65, abs=4.5 * 0.5 / 3000**0.5)

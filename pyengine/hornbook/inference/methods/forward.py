@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..forms import ALL_ANSWERS, EXPECTATION, FIRST_ANSWER, ONE_ANSWER, PROBABILITY, RAW
+from . import rejection
 from .method import TRUTH, VALUES, Method, Signature
 
 if TYPE_CHECKING:
@@ -29,6 +30,9 @@ class Forward(Method):
         from ..drivers.independent import Independent
 
         return Independent()
+
+    def with_evidence(self) -> Method:
+        return rejection.METHOD
 
     def is_conditional(self, has_evidence: bool) -> bool:
         return False

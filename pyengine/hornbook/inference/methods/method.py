@@ -43,6 +43,10 @@ class Method(Description):
         yield Signature(f"{self.prefix}_sample_arg", values, VALUES_GIVEN, options)
         yield Signature(f"{self.prefix}_expectation", EXPECTATION, VALUES_GIVEN, options)
 
+    def with_evidence(self) -> Method:
+        """The method to use when a predicate that takes no evidence is asked for `A | B`."""
+        return self
+
     def sampler(self) -> Sampler:
         """What plans the run and draws each chunk of it."""
         raise NotImplementedError

@@ -157,7 +157,7 @@ class Guide:
             # The world is lost, but must run on with a value that raises no error.
             weights.logs[worlds] += np.where(possible, 0.0, -np.inf)
             values = _where(possible, values, drawn)
-        return values.astype(drawn.dtype, copy=False)
+        return np.asarray(values, drawn.dtype)
 
     def _kept(self, place: Place, law: Law, kind: Kind, frame: Frame | None) -> Array:
         if law[0].is_vector:
@@ -166,13 +166,13 @@ class Guide:
             items, log_jacobian = moved_vector(ARRAYS, kind, items, shifts)
             values = np.stack(items, axis=-1)
         elif frame is None or place.stands_still:
-            return place.read(VALUE) + place.shifts()  # type: ignore[no-any-return]
+            return np.asarray(place.read(VALUE) + place.shifts())
         else:
             shifts, old = place.shifts(), Frame(place.read(LOCATION), place.read(SCALE))
             has_moved = (old.location != frame.location) | (old.scale != frame.scale)
             carried = has_moved & place.carries() & (shifts == 0)
             if kind is Kind.REAL and not (carried & place.kept).any():
-                return place.read(VALUE) + shifts  # type: ignore[no-any-return]
+                return np.asarray(place.read(VALUE) + shifts)
             values, log_jacobian = moved(
                 ARRAYS, kind, place.read(VALUE), shifts, carried, old, frame
             )
