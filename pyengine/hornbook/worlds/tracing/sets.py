@@ -87,17 +87,14 @@ class Trace(Observing, Branching):
     ) -> Outcomes:
         name = variable_key(self.machine, rule, key)
         choice = self.named.get(name)
+        self.has_hidden_choices |= choice is not None  # an observed choice is asked for once
         if choice is None:
             choice = self.named[name] = self._heads(name, self.rules[rule], probabilities)
         assert type(choice) is Choice
-        self.has_hidden_choices |= choice.number < len(self.variables) - 1 or self._asked is choice
-        self._asked = choice
         if index not in choice.positions:
             return []
         mask = choice.mask(choice.positions.index(index))
         return [(index, self.both(worlds, self.literal(choice.number, mask)))]
-
-    _asked: Choice | None = None
 
     def _heads(self, name: Name, rule: Rule, listed: Term) -> Choice:
         shares = list(rule.probabilities or map(self._number, list_items(listed)))
