@@ -201,7 +201,10 @@ def _names_distribution(term: Term, sampled_arguments: int) -> bool:
 def _why_no_probability(annotation: Term) -> str:
     shown = format_term(annotation)
     if type(annotation) is tuple and annotation[0] == "t":
-        return f"{shown} asks for a probability to be learnt, which Hornbook does not do."
+        return (
+            f"{shown} is no probability. Write t(_) for one that is to be learnt, or t(0.5) to"
+            " give its starting value."
+        )
     if _names_distribution(annotation, 1):
         return f"A clause that draws from {shown} can have only one head."
     if _names_distribution(annotation, 0):

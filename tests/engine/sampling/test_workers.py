@@ -113,7 +113,7 @@ def test_threads_and_closed_pools_change_nothing():
 
 def test_a_dask_cluster_gives_the_same_digits_though_a_worker_is_lost_in_mid_run(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    goal = "mc_expectation(level(M), 400000, M, X)"
+    goal = "mc_expectation(level(M), 1000000, M, X)"
     local = distributed.LocalCluster(
         n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...terms.term import String, Term, Var, deref
 from ...terms.unify import on_backtrack
+from ...terms.walk import subterms
 from .form import Number
 
 
@@ -21,20 +22,7 @@ class Slope(NamedTuple):
 
 def _real_values(term: Term) -> list[Term]:
     """The leaves that have an identity of their own. Equal integers may share one."""
-    found = []
-    seen: set[Var] = set()
-    pending = [term]
-    while pending:
-        part = pending.pop()
-        if type(part) is tuple:
-            pending += part[:0:-1]
-        elif type(part) is Var:
-            if part.ref is not None and part not in seen:
-                seen.add(part)
-                pending.append(part.ref)
-        elif type(part) not in (str, int, String):
-            found.append(part)
-    return found
+    return [part for part in subterms(term) if type(part) not in (tuple, Var, str, int, String)]
 
 
 class Slopes:

@@ -21,7 +21,7 @@ def choose(machine: WorldsMachine, rule: int, key: Term, probabilities: Term, in
         else:
             chosen = new_head(machine, world, name, key, probabilities, index)
         world.values[name] = chosen
-    return chosen == index  # type: ignore[no-any-return]
+    return chosen == index
 
 
 @builtin("'$draw'(+Rule, +Key, +Distribution, ?Value) is semidet, chooses")
