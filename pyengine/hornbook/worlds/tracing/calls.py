@@ -8,7 +8,7 @@ done only where hidden choices would otherwise multiply the work.
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import cached_property, reduce
+from functools import cached_property
 
 from ...model.rules import DRAW
 from ...terms.term import NIL, Term, Var, deref, is_compound, split_list
@@ -53,7 +53,9 @@ class TracedCall(SharedCall):
     def merge(self, solver: Search, goal: Term, frame: Frame, worlds: Worlds) -> Branch:
         sets: Branching = solver.sets  # type: ignore[assignment]
         if self.is_sum and (listed := split_list(goal[1]))[1] == NIL:
-            total = reduce(lambda total, item: ("+", total, item), listed[0], 0)
+            total: Term = 0
+            for item in listed[0]:
+                total = ("+", total, item)
             worlds = unify_in(goal[2], sets.calculate(total, worlds), worlds)
             return (self.following, frame, worlds) if worlds else None
         if self.is_plain and type(goal) is tuple and not solver.machine.linker.coroutining:
