@@ -1,12 +1,21 @@
 """The fast paths of a batch give what the plain ones give, world by world."""
 
+import os
 import random
 
 import numpy as np
 import pytest
-from batches import answers_by_world, assert_as_enumerated, assert_frequencies, batch_of, term
+from batches import (
+    answers_by_world,
+    assert_as_enumerated,
+    assert_frequencies,
+    batch_of,
+    regrouped,
+    term,
+)
 
 from enumeration import Enumeration
+from generated import program
 from hornbook.model.visited import without_visited_list
 from hornbook.worlds.local import tables
 from hornbook.worlds.masks.coins import tossed
@@ -131,3 +140,14 @@ def test_a_long_count_or_sum_is_that_of_the_list():
     goal = "findall(I,b(I),L), aggregate_all(count,b(_),N), aggregate_all(sum(J),b(J),S)"
     for ((items, count, total),) in answers_by_world(batch_of(text, 200), goal, "[L,N,S]"):
         assert (count, total) == (len(items), sum(items))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HORNBOOK_PROGRAMS", 3))))
+def test_a_generated_cycle_means_the_same_when_it_is_offered_for_spreading(monkeypatch, seed):
+    monkeypatch.setattr(tables, "_LONG", 0)
+    generated = program(seed, cycles=True)
+    loaded = Loaded(generated.text, worlds="batch")
+    pairs = loaded.ask("mc_rejection_sample_arg(q(V), e, 2000, V, X)")
+    found = [frozenset(answers) for _, answers, times in pairs for _ in range(times)]
+    expected = generated.enumeration.distribution("q(X)", "X", "e")
+    assert_frequencies(found, regrouped(expected, frozenset))
