@@ -5,8 +5,7 @@ from collections.abc import Hashable
 
 from ..terms.errors import PrologError
 from ..terms.term import Term, Var
-from .keys import Flat as Flat
-from .keys import term_of
+from .keys import Flat, term_of
 from .sets import Outcomes, Sets, Worlds
 
 _FEW = 3  # answers, whose lists cost less than running totals

@@ -161,3 +161,8 @@ def test_endless_proofs_without_a_forest_are_refused_at_once():
 def test_a_table_that_keeps_one_answer_cannot_read_a_switch():
     text = SWITCH + ":- table best(max).\nbest(1) :- msw(c,h).\nbest(0)."
     assert "best/1" in Loaded(text).error("mc_sample(best(1), 10, X)").message
+
+
+def test_a_sentence_left_unbound_meets_the_limit():
+    loaded = Loaded("0.3::l --> l, [a].\n0.7::l --> [].", node_limit=20_000)
+    assert "leaves a sentence unbound" in loaded.error("prob(phrase(l,_), X)").message

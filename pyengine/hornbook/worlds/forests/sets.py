@@ -10,12 +10,14 @@ from ...prolog.arithmetic import evaluate
 from ...terms.errors import resource_error
 from ...terms.term import Term, Var, deref, is_compound, list_items
 from ...terms.walk import copy, is_ground, variant_key
+from ..keys import Flat
 from ..machine import WorldsMachine
 from ..nature import SET, Nature
-from ..search import Branch, Frame, Search
+from ..search import Branch, Frame, Search, Step
 from ..sets import READING, Outcomes, Worlds
 from ..shared.calls import SharedCall
 from ..shared.recording import EMPTY, LEAF, NONE, NamingTables, Recording
+from ..table import Table
 
 
 class NoForest(Exception):
@@ -42,6 +44,13 @@ class _Tables(NamingTables):
     def may_cycle(self, nature: Nature) -> bool:
         return False  # a negation that depends on a reading leaves no forest anyway
 
+    def record(self, table: Table[Step], flat: Flat, variables: int, worlds: Worlds) -> bool:
+        is_new = super().record(table, flat, variables, worlds)
+        if is_new and variables:  # an open answer shares no part with others
+            assert isinstance(self.sets, Proofs)
+            self.sets.cells += len(flat)
+        return is_new
+
 
 class Proofs(Recording):
     """A leaf is a reading: a switch and an outcome."""
@@ -53,6 +62,7 @@ class Proofs(Recording):
         super().__init__()
         self.machine = machine
         self.switches: list[Switch] = []
+        self.cells = 0  # of answers with variables, which count as nodes do
         self._readings: dict[Hashable, Outcomes] = {}
 
     def without(self, a: Worlds, b: Worlds, /) -> Worlds:
@@ -105,7 +115,7 @@ class Proofs(Recording):
         return self._readings[name]
 
     def review(self, steps: int, worlds: Worlds) -> Worlds:
-        if len(self.nodes) > (limit := self.machine.model.settings["node_limit"]):
+        if len(self.nodes) + self.cells > (limit := self.machine.model.settings["node_limit"]):
             message = (
                 f"The proofs of this query have outgrown the limit of {limit:,} nodes, which"
                 " set_pita(node_limit, N) changes. If the query leaves a sentence unbound, there"
