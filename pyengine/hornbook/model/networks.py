@@ -3,10 +3,13 @@
 node(wet, S) :- node(rain, A), '$row'(Rule, [A], Ps), '$draw'(Rule, [A], categorical(Ss, Ps), S).
 """
 
+from difflib import get_close_matches
+
 from ..prolog.registry import builtin
 from ..terms.errors import explained
 from ..terms.place import Origin
-from ..terms.term import Term, conjunction, is_compound, list_items, make_list, new_var
+from ..terms.term import Term, conjunction, deref, is_compound, list_items, make_list, new_var
+from ..terms.writer import format_term
 from .bif import Variable, read_bif
 from .conditional import ConditionalTable
 from .machine import ModelMachine
@@ -54,6 +57,26 @@ def _clause(model: Model, variable: Variable) -> Term:
 def table_of(model: Model, goal: Term) -> ConditionalTable | None:
     """The table that a clause's last goal draws from, if it is a network's."""
     return model.tables.get(goal[1]) if is_compound(goal, DRAW, 4) else None
+
+
+def misspelling(model: Model, goal: Term) -> str | None:
+    """What is wrong with a goal that names no variable of the network, or no state of one."""
+    if not model.tables or not is_compound(goal, *NODE):
+        return None
+    name, state = deref(goal[1]), deref(goal[2])
+    tables = {table.variable: table for table in model.tables.values()}
+    if type(name) is not str:
+        return None
+    if name not in tables:
+        lower = {str(known).lower(): known for known in tables}
+        near = [
+            format_term(lower[n], quoted=True) for n in get_close_matches(name.lower(), lower, 1)
+        ]
+        return f"The network has no variable {name}." + "".join(f" Did you mean {n}?" for n in near)
+    if type(state) in (str, int) and state not in tables[name].states:
+        listed = ", ".join(format_term(each, quoted=True) for each in tables[name].states)
+        return f"{name} has no state {format_term(state, quoted=True)}. Its states are {listed}."
+    return None
 
 
 @builtin("'$row'(+Rule:int, +Given, -Probabilities) is semidet", pure=True)

@@ -144,3 +144,18 @@ def test_the_drawing_has_every_state_and_a_goal_that_draws_it_again():
     assert first["evidence"] == [first["nodes"][2]["states"][1][1]]
     model.ask(f"{first['opening']}[])")
     assert model.reports[-1]["nodes"][0]["states"][0][2] == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(
+    ("goal", "words"),
+    [("node(rain, yes)", "Did you mean 'Rain'?"), ("\\+ node(hose, 7)", "are 0, 15, '007'")],
+)
+def test_a_name_that_the_network_lacks_is_pointed_out(goal, words):
+    model = Loaded(LAWN)
+    model.ask(f"prob({goal}, X)")
+    assert words in model.reports[0]["message"]
+
+
+def test_a_row_of_a_table_is_an_event_with_its_parents_states():
+    events = [row[0] for row in Loaded(LAWN).ask(f"importance({WET}, X)")]
+    assert ("node", "hose", 15) in events and sum(event[0] == ":-" for event in events) == 3

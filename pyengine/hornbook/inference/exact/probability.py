@@ -6,9 +6,10 @@ from math import inf, log
 from sys import float_info
 from typing import NamedTuple
 
+from ...model.networks import NODE, misspelling, table_of
 from ...prolog.registry import builtin
-from ...terms.term import Term, make_list
-from ...terms.unify import mark, undo, unify
+from ...terms.term import Term, deref, is_compound, make_list, operands
+from ...terms.unify import mark, undo, unifiable, unify
 from ...terms.walk import copy, is_ground
 from ...terms.writer import format_term
 from ...worlds.diagrams.diagram import TRUE
@@ -112,6 +113,13 @@ def _instances(query: Term, evidence: Term, answers: Outcomes) -> Outcomes:
     return found
 
 
+def _has_clause(machine: WorldsMachine, atom: Term) -> bool:
+    """Of the user's own, beside a network's."""
+    clauses = machine.predicates[NODE].visible(atom)
+    own = [c for c in clauses if not table_of(machine.model, operands(c.body, ",")[-1])]
+    return any(unifiable(clause.renamed()[0], atom) for clause in own)
+
+
 def as_float(machine: WorldsMachine, probability: Weight) -> float:
     """The nearest float, with a warning if that loses the number."""
     if 0 < probability < float_info.min and is_outermost(machine):
@@ -130,8 +138,12 @@ def read_question(query: Term, evidence: Term) -> tuple[Term, Term]:
 
 @builtin("'$probabilities'(:Query:apart, :Evidence:apart, -Rows)", pure=True)
 def probabilities(machine: WorldsMachine, query: Term, evidence: Term) -> Term:
-    rows = answer_probabilities(machine, query, evidence)
     model = machine.model
+    for goal in operands((",", query, evidence), ",") if is_outermost(machine) else ():
+        atom = deref(goal[1]) if is_compound(goal, "\\+", 1) else goal
+        if (slip := misspelling(model, atom)) and not _has_clause(machine, atom):
+            machine.report({"type": "warning", "message": slip})
+    rows = answer_probabilities(machine, query, evidence)
     if model.is_set("depth_bound") and is_outermost(machine):
         message = f"Only proofs up to depth {model.settings['depth']} are counted."
         machine.report({"type": "warning", "message": message})

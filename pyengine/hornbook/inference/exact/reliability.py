@@ -4,6 +4,7 @@ A basic event is a head of a random choice. It *works* where the choice falls on
 or, if it always falls on one, on the likeliest.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from math import inf, prod
@@ -14,12 +15,12 @@ from ...circuits.circuit import Circuit
 from ...prolog.registry import builtin
 from ...terms.errors import explained
 from ...terms.term import Term, make_list
-from ...terms.walk import copy
+from ...terms.walk import copy, variant_key
 from ...worlds.diagrams.variables import NO_OUTCOME, RandomVariable
 from ...worlds.machine import WorldsMachine
 from ...worlds.sets import Worlds
 from .cut_sets import CutSets
-from .grounding import grounding, is_outermost, show
+from .grounding import grounding, is_outermost, is_true, show
 from .probability import as_float
 from .routes import ExactSets, circuit_for, weights_of
 from .search import Choice
@@ -45,8 +46,20 @@ def _working(variable: RandomVariable) -> int:
     return variable.probabilities.index(max(variable.probabilities))
 
 
-def _event(sets: ExactSets, choice: Choice) -> Term:
-    return copy(instance(sets.variables[choice[0]]).heads[choice[1]])
+def _events(sets: ExactSets) -> dict[Choice, Term]:
+    """Each is its head; or its clause, where several choices can give that head."""
+    clauses = {
+        (number, outcome): (":-", head, body)
+        for number, (heads, body, _) in enumerate(map(instance, sets.variables))
+        for outcome, head in enumerate(heads)
+    }
+    givers = Counter(variant_key(clause[1]) for clause in clauses.values())
+    return {
+        choice: copy(
+            clause[1] if givers[variant_key(clause[1])] == 1 or is_true(clause[2]) else clause
+        )
+        for choice, clause in clauses.items()
+    }
 
 
 def _show_table(
@@ -74,7 +87,7 @@ def importance(machine: WorldsMachine, top: Term) -> Term:
     if not (total := run.root()):
         message = f"{show(machine, top)} is true in no world, so no event matters to it."
         raise explained(("evaluation_error", "undefined"), message)
-    counts, rows = run.counts()[:, 0], []
+    counts, events, rows = run.counts()[:, 0], _events(sets), []
     for number, variable in enumerate(sets.variables):
         slots, working = list(variable.slots), _working(variable)
         if not (consulted := counts[slots].sum()):
@@ -90,7 +103,7 @@ def importance(machine: WorldsMachine, top: Term) -> Term:
             ]
             up, down = ratios
             measures = [(up - down) * float(total), 1 - down, up, 1 / down if down else inf]
-            rows.append([_event(sets, (number, outcome)), *measures])
+            rows.append([events[number, outcome], *measures])
     rows.sort(key=lambda row: -round(row[2], 12))
     _show_table(machine, ["Event", *_MEASURES], [[show(machine, r[0]), *r[1:]] for r in rows])
     return make_list([make_list(row) for row in rows])
@@ -110,10 +123,10 @@ def cut_sets(machine: WorldsMachine, top: Term, k: int) -> Term:
     happen and no other does, Top holds; and no smaller set of them will do."""
     sets, worlds = _top(machine, top)
     working = [_working(variable) for variable in sets.variables]
-    pairs = []
+    named, pairs = _events(sets), []
     for choices in CutSets(sets, sets.compile([worlds]), working).likeliest(k):
         chances = [Decimal(sets.variables[v].probabilities[outcome]) for v, outcome in choices]
-        events = [_event(sets, choice) for choice in sorted(choices)]
+        events = [named[choice] for choice in sorted(choices)]
         pairs.append((as_float(machine, prod(chances, start=Decimal(1))), events))
     rows = [[", ".join(show(machine, e) for e in events), len(events), p] for p, events in pairs]
     _show_table(machine, ["Cut set", "Order", "Probability"], rows)

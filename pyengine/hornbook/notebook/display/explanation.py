@@ -15,9 +15,12 @@ def explanation_text(item: Item) -> str:
         if stories := [story for story in item.get("stories", []) if story["holds"] == holds]:
             lines.append(f"How it comes about {side} {query}, with the probability given it:")
             lines += _proofs(stories)
-    if not any(story["holds"] for story in item.get("stories", [])):
+    if not item["explanations"]:
+        lines.append("The query holds in no world.")
+    elif not any(story["holds"] for story in item.get("stories", [])):
         lines += ["Likeliest explanations:", *_proofs(item["explanations"])]
-    lines.append("How the answer moves with each clause's probability:")
+    if item["sensitivities"]:
+        lines.append("How the answer moves with each clause's probability:")
     lines += [f"  {c['derivative'] or 0:+.6g}  {_described(c)}" for c in item["sensitivities"]]
     return "\n".join(lines)
 
