@@ -108,7 +108,7 @@ class BatchedWorlds:
         long one would only fill the memory.
         """
         sizes = [_TRIAL_SIZE]
-        if question.count >= 16 * _WIDER_TRIAL_SIZE:  # many ways may still be few beside so many
+        if question.count >= 4 * _WIDER_TRIAL_SIZE:  # many ways may still be few beside so many
             sizes.append(_WIDER_TRIAL_SIZE)
         for size in sizes:
             batch = self._trial(question, steering, size)

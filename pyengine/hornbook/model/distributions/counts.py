@@ -3,8 +3,6 @@
 from math import inf
 from typing import Any
 
-import numpy as np
-
 from .declaration import (
     COUNT,
     LARGEST_COUNT,
@@ -51,8 +49,14 @@ def _widened_binomial(power: float, n: Numbers, p: Numbers) -> tuple[Any, ...]:
 def _binomial(rng: Any, size: int | None, n: Numbers, p: Numbers) -> Numbers:
     """NumPy sets its method up anew whenever a parameter changes, so few trials are just made."""
     n = whole(n)
-    if size is None or size < _MANY_DRAWS or (most := int(np.max(n))) > _FEW_TRIALS:
+    if (
+        size is None
+        or size < _MANY_DRAWS
+        or (most := n if type(n) is int else int(n.max())) > _FEW_TRIALS
+    ):
         return rng.binomial(n, p, size)
+    import numpy as np
+
     hits = np.zeros(size, np.int8)
     for trial in range(most):
         is_hit = rng.random(size) < p

@@ -33,6 +33,7 @@ class Guide:
         self.slopes = slopes
         self.replay: Replay | None = None
         self.listener: Callable[[bool, float], None] | None = None  # told of (hit, prior mass)
+        self._only_replays = steering == Steering(laws.no_pull)
         self.start()
 
     def start(self) -> None:
@@ -47,6 +48,8 @@ class Guide:
         return self.steering.spreads.get(rule, 0.0)
 
     def head(self, name: Name, key: Term, shares: Sequence[float], wanted: int) -> int:
+        if self._only_replays:
+            return self._position(name, key, shares, 0.0, ())
         rule: Any = name[0]
         pull = self.steering.pull(rule, wanted, key)
         matches = [index == wanted for index in range(len(shares))] if pull else ()
@@ -58,8 +61,10 @@ class Guide:
     def _position(
         self, name: Name, key: Term, shares: Sequence[float], pull: float, matches: Sequence[bool]
     ) -> int:
-        rule: Any = name[0]
         steering, replay = self.steering, self.replay
+        if self._only_replays and replay and (kept := replay.kept_choice(name, shares)) is not None:
+            return kept
+        rule: Any = name[0]
         spread = self._spread(rule)
         prior = shares if pull else flattened(shares, steering.power)
         law = laws.steered_shares(prior, spread, pull, matches) if spread or pull else prior
@@ -68,6 +73,8 @@ class Guide:
         else:
             kind = Kind.OBSERVED if abs(pull) > laws.FIRM else Kind.LABEL
             row = replay.row((rule, kind, len(shares)), name, key, kind)
+            if self._only_replays:
+                replay.note_choice(name, row)
             old = replay.read(row) if replay.keeps(row) else None
             position = int(old[0]) if old else pick(law, self.uniform())
             if not law[position]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from math import exp
 from typing import TYPE_CHECKING, Any
 
 from ...terms.term import Term
@@ -30,6 +32,7 @@ class Replay:
         self.carries = offer.carries is not None and bool(offer.carries[world])
         self._kept: list[bool] = offer.kept[:, world].tolist()
         self._alike: dict[Address, int] = {}
+        self._old: list[list[float]] = offer.trace.cells[:2, :, world].tolist()
 
     def row(self, head: Address, name: Name, key: Term, kind: Kind, width: int = 1) -> int:
         parts = self._parts_by_name.get(name)
@@ -42,6 +45,22 @@ class Replay:
             elif len(self._parts_by_name) < _MOST_NAMES_REMEMBERED:
                 self._parts_by_name[name] = parts
         return self.addresses.row((*head, *parts), kind, width)
+
+    def kept_choice(self, name: Name, shares: Sequence[float]) -> int | None:
+        """A short cut for an unsteered choice that keeps its outcome under the same law."""
+        row = self.addresses.choices_by_name.get(name, 0)
+        if row >= len(self._kept) or not self._kept[row]:
+            return None
+        values, log_laws = self._old
+        position, log_law = int(values[row]), log_laws[row]
+        if abs(exp(log_law) - shares[position]) > 1e-5 * shares[position]:
+            return None
+        self._written.append((row, self.world, position, log_law, 0.0, 1.0))
+        return position
+
+    def note_choice(self, name: Name, row: int) -> None:
+        if name in self._parts_by_name:  # it holds no real number, and so has one address
+            self.addresses.choices_by_name[name] = row
 
     def keeps(self, row: int) -> bool:
         return row < len(self._kept) and self._kept[row]

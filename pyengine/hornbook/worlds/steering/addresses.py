@@ -64,6 +64,7 @@ class Addresses:
         self.has_reals = False
         self.has_only_labels = True
         self.terms: list[Term] = []  # values that are not numbers; a trace holds their positions
+        self.choices_by_name: dict[Hashable, int] = {}  # rows, for single worlds to find quickly
         self._rows: dict[Address, int] = {}
         self._free: list[int] = []
         self._after_release = 0
@@ -89,7 +90,7 @@ class Addresses:
 
     @property
     def has_doubled(self) -> bool:
-        return len(self._rows) > 2 * self._after_release + 16
+        return len(self._rows) > 2 * self._after_release + 64
 
     def release_labels(self, in_use: Sequence[bool]) -> None:
         """Let the rows of choices that no world has be used again."""
@@ -100,6 +101,10 @@ class Addresses:
                 del self._rows[address]
                 self._free.append(row)
         self._after_release = len(self._rows)
+        free = set(self._free)
+        self.choices_by_name = {
+            n: row for n, row in self.choices_by_name.items() if row not in free
+        }
 
 
 class Frame(NamedTuple):
