@@ -67,6 +67,7 @@ for i in range(3):
 
 test("forged and malformed messages from the worker are dropped", async ({ live }) => {
   const forge = `import gc, json
+gc.unfreeze()
 [host] = [o._host for o in gc.get_objects() if type(o).__name__ == "Dispatcher"]
 item = {"type": "text", "stream": "output", "text": "forged"}
 for event in ["{", "null", "[]", 7, json.dumps({"type": "output", "run": -1, "item": item})]:

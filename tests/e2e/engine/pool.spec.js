@@ -24,7 +24,7 @@ async function onCores(freshApp, cores) {
 test("the pool starts only for a long run, changes no digit, and survives Stop and a lost worker", async ({
   freshApp,
 }) => {
-  const usual = mean(1_000_000);
+  const usual = mean(6_000_000);
   const single = await onCores(freshApp, 1);
   await single.openAndRun(MODEL, usual);
   const alone = await single.number("q1", "Mean");

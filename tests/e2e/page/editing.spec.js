@@ -55,7 +55,7 @@ test("cells are added, moved, retyped and deleted with the mouse too", async ({ 
   await app.button("Delete cell").click();
   await app.button("Add a Text cell").click();
   await app.button("Undo").click();
-  expect(await app.names()).toEqual(["p1", "p2", "q1", "md1"]);
+  await expect.poll(app.names).toEqual(["p1", "p2", "q1", "md1"]);
 });
 
 test("highlighting knows each probabilistic notation", async ({ app }) => {
