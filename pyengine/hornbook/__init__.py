@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .notebook.python.api import Prolog
     from .notebook.python.values import Compound, Unbound
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Answer", "Answers", "Compound", "HornbookError", "Prolog", "Unbound"]
 
 _HOMES = {
