@@ -1,5 +1,6 @@
 """Rare explanations, hierarchies and rare events: relatives of the cases, against closed forms."""
 
+from itertools import product
 from math import comb, exp, log, sqrt
 
 import numpy as np
@@ -100,6 +101,26 @@ def test_tempered_weights_estimate_the_evidence_and_positive_numbers_keep_their_
     assert draws.weights @ rates == pytest.approx(22 / 1.04, abs=4.5 * error)
     expected = sum(map(log, range(1, 22))) - 22 * log(1.04)
     assert draws.log_evidence == pytest.approx(expected, abs=4.5 * draws.log_evidence_error)
+
+
+def test_a_diagnosis_with_many_findings_is_settled_by_imitating_the_first_try(monkeypatch):
+    monkeypatch.setattr(tempering, "_FEWEST_ISLANDS", 17)
+    monkeypatch.setattr(starts, "BUDGET", 300_000)
+    causes = [(j % 5, (j + 2) % 5) for j in range(15)]
+    text = "d(_):0.002." + "".join(
+        f" f({j}):0.01. f({j}):0.7 :- d({a}). f({j}):0.4 :- d({b})."
+        for j, (a, b) in enumerate(causes)
+    )
+    seen = [j in (0, 1, 3, 4, 5, 6, 7, 10, 11, 13) for j in range(15)]
+    states = np.array(list(product([0, 1], repeat=5)))
+    mass = np.where(states, 0.002, 0.998).prod(1)
+    for (a, b), is_seen in zip(causes, seen, strict=True):
+        absent = 0.99 * 0.3 ** states[:, a] * 0.6 ** states[:, b]
+        mass *= 1 - absent if is_seen else absent
+    evidence = ",".join("\\+ " * (not is_seen) + f"f({j})" for j, is_seen in enumerate(seen))
+    estimate = Loaded(text).estimate(f"mc_lw_sample(d(2), ({evidence}), 1000, X)")
+    assert "tempering" in estimate["notes"][0]
+    assert_agrees(estimate, mass @ states[:, 2] / mass.sum(), 0.3)
 
 
 def test_a_quantity_that_never_varied_has_no_r_hat_and_is_not_taken_as_known():

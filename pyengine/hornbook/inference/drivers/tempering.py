@@ -30,6 +30,7 @@ from ..machine import InferenceMachine
 from ..populations.batched import BatchedWorlds
 from ..populations.one_by_one import SingleWorlds
 from ..populations.population import Source
+from ..proposals.imitation import imitating
 from ..proposals.needs import with_needs
 from .stages import ISLANDS, Stages, Unreached
 
@@ -44,7 +45,7 @@ _COMMON, _WORKABLE = 0.08, 0.015  # shares of worlds that meet the evidence
 _MANY_VARIABLES = 32  # with fewer, weighting loses less than splitting does
 _SINGLES_FOR_A_BATCH = 3
 _FEWEST_TO_SPLIT = 16_384  # worlds, if memory allows; choices alone cost little more for many
-_FEWEST_ISLANDS = 4  # effective ones; with fewer it starts again, on a larger budget
+_FEWEST_ISLANDS = 6  # effective ones; with fewer it starts again, on a larger budget
 
 
 @dataclass
@@ -124,7 +125,9 @@ def temper(
         try:
             tempered = yield from _follow(route, size, generator, budget)
             if effective_size(tempered.island_weights) < _FEWEST_ISLANDS:
-                tempered = yield from _follow(route, 2 * size, generator, 3 * budget)
+                tempered = yield from _follow(
+                    _second(route, tempered), 2 * size, generator, 2 * budget
+                )
         except (Unreached, Runaway):
             continue
         except PrologError as error:  # it may come from a tail that the prior never reaches
@@ -144,6 +147,16 @@ class _Route(NamedTuple):
     series: list[Term]  # the goals to meet in turn
     splits: bool = False
     has_numbers: bool = True
+
+
+def _second(route: _Route, first: Tempered) -> _Route:
+    """For another try: straight from pulls that imitate the first one's worlds, if those serve."""
+    kernel, rules = replace(first.kernel, strength=0.0), first.kernel.source.machine.model.rules
+    if not route.splits and (steering := imitating(first.chains.trace, kernel.steering, rules)):
+        kernel = replace(kernel, steering=steering)
+        if (trial := _trial(kernel)) and trial.share >= _WORKABLE:
+            return _Route(kernel, [kernel.evidence])
+    return route
 
 
 def _follow(
