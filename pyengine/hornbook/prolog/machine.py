@@ -22,6 +22,7 @@ from .compiler.linker import Linker
 from .database import Journal, make_clause
 from .definitions import Definitions
 from .faults import CATCHABLE, as_prolog_error
+from .foresight import Foresight
 from .global_state import GlobalState
 from .linear.slopes import Slopes
 from .modes import Effect, Key
@@ -82,11 +83,13 @@ class Machine(Definitions):
         self._lock = threading.RLock()
         self._callbacks = 0
         self._constraints: set[Key] = set()  # those that the program's clauses mention
+        self._foresight = Foresight(self.predicates)
         self._wake_at_last = Native(lambda *_: self.call("$wake") if attributes else True)
 
     def define(self, builtin: Builtin) -> None:
         """Give this machine alone a builtin."""
         self.defined[builtin.name, builtin.arity] = builtin
+        self._foresight.note_outside_names()
         self.linker.forget((builtin.name, builtin.arity))
 
     def add_clause(self, term: Term, origin: Origin | None = None) -> None:
@@ -98,27 +101,32 @@ class Machine(Definitions):
             row.locate(origin.place)
         else:
             predicate.add(clause)
+        self._foresight.note_loaded(predicate.key)
         self.notice(clause)
 
     def notice(self, clause: Clause) -> None:
         """Tell the compiler of what in a clause changes how all code must be compiled."""
         if type(clause.body) is not tuple:
             return
+        if not self.linker.wakes:
+            self._foresight.note_rule(clause)
         found = mentioned(clause.body, Effect.CONSTRAINS | Effect.REDEFINES)
         if found & predicates_with(Effect.REDEFINES):
             self.linker.stop_unfolding()
         self._constraints |= found & predicates_with(Effect.CONSTRAINS)
         if clause.origin is None:  # while loading, the program may yet define these itself
-            self.prepare_waking()
+            self.linker.notice(self._constraints)
 
     def prepare_waking(self, goal: Term = "true") -> None:
-        """Turn waking on if the program or a goal mentions a constraint that is not its own."""
+        """Turn waking on if the program or a goal mentions a constraint, or could build one."""
         if not self.linker.coroutining:
             self.linker.notice(self._constraints | mentioned(goal, Effect.CONSTRAINS))
+        if not self.linker.wakes and self._foresight.may_build_constraint(goal):
+            self.linker.enable_waking()
 
     def _with_late_waking(self, start: Callable[[], Result]) -> Result:
-        """A constraint that is built as the goal runs finds code that was compiled without it."""
-        if self.linker.coroutining:
+        """Python that the goal calls may post a constraint, which no clause foretells."""
+        if self.linker.wakes:
             return start()
         return and_then(start(), self._wake_at_last, ("",))
 
@@ -130,6 +138,7 @@ class Machine(Definitions):
 
     def replace_clauses(self, name: str, arity: int, clauses: Iterable[Clause]) -> None:
         self.database.replace((name, arity), clauses)
+        self._foresight.note_loaded((name, arity))
         self.tables.abolish()
 
     def declare_dynamic(self, name: str, arity: int) -> None:
@@ -221,7 +230,8 @@ class Machine(Definitions):
 
     def call_whole(self, goal: Term) -> Result:
         """As `call`, and with the goals that its last bindings wake."""
-        return self.call((",", goal, "true") if self.linker.coroutining else goal)
+        result = self.call(goal)
+        return and_then(result, self._wake_at_last, ("",)) if self.linker.wakes else result
 
     def _first(self, start: Callable[[], Result]) -> bool:
         before = mark()

@@ -21,6 +21,7 @@ class Context(Protocol):
     machine: Definitions
     runtime: dict[str, Any]
     coroutining: bool
+    wakes: bool
     era: int
 
     def notice(self, keys: Iterable[object]) -> None: ...

@@ -46,7 +46,8 @@ class Linker:
         self.runtime = new_runtime()
         self._call_tabled = call_tabled
         self.machine = machine
-        self.coroutining = False
+        self.coroutining = False  # whether the program is known to use constraints
+        self.wakes = False  # whether code checks for woken goals, as it must if it might
         self.era = 0  # moves when all code is discarded
         self._links: dict[Key, dict[tuple[str | None, str], Link]] = {}
         self._procedures: dict[Key, dict[Predicate, Procedure]] = {}
@@ -82,7 +83,11 @@ class Linker:
     def enable_coroutining(self) -> None:
         if not self.coroutining:
             self.coroutining = True
-            self.forget_all()
+            self.enable_waking()
+
+    def enable_waking(self) -> None:
+        self.wakes = True
+        self.forget_all()
 
     def stop_unfolding(self) -> None:
         """A clause that redefines a predicate must not go on with a copy of the old one."""
@@ -112,13 +117,13 @@ class Linker:
     ) -> Normaliser:
         module, key = (predicate.module, predicate.key) if predicate else (None, None)
         expand = expand or self._unfolding.expander((predicate,))
-        return Normaliser(self._lookup, expand, self.coroutining, module, origin, key)
+        return Normaliser(self._lookup, expand, self.wakes, module, origin, key)
 
     def specialised(self, call: Call) -> Call:
         return self._unfolding.specialised(call)
 
     def columns(self, call: Call) -> list[type | None] | None:
-        return None if self.coroutining else self._unfolding.columns(call)
+        return None if self.wakes else self._unfolding.columns(call)
 
     def closure_finder(self, modes: str) -> Callable[[Term], Function]:
         return self.meta.finder(modes)

@@ -134,7 +134,7 @@ class MetaCalls:
         closure, call = _closure_and_call(goal, extra)
         rule = self._linker.normaliser().rule(("call", closure, *extra), call)
         procedure = make_procedure("call", [rule])
-        procedure.starts_unwoken = self._linker.coroutining
+        procedure.starts_unwoken = self._linker.wakes
         build = partial(procedure_function, self._linker, procedure, "i" + modes)
         return Link("call", 1 + modes.count("i"), build).keep_in(entries, key)
 

@@ -63,14 +63,14 @@ class Normaliser:
         self,
         lookup: Lookup,
         expand: Callable[[Call, dict[Var, str]], Goals],
-        coroutining: bool,
+        wakes: bool,
         module: str | None = None,
         origin: Origin | None = None,
         predicate: tuple[str, int] | None = None,
     ) -> None:
         self._lookup = lookup
         self._expand = expand
-        self._coroutining = coroutining
+        self._wakes = wakes
         self._module = module
         self._origin = origin
         self._predicate = predicate
@@ -113,7 +113,7 @@ class Normaliser:
         return copy(goal, self.renamed)[1:] if type(goal) is tuple else ()
 
     def _wake(self) -> Goals:
-        return (hidden("$wake"),) if self._coroutining else ()
+        return (hidden("$wake"),) if self._wakes else ()
 
     def _opaque(self, term: Term, module: str | None) -> Goals:
         return without_cuts(self._goals(term, module))
@@ -142,7 +142,7 @@ class Normaliser:
             return self._meta_call(self._args(goal), self._site(goal))
         if key in CONTROL_CONSTRUCTS:
             return self._branches(goal, module)
-        if key in COLLECTORS and goal is not self._offered and not self._coroutining:
+        if key in COLLECTORS and goal is not self._offered:
             self._offered = goal
             if either := offered(goal, self._lookup, module, self.renamed):
                 return self._branches(either, module)
@@ -225,7 +225,7 @@ class Normaliser:
         for position in goal_positions(goal):
             if type(deref(goal[position])) not in (tuple, str, Var):
                 return (MetaCall((deref(goal[position]),), site),)  # an error when it is reached
-        if name == "findall" and self._coroutining:
+        if name == "findall" and self._wakes:
             return self._findall_with_attributes(goal, module, site)
         if name == "findall":
             args = self._args(("", goal[1], goal[3], goal[4] if len(goal) == 5 else NIL))
@@ -259,7 +259,7 @@ class Normaliser:
                 return (Unify(self._args(goal), site),)
             case ("is", 2):
                 return (Is(self._args(goal), site),)
-            case ("\\=", 2) if self._coroutining:
+            case ("\\=", 2) if self._wakes:
                 return self._goals(("\\+", ("=", *goal[1:])), None)
             case key if key in TESTS:
                 return (Test(self._args(goal), site, name=key[0]),)

@@ -39,7 +39,7 @@ def tabled(
 
 def waking(linker: Context, function: Function, modes: str) -> Function:
     """Wakes what a table or a fact binds, as a compiled clause does for itself."""
-    if not linker.coroutining:
+    if not linker.wakes:
         return function
 
     def wake(value: Term, _: object) -> Result:

@@ -184,6 +184,6 @@ def lower_rest(home: Home, rest: Rest, unit: Unit) -> Function:
         held = ", ".join([body.matcher.introduce(var, scope) for var in rest.live])
         body.code.add(Assign(f"_, {held}", parameters[1]))
     body.calls.receive(rest.received, rest.is_bare, parameters[0], scope)
-    scope.unwoken = home.linker.coroutining
+    scope.unwoken = home.linker.wakes
     body.body(rest.goals, scope, rest.ending, None)
     return body.code.finish(parameters)
