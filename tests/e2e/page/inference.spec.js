@@ -12,7 +12,7 @@ test("an estimate shows its interval and count, and says when not to trust it", 
   await live.openAndRun(
     LAWN,
     query("mc_sample(wet, 2000, P)."),
-    query("mc_lw_expectation(x(X), y(5), 100, X, E)."),
+    query("mc_sample((x(X), X > 4), 100, P)."),
   );
   await expect(live.output("q1")).toContainText(/95% interval 0\.6\d* to 0\.\d+, 2,000 samples/);
   await expect(live.output("q1").locator(".warning")).toHaveCount(0);
