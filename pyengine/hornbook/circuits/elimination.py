@@ -30,6 +30,10 @@ class Factor(NamedTuple):
     is_function: bool = False
 
 
+# Its first cell, its variables, and whether its flows are needed.
+_Table = tuple[int, list[int], bool]
+
+
 @dataclass(eq=False)
 class _Clique:
     leading: list[int]  # the variables that it sums out
@@ -37,7 +41,7 @@ class _Clique:
     size: int
     factors: list[Factor] = field(default_factory=list)
     is_sparse: bool = False
-    messages: list[tuple[int, list[int], bool]] = field(default_factory=list)
+    messages: list[_Table] = field(default_factory=list)
 
 
 class Elimination:
@@ -67,7 +71,7 @@ class Elimination:
         sources = [factor.cells.reshape(1) for factor in self._factors if not factor.scope]
         results = list(range(circuit.size, circuit.size + len(sources)))
         start = circuit.size + len(sources)
-        tables: dict[_Clique, list[tuple[int, list[int], bool]]] = {}
+        tables: dict[_Clique, list[_Table]] = {}
         for clique in cliques:
             tables[clique] = own = []
             for scope, cells, is_function in clique.factors:
@@ -127,8 +131,8 @@ class Elimination:
         self,
         circuit: Circuit,
         clique: _Clique,
-        operands: list[tuple[int, list[int], bool]],
-        watches: list[tuple[int, list[int], bool]],
+        operands: list[_Table],
+        watches: list[_Table],
     ) -> None:
         variables = clique.leading + clique.kept
         shape = [self._sizes[variable] for variable in variables]
@@ -150,8 +154,8 @@ class Elimination:
         self,
         circuit: Circuit,
         clique: _Clique,
-        operands: list[tuple[int, list[int], bool]],
-        watches: list[tuple[int, list[int], bool]],
+        operands: list[_Table],
+        watches: list[_Table],
     ) -> None:
         """Terms only for the combinations of states that the clique's functions allow."""
         functions = sorted([f for f in clique.factors if f.is_function], key=lambda f: f.scope[-1])
