@@ -1,6 +1,6 @@
 """A node's value and gradient at many points at once, by reverse-mode differentiation."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,6 +57,9 @@ class Gradient:
             space = _Workspace(values, slopes, forward, backward)
         self._workspaces[width] = space
         return space
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_workspaces": {}}
 
     def forget(self) -> None:
         """Let go of the tables, which the next call makes again."""

@@ -24,6 +24,17 @@ class Operation(NamedTuple):
     array: Callable[..., Array]
     slopes: tuple[Slope, ...] | None  # None if it moves only by jumps
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled by name, as its functions cannot be."""
+        for key, value in globals().items():
+            if value is self:
+                return _constant, (key,)
+        return of_prolog, next(key for key in FUNCTIONS if of_prolog(*key) is self)
+
+
+def _constant(key: str) -> Any:
+    return globals()[key]
+
 
 def _compiled(term: Term) -> Slope:
     """A derivative of the table of arithmetic, as a function of arrays."""

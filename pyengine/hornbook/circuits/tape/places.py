@@ -14,6 +14,16 @@ from .operations import Array
 Call: TypeAlias = Callable[[], object]
 
 _FEW_ROWS = 12
+_MOST_CELLS_UNTHREADED = 4096
+
+
+def product(matrix: Array, source: Array, out: Array) -> Call:
+    """BLAS would give a long column to its threads, whose number changes the last digits."""
+    if source.shape[1] > 1 or matrix.size <= _MOST_CELLS_UNTHREADED:
+        return partial(np.matmul, matrix, source, out)
+    if len(matrix) > len(source):
+        matrix = np.asfortranarray(matrix)  # so that the inner loop is the long one
+    return partial(np.einsum, "ij,j->i", matrix, source[:, 0], out=out[:, 0])
 
 
 class Tables(NamedTuple):
@@ -80,15 +90,17 @@ class Place:
             if most <= 3:
                 return calls + [partial(np.add, view, part, view) for part in parts]
             return [*calls, lambda: np.add(view, np.add.reduce(parts), view)]
-        is_few = len(rows) <= _FEW_ROWS and not tables.careful
-        matrix = 1.0 * (rows[:, None] == self.rows) if is_few else None
+        is_few = most > 1 and len(rows) <= _FEW_ROWS and not tables.careful
+        totals = tables.spare[: len(rows)]
 
         def add() -> None:
             if most == 1:
                 slopes[self.rows] += change
-            elif matrix is not None:
-                slopes[rows] += matrix @ change
+            elif is_few:
+                slopes[rows] += totals
             else:
                 slopes[rows] += np.add.reduceat(change.take(order, 0), starts, 0)
 
+        if is_few:
+            return [product(1.0 * (rows[:, None] == self.rows), change, totals), add]
         return [add]

@@ -8,7 +8,7 @@ import numpy as np
 
 from .nodes import Node
 from .operations import Array, Slope
-from .places import Call, Place, Tables
+from .places import Call, Place, Tables, product
 
 Calls: TypeAlias = tuple[list[Call], list[Call]]  # forward and backward
 
@@ -117,12 +117,13 @@ class _Product:
 
     def forward(self, source: Array, room: Array, calls: list[Call]) -> Array:
         """Add the calls that compute it, and give the array that then holds it."""
-        calls.append(partial(np.matmul, self.matrix, source, room))
+        calls.append(product(self.matrix, source, room))
         return room
 
     def backward(self, incoming: Array, change: Array) -> Call:
-        product = np.multiply if len(incoming) == 1 else np.matmul
-        return partial(product, self.transposed, incoming, change)
+        if len(incoming) == 1:
+            return partial(np.multiply, self.transposed, incoming, change)
+        return product(self.transposed, incoming, change)
 
 
 class _Multiples:

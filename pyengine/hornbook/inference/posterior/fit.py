@@ -10,6 +10,7 @@ import numpy as np
 from ...circuits.tape.operations import Array
 from ...circuits.tape.walks import Values
 from ...worlds.tracing.variables import Draw
+from ..parallel.workers import Workers
 from . import mixing
 from .fitted.completion import Completion
 from .fitted.names import Names
@@ -17,6 +18,7 @@ from .joint.density import Density
 from .joint.target import Target
 from .progress import Progress
 from .samplers.starting import started
+from .samplers.stretches import Stretches, is_worth_splitting
 
 if TYPE_CHECKING:
     from .samplers.chains import Chains
@@ -29,7 +31,7 @@ _MOST_NUMBERS_KEPT = 20_000_000
 _MOST_WORK = 3e9  # as `Chains.work` counts it
 _FIRST_MOVES = {16: 118, 8: 150}  # by the number of chains
 _MOST_SERIES_GROUPS = 200
-_MOVES_REVIEWED = 50
+_MOVES_REVIEWED = 50  # a whole number of stretches
 _SLOW = 0.04  # effective draws for each draw
 _LEAST_SIZE, _WORST_R_HAT = 400, 1.03  # of any coordinate
 _TOLERATED_DIVERGENCES = 0.002
@@ -44,12 +46,20 @@ class Fit:
         self.density = density
         self.names = Names(density)
         self.progress = progress
+        self.workers = Workers()
+        self._stretches: Stretches | None = None
         self.seed = seed
         self.target = Target(density) if density.latents else None
         self.chains: Chains | None = None
         self._points: list[Array] = []  # by move
         self._diverged: list[Array] = []
         self._first_length = self._most_moves = 0
+
+    def rest(self) -> None:
+        """Let go of what only a running query needs."""
+        self._stretches = None
+        if self.target:
+            self.target.gradient.forget()
 
     @property
     def chain_count(self) -> int:
@@ -132,10 +142,19 @@ class Fit:
             "Sampling", len(self._points) * count, "draws", length * count
         )
         while len(self._points) < length:
-            self._diverged.append(chains.move().diverged)
-            self._points.append(chains.walkers.points)
+            points, diverged = self._advance(chains, length - len(self._points))
+            self._diverged += diverged
+            self._points += points
             if len(self._points) % _MOVES_REVIEWED == 0 and not chains.has_jumps:
                 chains.tread_softly(float(np.mean(self._diverged[-_MOVES_REVIEWED:])))
+
+    def _advance(self, chains: Chains, moves_left: int) -> tuple[list[Array], list[Array]]:
+        if not is_worth_splitting(chains.target.gradient):
+            diverged = chains.move().diverged
+            return [chains.walkers.points], [diverged]
+        if self._stretches is None or self._stretches.chains is not chains:
+            self._stretches = Stretches(chains, self.workers)
+        return self._stretches.advance(moves_left)
 
     def points(self, length: int) -> Array:
         """By coordinate, chain and move."""

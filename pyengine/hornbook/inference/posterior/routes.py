@@ -20,6 +20,7 @@ from ...worlds.tracing.sets import GAP
 from ...worlds.tracing.variables import Name, Untraceable
 from ..automatic import draws_given
 from ..exact.grounding import is_true
+from ..parallel.workers import Workers
 from ..populations.one_by_one import own_worlds
 from . import mixing
 from .answers import Sample, layers_of
@@ -108,6 +109,7 @@ class Route:
                 fit = fit or self._new_fit(observed)
                 if fit:
                     fit.progress = self.progress
+                    fit.workers = Workers() if self.is_nested else machine.workers
                     self.is_slight = len(fit.density.trace.variables) <= _FEW_VARIABLES
                 with np.errstate(all="ignore"):
                     yield fit
@@ -120,10 +122,11 @@ class Route:
                 if fit and is_own and fit.is_settled:
                     self._keep(fit)
                 raise
+            finally:
+                if fit:
+                    fit.rest()
         if kept := fit if fit and fit.is_settled else self.obstacle:
             self._keep(kept)
-        if fit and fit.target:
-            fit.target.gradient.forget()
 
     def _new_fit(self, evidence: Term) -> Fit | None:
         fits, start = self.machine.fits, self.machine.randomness.started_from

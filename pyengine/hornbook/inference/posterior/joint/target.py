@@ -16,6 +16,14 @@ from .density import Density
 _NUDGE = 0.02
 
 
+def log_density(
+    gradient: Gradient, points: Array, with_gradient: bool = True
+) -> tuple[Array, Array]:
+    """A value is minus infinity wherever it is not a number."""
+    values, slopes = gradient(points, with_gradient)
+    return np.where(abs(values) < -0.1 * IMPOSSIBLE, values, -np.inf), slopes
+
+
 class Target:
     def __init__(self, density: Density) -> None:
         self.density = density
@@ -32,9 +40,7 @@ class Target:
         self.is_hierarchy = bool(self._members)
 
     def __call__(self, points: Array, with_gradient: bool = True) -> tuple[Array, Array]:
-        """A value is minus infinity wherever it is not a number."""
-        values, slopes = self.gradient(points, with_gradient)
-        return np.where(abs(values) < -0.1 * IMPOSSIBLE, values, -np.inf), slopes
+        return log_density(self.gradient, points, with_gradient)
 
     def values_at(self, points: Array) -> Values:
         known = dict(zip(self.coordinates, points, strict=True))

@@ -6,6 +6,7 @@ All chains take paths of one jittered length, which suits arrays better than the
 
 from collections.abc import Callable
 from math import acos, ceil, exp
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,31 @@ _SETTLED = 0.5  # the logarithm of a change of scale
 _MOST_STEPS = 128
 _MOST_RECENTRINGS = _MOST_SOFTENINGS = 4
 _NODES_A_GROUP = 1000
+
+
+class Gait(NamedTuple):
+    """How chains move, while they learn nothing."""
+
+    metric: Metric
+    step: float
+    reach: float
+    has_jumps: bool
+    archive: Array | None
+    modes: list[Mode]
+
+    def move(self, walkers: Walkers, most_steps: int = _MOST_STEPS) -> tuple[Leap, int]:
+        """Also gives the number of gradients that it took."""
+        rng = walkers.rng
+        length = rng.uniform(1.3, 2.1 * self.reach)
+        steps = min(max(2, ceil(length / self.step)), 8 if self.has_jumps else most_steps)
+        size = min(self.step, length / steps)
+        leap = walkers.leap(self.metric, size * rng.uniform(0.75, 1.15, walkers.count), steps)
+        hops = 0 if self.archive is None else 4 if self.has_jumps else 1
+        for _ in range(hops):
+            walkers.hop(self.archive)
+        if len(self.modes) > 1:
+            walkers.jump(*swapped(self.modes, walkers.points, rng))
+        return leap, steps + hops
 
 
 class Chains:
@@ -45,20 +71,14 @@ class Chains:
         self.wanted_chance = 0.6 if self.has_jumps else 0.85
         self.gradients = self._recentrings = self._softenings = 0
 
+    @property
+    def gait(self) -> Gait:
+        return Gait(self.metric, self.step, self.reach, self.has_jumps, self.archive, self.modes)
+
     def move(self, most_steps: int = _MOST_STEPS) -> Leap:
         self.tick()
-        rng, walkers = self.rng, self.walkers
-        length = rng.uniform(1.3, 2.1 * self.reach)
-        steps = min(max(2, ceil(length / self.step)), 8 if self.has_jumps else most_steps)
-        size = min(self.step, length / steps)
-        leap = walkers.leap(self.metric, size * rng.uniform(0.75, 1.15, walkers.count), steps)
-        self.gradients += steps
-        if self.archive is not None:
-            for _ in range(4 if self.has_jumps else 1):
-                walkers.hop(self.archive)
-                self.gradients += 1
-        if len(self.modes) > 1:
-            walkers.jump(*swapped(self.modes, walkers.points, rng))
+        leap, gradients = self.gait.move(self.walkers, most_steps)
+        self.gradients += gradients
         return leap
 
     @property
