@@ -1,6 +1,7 @@
 """Tables that keep one aggregated answer for each key, as in `:- table path(_, _, min)`."""
 
 from collections.abc import Callable, Hashable
+from operator import is_
 
 from ..terms.errors import domain_error
 from ..terms.order import compare
@@ -38,21 +39,34 @@ class ModedAnswers:
             if mode == "o"
         ]
         self._best: dict[Hashable, tuple[int, list[Term]]] = {}
+        self.is_ground = True  # every answer so far
+
+    def _kept(self, term: Term) -> Term:
+        if type(term) is int or type(term) is str or type(term) is float:
+            return term
+        renamed: dict[Var, Term] = {}
+        term = copy(term, renamed)
+        self.is_ground = self.is_ground and not renamed
+        return term
 
     def improve(self, answers: list[Term], answer: Term) -> Term:
         """The answer to append, having struck out the one that it replaces; None for no news."""
-        answer = copy(answer)
+        answer = self._kept(answer)
         value = answer[1] if self._paired else answer
         outputs = list(value[1:]) if len(self._modes) > 1 else [value]
-        indexed = [out for out, mode in zip(outputs, self._modes, strict=True) if mode is None]
-        key = variant_key(("", answer[2] if self._paired else "", *indexed))
+        key: Hashable = None
+        if self._paired or None in self._modes:
+            indexed = [out for out, mode in zip(outputs, self._modes, strict=True) if mode is None]
+            key = variant_key(("", answer[2] if self._paired else "", *indexed))
         if key in self._best:
             position, old = self._best[key]
             outputs = [
                 new if mode is None else self._combine(mode, kept, new)
                 for mode, kept, new in zip(self._modes, old, outputs, strict=True)
             ]
-            if variant_key(("", *outputs)) == variant_key(("", *old)):
+            if all(map(is_, outputs, old)) or variant_key(("", *outputs)) == variant_key(
+                ("", *old)
+            ):
                 return None
             answers[position] = None
         self._best[key] = (len(answers), outputs)
@@ -71,7 +85,7 @@ class ModedAnswers:
                 return evaluate(("+", old, new))
             case ("lattice", closure):
                 joined = new_var()
-                return copy(joined) if self._once((closure, old, new, joined)) else old
+                return self._kept(joined) if self._once((closure, old, new, joined)) else old
             case ("po", closure):
                 return old if self._once((closure, old, new)) else new
         return old

@@ -25,12 +25,13 @@ class Table:
     """An answer is the call's value; if the inputs hold variables, `("-", value, variables)`."""
 
     __slots__ = (
-        *("answers", "complete", "conditions", "consumers", "depth", "ground", "known"),
-        *("moded", "predicate", "stack", "yes_or_no"),
+        *("answers", "complete", "conditions", "consumers", "depth", "ground", "key", "known"),
+        *("is_without_shortcut", "moded", "predicate", "stack", "yes_or_no"),
     )
 
-    def __init__(self, predicate: Predicate, stack: list[Table]) -> None:
+    def __init__(self, predicate: Predicate, key: Hashable, stack: list[Table]) -> None:
         self.predicate = predicate
+        self.key = key
         self.stack = stack
         self.depth = len(stack)
         self.answers: list[Term] = []  # None where a better moded answer took over
@@ -41,7 +42,7 @@ class Table:
         self.moded: ModedAnswers | None = None
         self.ground = True
         self.complete = False
-        self.yes_or_no = False
+        self.yes_or_no = self.is_without_shortcut = False
 
     def cycle(self) -> str:
         tables = self.stack[self.depth :]

@@ -5,14 +5,14 @@ way out and becomes a consumer, which runs once for each answer. Tables that dep
 are completed together by the oldest of them.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol
 
 from ..terms.errors import explained
 from ..terms.term import Compound, Term, Var, deref
-from ..terms.unify import mark, undo, unify
+from ..terms.unify import this_thread, undo, unify
 from ..terms.walk import copy, variant_key
 from ..terms.walk import variables as variables_in
 from .attributes import attributes
@@ -47,9 +47,23 @@ class Host(Protocol):
 class _Component:
     """The tables from one depth up, which may have to be completed together."""
 
+    __slots__ = ("oldest_needed", "work")
+
     def __init__(self, depth: int) -> None:
         self.oldest_needed = depth
         self.work: deque[Consumer] = deque()
+
+    def take_in(self, inner: "_Component") -> None:
+        self.oldest_needed = min(self.oldest_needed, inner.oldest_needed)
+        if len(self.work) < len(inner.work):
+            inner.work.extendleft(reversed(self.work))
+            self.work = inner.work
+        else:
+            self.work += inner.work
+
+
+def _has_conditions(tables: list[Table]) -> bool:
+    return any(table.conditions for table in tables)
 
 
 def _bind_inputs(answer: Term, variables: Compound) -> Result:
@@ -76,9 +90,8 @@ _BIND_OUTPUTS = Native(_bind_outputs)
 class Tables:
     def __init__(self, machine: Host) -> None:
         self._machine = machine
-        self._tables: dict[Predicate, dict[Hashable, Table]] = {}
+        self._tables: dict[Predicate, dict[Hashable, Table]] = defaultdict(dict)
         self._stack: list[Table] = []
-        self._keys: list[Hashable] = []
         self._components: list[_Component] = []
         # May give all the answers of a new table at once, in the order that they would come in.
         self.shortcut: Callable[[Predicate, str, Compound], list[Term] | None] = lambda *_: None
@@ -100,7 +113,7 @@ class Tables:
 
     def of(self, predicate: Predicate) -> dict[Hashable, Any]:
         """A predicate's tables. What else is put here is abolished with them."""
-        return self._tables.setdefault(predicate, {})
+        return self._tables[predicate]
 
     @contextmanager
     def set_aside(self, predicates: Sequence[Predicate]) -> Iterator[None]:
@@ -118,11 +131,15 @@ class Tables:
         """`inputs` is a compound named by the modes; `worker` runs the clauses on such a term."""
         numbered: dict[Var, int] = {}
         key = answer_key(inputs, numbered)
-        cycle, _, carries_state = predicate.table_plan
-        if not numbered and cycle is None and not carries_state:
-            known = self._tables.get(predicate)
-            if known and (table := known.get(key)):
-                return answers_of(table, self.delays)
+        plan = predicate.table_plan
+        if not numbered and plan.cycle is None and not plan.carries_state:
+            table = self._tables[predicate].get(key)
+            if table is None:
+                table = self._evaluate(predicate, modes, key, worker, inputs, None)
+            if table.complete and table.ground and len(table.answers) == 1 and not table.conditions:
+                return table.answers[0]
+            return answers_of(table, self.delays)
+        cycle, _, carries_state = plan
         variables = ("", *numbered) if numbered else None
         if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
             return result
@@ -182,24 +199,11 @@ class Tables:
 
     def _table(self, subgoal: Subgoal) -> Table:
         predicate, modes, key, worker, inputs, variables = subgoal
-        tables = self._tables.get(predicate)
-        if tables is None:
-            tables = self._tables[predicate] = {}
-        table = tables.get(key)
-        if table is None:
-            if variables and attributes:  # later calls share the table, but not these constraints
-                _, inputs, variables = copy(("", inputs, variables))
-            is_plain = not variables and not predicate.table_modes and len(modes) == predicate.arity
-            answers = self.shortcut(predicate, modes, inputs) if is_plain else None
-            table = tables[key] = Table(predicate, self._stack)
-            if answers is not None:
-                table.answers, table.complete = answers, True
-                return table
-            table.yes_or_no = not variables and "o" not in modes
-            if predicate.table_modes:
-                table.moded = ModedAnswers(self._machine.once, predicate, modes, bool(variables))
-            self._evaluate(table, key, worker, inputs, variables)
-        return table
+        if table := self.of(predicate).get(key):
+            return table
+        if variables and attributes:  # later calls share the table, but not these constraints
+            _, inputs, variables = copy(("", inputs, variables))
+        return self._evaluate(predicate, modes, key, worker, inputs, variables)
 
     def _as_outputs(self, predicate: Predicate, modes: str, inputs: Compound) -> Result:
         """Make outputs of the inputs that are lone variables, so that such calls share a table
@@ -220,68 +224,97 @@ class Tables:
         return and_then(result, _BIND_OUTPUTS, targets)
 
     def _evaluate(
-        self, table: Table, key: Hashable, worker: Worker, inputs: Term, variables: Term
-    ) -> None:
-        component = _Component(table.depth)
-        self._stack.append(table)
-        self._keys.append(key)
+        self,
+        predicate: Predicate,
+        modes: str,
+        key: Hashable,
+        worker: Worker,
+        inputs: Compound,
+        variables: Term,
+    ) -> Table:
+        """Make a table, and complete it unless it waits for an older one."""
+        stack = self._stack
+        table = Table(predicate, key, stack)
+        if predicate.table_modes:
+            table.moded = ModedAnswers(self._machine.once, predicate, modes, bool(variables))
+        elif not variables and "o" not in modes:
+            table.yes_or_no = True
+        elif stack and stack[-1].predicate is predicate and stack[-1].is_without_shortcut:
+            table.is_without_shortcut = True  # a recursion fares as its first call did
+        elif not variables and len(modes) == predicate.arity:
+            if (answers := self.shortcut(predicate, modes, inputs)) is None:
+                table.is_without_shortcut = True
+            else:
+                table.answers, table.complete = answers, True
+        self._tables[predicate][key] = table
+        if table.complete:
+            return table
+        depth = table.depth
+        component = _Component(depth)
+        stack.append(table)
         self._components.append(component)
         if outer_delays := self.delays.value:
             self.delays.set(())
-        start = mark()
+        trail = this_thread.trail
+        start = trail[-1]
         try:
-            self._collect(table, worker(inputs), variables)
-            undo(start)
-            while component.work and component.oldest_needed == table.depth:
+            result = worker(inputs)
+            if type(result) is list or variables:
+                self._collect(table, result, variables)
+            else:
+                self._add(table, result)
+            if trail[-1] is not start:
+                undo(start)
+            while component.work and component.oldest_needed == depth:
                 self._feed(component.work.popleft())
         except BaseException:
-            self._close(table.depth, abandoned=True)
+            self._close(depth, abandoned=True)
             raise
         finally:
             self._components.pop()
         if outer_delays:
             self.delays.set(outer_delays)
-        if component.oldest_needed == table.depth:
-            finished = self._stack[table.depth :]
-            if any(each.conditions for each in finished):
-                decide(finished, self._negated)
-            self._close(table.depth, abandoned=False)
-        else:
-            outer = self._components[-1]
-            outer.oldest_needed = min(outer.oldest_needed, component.oldest_needed)
-            if len(outer.work) < len(component.work):
-                component.work.extendleft(reversed(outer.work))
-                outer.work = component.work
-            else:
-                outer.work += component.work
+        if component.oldest_needed != depth:
+            self._components[-1].take_in(component)
+            return table
+        if table.conditions or (stack[-1] is not table and _has_conditions(stack[depth:])):
+            decide(stack[depth:], self._negated)
+        self._close(depth, abandoned=False)
+        return table
 
     def _close(self, depth: int, abandoned: bool) -> None:
-        while len(self._stack) > depth:
-            table, key = self._stack.pop(), self._keys.pop()
+        stack = self._stack
+        while len(stack) > depth:
+            table = stack.pop()
             if abandoned and not table.complete:
-                self._tables.get(table.predicate, {}).pop(key, None)
+                self._tables.get(table.predicate, {}).pop(table.key, None)
             if table.moded:
                 table.answers = [answer for answer in table.answers if answer is not None]
             table.complete = True
-            self._negated.discard(table)
+            if self._negated:
+                self._negated.discard(table)
             table.consumers.clear()
             table.known.clear()
 
     def _feed(self, consumer: Consumer) -> None:
-        source, owner = consumer.source, consumer.owner
-        start = mark()
-        while consumer.seen < len(source.answers) and not owner.complete:
-            answer = source.answers[consumer.seen]
-            consumer.seen += 1
+        source, owner, variables = consumer.source, consumer.owner, consumer.variables
+        trail = this_thread.trail
+        start = trail[-1]
+        while (position := consumer.seen) < len(source.answers) and not owner.complete:
+            answer = source.answers[position]
+            consumer.seen = position + 1
             if answer is not None:
                 if consumer.delays:
                     self.delays.set(consumer.delays)
-                if source.conditions and consumer.seen - 1 in source.conditions:
-                    self.delays.add(Delay((source, consumer.seen - 1)))
+                if source.conditions and position in source.conditions:
+                    self.delays.add(Delay((source, position)))
                 result = resume(answer if source.ground else copy(answer), consumer.frames)
-                if result is not FAIL:
-                    self._collect(owner, result, consumer.variables)
-                undo(start)
+                if type(result) is not list and not variables:
+                    self._add(owner, result)
+                elif result is not FAIL:
+                    self._collect(owner, result, variables)
+                if trail[-1] is not start:
+                    undo(start)
         consumer.queued = False
 
     def _collect(self, table: Table, result: Result, variables: Term) -> None:
@@ -289,8 +322,7 @@ class Tables:
             value = result[0] if type(result) is list else result
             if type(value) is not Signal:
                 self._add(table, ("-", value, variables) if variables else value)
-                if table.yes_or_no and not table.conditions:
-                    table.complete = True
+                if table.complete:
                     return
             elif value is not DEFERRED:
                 self._suspend(table, value, variables)
@@ -310,32 +342,37 @@ class Tables:
         component.work.append(consumer)
 
     def _add(self, table: Table, answer: Term) -> None:
-        key = answer if type(answer) is str or type(answer) is int else answer_key(answer)
         delays = self.delays.value
-        if table.moded:
+        if moded := table.moded:
             if delays:
                 message = "A table with answer modes cannot rest on a cycle through tnot/1."
                 raise explained(("permission_error", "delay", "moded_table", "tnot"), message)
-            answer = table.moded.improve(table.answers, answer)
+            answer = moded.improve(table.answers, answer)
             if answer is None:
                 return
-        elif key in table.known:
-            if table.conditions and (position := table.known[key]) in table.conditions:
-                table.conditions[position].append(delays)
-                if not delays:
-                    del table.conditions[position]
-            return
+            if not moded.is_ground:
+                table.ground, answer = False, copy(answer)
         else:
+            key = answer if type(answer) is int or type(answer) is str else answer_key(answer)
+            if key in table.known:
+                if table.conditions and (position := table.known[key]) in table.conditions:
+                    table.conditions[position].append(delays)
+                    if not delays:
+                        del table.conditions[position]
+                    table.complete = table.yes_or_no and not table.conditions
+                return
             table.known[key] = len(table.answers)
             if delays:
                 table.conditions[len(table.answers)] = [delays]
-        if key is not answer:
-            renamed: dict[Var, Term] = {}
-            answer = copy(answer, renamed)
-            if renamed:
-                table.ground = False
-                if attributes and any(var in attributes for var in renamed):
-                    raise constrained_answer_error(table.predicate)
+            elif table.yes_or_no:
+                table.complete = True
+            if key is not answer:
+                renamed: dict[Var, Term] = {}
+                answer = copy(answer, renamed)
+                if renamed:
+                    table.ground = False
+                    if attributes and any(var in attributes for var in renamed):
+                        raise constrained_answer_error(table.predicate)
         table.answers.append(answer)
         for consumer in table.consumers:
             if not consumer.queued:
