@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -30,6 +30,7 @@ from .instances import spelling_out, spelt_out, with_open_key
 from .labels import variable_label
 from .progress import Progress
 from .tracing import density_of, predicates_behind
+from .unmet import explaining
 
 if TYPE_CHECKING:
     from ..machine import InferenceMachine
@@ -209,6 +210,10 @@ class Route:
             )
         return notes, warnings
 
+    def untraced(self) -> AbstractContextManager[None]:
+        """For running the samplers on the solver."""
+        return explaining(self.machine, self.evidence, self.obstacle.why if self.obstacle else None)
+
     def why_not_traced(self, why: str) -> str:
         return f"The evidence has no gradient: {self.obstacle.why}. {why}" if self.obstacle else why
 
@@ -225,11 +230,14 @@ class Route:
             return
         machine, evidence, rules = self.machine, self.evidence, self.machine.model.rules
         met = self.obstacle.met if self.obstacle else ()
-        draws = spelling_out(
-            lambda goal: draws_given(machine, goal, template, evidence, effective, every_answer),
-            spelt := spelt_out(query, with_open_key(rules), met),
-            lambda: spelt_out(spelt, rules, met),
-        )
+        with self.untraced():
+            draws = spelling_out(
+                lambda goal: draws_given(
+                    machine, goal, template, evidence, effective, every_answer
+                ),
+                spelt := spelt_out(query, with_open_key(rules), met),
+                lambda: spelt_out(spelt, rules, met),
+            )
 
         def judge(numbers: Array) -> tuple[Array, None]:
             return np.array([draws.effective_size(row) for row in numbers]), None

@@ -7,6 +7,7 @@ from itertools import islice
 from math import inf
 from typing import TYPE_CHECKING
 
+from ...circuits.tape.nodes import Node
 from ...model.analysis import analysis_of
 from ...prolog.clauses import Predicate
 from ...prolog.watchdog import Interruption
@@ -19,7 +20,8 @@ from ...worlds.solver import Solver
 from ...worlds.tracing.events import TRUE
 from ...worlds.tracing.paths import ways_of
 from ...worlds.tracing.sets import Trace
-from ...worlds.tracing.variables import Draw, Untraceable
+from ...worlds.tracing.variables import SIMULTANEOUS, Draw, Untraceable
+from .gaps import first_gap
 from .joint.density import Density
 from .labels import variable_label
 from .progress import Progress
@@ -114,11 +116,22 @@ def _density(budget: _Budget) -> Density:
     ways = ways_of(trace, trace.variables, event, budget.vertex)
     if ways is None and not trace.rivals:
         raise _impossible(machine, trace, evidence)
+    if ways is None and _is_solved_for_twice(trace):
+        raise Untraceable(SIMULTANEOUS)
     density = ways and Density(trace, ways)
     if not density or density.log == -inf:
         raise Untraceable("it seems to have probability 0")
     trace.finish()
     return density
+
+
+def _is_solved_for_twice(trace: Trace) -> bool:
+    return any(
+        type(draw) is Draw
+        and len(draw.observations) > 1
+        and any(type(seen.value) is Node for seen in draw.observations)
+        for draw in trace.variables
+    )
 
 
 def _impossible(machine: InferenceMachine, trace: Trace, evidence: Term) -> PrologError:
@@ -143,6 +156,12 @@ def _impossible(machine: InferenceMachine, trace: Trace, evidence: Term) -> Prol
             f" {first.value} and {second.value}. Give it an argument that tells the rows apart"
         )
     place = trace.rules[culprit.name[0]].place if culprit else None  # type: ignore[call-overload]
+    if not culprit and (gap := first_gap(evidence, predicates_behind(machine, evidence))):
+        place = gap.place
+        cause += (
+            f". The likely cause is a gap, as in {gap.holder}, which is left unobserved only in"
+            f" place of a drawn number. {gap.advice}"
+        )
     return explained(
         ("impossible_evidence", evidence), f"The evidence has probability 0: {cause}.", place
     )

@@ -32,6 +32,10 @@ _MOST_VALUES_BRANCHED = 300
 _WIDEST_SEARCHED, _MOST_SEARCHED = 24, 60  # variables, and formulas
 
 
+def is_gap(value: Term) -> bool:
+    return type(value) in (str, float) and (value == GAP or value != value)
+
+
 class Trace(Observing, Branching):
     """`watch` is told of the steps taken, and may give up by raising `Untraceable`."""
 
@@ -131,7 +135,7 @@ class Trace(Observing, Branching):
             return []
         if isinstance(variable, Choice):
             return self._listed_terms(variable, value, worlds)
-        if type(value) in (str, float) and (value == GAP or value != value):
+        if is_gap(value):
             self.gaps += 1
             return [(value, worlds)]
         wanted = self._wanted(variable, value)

@@ -14,6 +14,9 @@ from .events import OTHER
 Name: TypeAlias = tuple[Hashable, ...]  # as `model.rules.variable_key` gives it
 
 
+SIMULTANEOUS = "several observed equations share their drawn numbers"
+
+
 class Untraceable(Unbatchable):
     """The evidence has no density that can be written down. The message says why."""
 

@@ -12,7 +12,15 @@ from ....worlds.tracing.events import OTHER
 from ....worlds.tracing.paths import Edge, Ways
 from ....worlds.tracing.sets import Trace
 from ....worlds.tracing.summing import is_impossible, log_total
-from ....worlds.tracing.variables import Choice, Draw, Test, Untraceable, flattened, mapped
+from ....worlds.tracing.variables import (
+    SIMULTANEOUS,
+    Choice,
+    Draw,
+    Test,
+    Untraceable,
+    flattened,
+    mapped,
+)
 from .coordinates import Innovation, Latent, Recentred, latent_for, location_and_scale, tightest
 from .roles import Limit, Roles
 from .squares import rotated
@@ -111,7 +119,7 @@ class Density:
             for draw in sorted(roles.latent, key=lambda draw: draw.number):
                 self.free(draw.inputs[0])
         except Circular:
-            raise Untraceable("observed expressions depend on each other") from None
+            raise Untraceable(SIMULTANEOUS) from None
         self.latents = self.free.latents
         self.has_funnel = self.free.has_funnel
         self.has_innovations = any(type(latent) is Innovation for latent in self.latents.values())

@@ -48,7 +48,8 @@ def log_evidence(machine: InferenceMachine, evidence: Term) -> Term:
             notes, report["warnings"] = route.remarks(fit, length)
             report["notes"] += notes
     if report is None:
-        draws = draws_given(machine, "true", "true", route.evidence)
+        with route.untraced():
+            draws = draws_given(machine, "true", "true", route.evidence)
         why = route.why_not_traced(draws.why)
         report = _with_error(
             value := draws.log_evidence, draws.log_evidence_error, draws.method, why, draws.partial

@@ -58,7 +58,8 @@ def posterior_prob(machine: InferenceMachine, query: Term, evidence: Term) -> Te
 
     if route.from_fit(query, "true", False, until_accurate(measure, finish)) and results:
         return results[-1]
-    chance = probability_given(machine, query, evidence)
+    with route.untraced():
+        chance = probability_given(machine, query, evidence)
     headline, facts = (
         interval_text(chance.value, chance.interval),
         [f"effective size {chance.effective:,.0f}"],
