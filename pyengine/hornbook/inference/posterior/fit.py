@@ -17,6 +17,7 @@ from .fitted.names import Names
 from .joint.density import Density
 from .joint.target import Target
 from .progress import Progress
+from .room import bulk_of
 from .samplers.starting import started
 from .samplers.stretches import Stretches, is_worth_splitting
 
@@ -60,6 +61,10 @@ class Fit:
         self._stretches = None
         if self.target:
             self.target.gradient.forget()
+
+    @property
+    def bulk(self) -> int:
+        return bulk_of(self.density.trace, sum(points.size for points in self._points))
 
     @property
     def chain_count(self) -> int:

@@ -22,7 +22,7 @@ from ..automatic import draws_given
 from ..exact.grounding import is_true
 from ..parallel.workers import Workers
 from ..populations.one_by_one import own_worlds
-from . import mixing
+from . import mixing, room
 from .answers import Sample, layers_of
 from .fit import Fit
 from .fitted.asking import layers_in
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _FITS_KEPT = 3
-_FEW_VARIABLES, _MANY_VARIABLES = 12, 20_000
+_FEW_VARIABLES = 12
 
 
 class _Obstacle(NamedTuple):
@@ -51,9 +51,9 @@ class _Kept(NamedTuple):
     seed: object
     fit: Fit | _Obstacle
 
-
-def _is_large(fit: Fit | _Obstacle) -> bool:
-    return isinstance(fit, Fit) and len(fit.density.trace.variables) > _MANY_VARIABLES
+    @property
+    def bulk(self) -> int:
+        return self.fit.bulk if isinstance(self.fit, Fit) else 0
 
 
 class Route:
@@ -90,6 +90,7 @@ class Route:
         if not analysis_of(self.machine).of_goal(self.evidence).effects:
             fits[:] = [kept for kept in fits if kept.program != self._program][1 - _FITS_KEPT :]
             fits.append(_Kept(self._program, self.machine.randomness.started_from, fit))
+            room.keepers.add(self.machine)
 
     @contextmanager
     def fitting(self) -> Iterator[Fit | None]:
@@ -130,8 +131,7 @@ class Route:
             self._keep(kept)
 
     def _new_fit(self, evidence: Term) -> Fit | None:
-        fits, start = self.machine.fits, self.machine.randomness.started_from
-        fits[:] = [kept for kept in fits if not _is_large(kept.fit)]  # make room
+        start = self.machine.randomness.started_from
         seed = (
             int(self.rng.integers(1 << 30)) if start is None else Random(str(start)).getrandbits(62)
         )

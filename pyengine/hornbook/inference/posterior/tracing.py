@@ -21,6 +21,7 @@ from ...worlds.tracing.events import TRUE
 from ...worlds.tracing.paths import ways_of
 from ...worlds.tracing.sets import Trace
 from ...worlds.tracing.variables import SIMULTANEOUS, Draw, Untraceable
+from . import room
 from .gaps import first_gap
 from .joint.density import Density
 from .labels import variable_label
@@ -52,6 +53,7 @@ class _Budget:
         self.trace = Trace(machine, self.step)
         self.allowed: int | None = None
         self.vertices = 0
+        self.is_large = False
 
     def _data(self) -> int:
         count = sum(1 for _ in subterms(self.evidence))
@@ -71,6 +73,9 @@ class _Budget:
 
     def step(self, steps: int) -> None:
         self._spend(steps, "its proofs are too many, or have no end")
+        if not self.is_large and room.bulk_of(self.trace) > room.LARGE:
+            self.is_large = True
+            room.make_room()
         self.progress.show("Tracing the evidence", len(self.trace.variables), "random variables")
 
     def vertex(self) -> None:
