@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Hashable
+from typing import Any
 
 from ..terms.errors import explained
 from ..terms.term import Compound, Term, Var
@@ -64,6 +66,33 @@ class Consumer:
         self.delays: Body = ()
         self.seen = 0
         self.queued = True
+
+
+class Component:
+    """The tables from one depth up, which may have to be completed together."""
+
+    __slots__ = ("oldest_needed", "work")
+
+    def __init__(self, depth: int) -> None:
+        self.oldest_needed = depth
+        # The consumers to feed: a deque once there has been one. Most never need that large thing.
+        self.work: Any = None
+
+    def suspend(self, consumer: Consumer) -> None:
+        self.oldest_needed = min(self.oldest_needed, consumer.source.depth)
+        if self.work is None:
+            self.work = deque()
+        self.work.append(consumer)
+
+    def take_in(self, inner: Component) -> None:
+        self.oldest_needed = min(self.oldest_needed, inner.oldest_needed)
+        if self.work is None or inner.work is None:
+            self.work = inner.work if self.work is None else self.work
+        elif len(self.work) < len(inner.work):
+            inner.work.extendleft(reversed(self.work))
+            self.work = inner.work
+        else:
+            self.work += inner.work
 
 
 def answers_of(table: Table, delays: Delays) -> Result:

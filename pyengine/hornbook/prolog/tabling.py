@@ -5,7 +5,7 @@ way out and becomes a consumer, which runs once for each answer. Tables that dep
 are completed together by the oldest of them.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol
@@ -33,7 +33,7 @@ from .results import (
     is_cut,
     resume,
 )
-from .table import Consumer, Table, answers_of, constrained_answer_error, decide
+from .table import Component, Consumer, Table, answers_of, constrained_answer_error, decide
 from .wellfounded import Delay, Delays
 
 
@@ -42,24 +42,6 @@ class Host(Protocol):
     linker: Linker
 
     def once(self, goal: Term) -> bool: ...
-
-
-class _Component:
-    """The tables from one depth up, which may have to be completed together."""
-
-    __slots__ = ("oldest_needed", "work")
-
-    def __init__(self, depth: int) -> None:
-        self.oldest_needed = depth
-        self.work: deque[Consumer] = deque()
-
-    def take_in(self, inner: "_Component") -> None:
-        self.oldest_needed = min(self.oldest_needed, inner.oldest_needed)
-        if len(self.work) < len(inner.work):
-            inner.work.extendleft(reversed(self.work))
-            self.work = inner.work
-        else:
-            self.work += inner.work
 
 
 def _has_conditions(tables: list[Table]) -> bool:
@@ -92,7 +74,7 @@ class Tables:
         self._machine = machine
         self._tables: dict[Predicate, dict[Hashable, Table]] = defaultdict(dict)
         self._stack: list[Table] = []
-        self._components: list[_Component] = []
+        self._components: list[Component] = []
         # May give all the answers of a new table at once, in the order that they would come in.
         self.shortcut: Callable[[Predicate, str, Compound], list[Term] | None] = lambda *_: None
         self.proof_state = ProofState()
@@ -131,15 +113,27 @@ class Tables:
         """`inputs` is a compound named by the modes; `worker` runs the clauses on such a term."""
         numbered: dict[Var, int] = {}
         key = answer_key(inputs, numbered)
-        plan = predicate.table_plan
-        if not numbered and plan.cycle is None and not plan.carries_state:
-            table = self._tables[predicate].get(key)
-            if table is None:
-                table = self._evaluate(predicate, modes, key, worker, inputs, None)
-            if table.complete and table.ground and len(table.answers) == 1 and not table.conditions:
-                return table.answers[0]
-            return answers_of(table, self.delays)
-        cycle, _, carries_state = plan
+        if numbered or predicate.table_plan.cycle or predicate.table_plan.carries_state:
+            return self._call_generally(predicate, modes, key, worker, inputs, numbered)
+        table = self._tables[predicate].get(key)
+        if table is None:
+            table = self._new_table(predicate, modes, key, inputs, None)
+            if not table.complete:
+                self._evaluate(table, worker, inputs, None)
+        if table.complete and table.ground and len(table.answers) == 1 and not table.conditions:
+            return table.answers[0]
+        return answers_of(table, self.delays)
+
+    def _call_generally(
+        self,
+        predicate: Predicate,
+        modes: str,
+        key: Hashable,
+        worker: Worker,
+        inputs: Compound,
+        numbered: dict[Var, int],
+    ) -> Result:
+        cycle, _, carries_state = predicate.table_plan
         variables = ("", *numbered) if numbered else None
         if numbered and (result := self._as_outputs(predicate, modes, inputs)) is not None:
             return result
@@ -199,11 +193,14 @@ class Tables:
 
     def _table(self, subgoal: Subgoal) -> Table:
         predicate, modes, key, worker, inputs, variables = subgoal
-        if table := self.of(predicate).get(key):
+        if table := self._tables[predicate].get(key):
             return table
         if variables and attributes:  # later calls share the table, but not these constraints
             _, inputs, variables = copy(("", inputs, variables))
-        return self._evaluate(predicate, modes, key, worker, inputs, variables)
+        table = self._new_table(predicate, modes, key, inputs, variables)
+        if not table.complete:
+            self._evaluate(table, worker, inputs, variables)
+        return table
 
     def _as_outputs(self, predicate: Predicate, modes: str, inputs: Compound) -> Result:
         """Make outputs of the inputs that are lone variables, so that such calls share a table
@@ -223,16 +220,9 @@ class Tables:
         targets = ("", *[arg for arg, out in zip(slots, is_output, strict=True) if out])
         return and_then(result, _BIND_OUTPUTS, targets)
 
-    def _evaluate(
-        self,
-        predicate: Predicate,
-        modes: str,
-        key: Hashable,
-        worker: Worker,
-        inputs: Compound,
-        variables: Term,
+    def _new_table(
+        self, predicate: Predicate, modes: str, key: Hashable, inputs: Compound, variables: Term
     ) -> Table:
-        """Make a table, and complete it unless it waits for an older one."""
         stack = self._stack
         table = Table(predicate, key, stack)
         if predicate.table_modes:
@@ -247,23 +237,25 @@ class Tables:
             else:
                 table.answers, table.complete = answers, True
         self._tables[predicate][key] = table
-        if table.complete:
-            return table
+        return table
+
+    def _evaluate(self, table: Table, worker: Worker, inputs: Compound, variables: Term) -> None:
+        """Complete a table, unless it waits for an older one. A recursion holds many of these
+        frames, whose size shows in its time."""
         depth = table.depth
-        component = _Component(depth)
-        stack.append(table)
+        component = Component(depth)
+        self._stack.append(table)
         self._components.append(component)
         if outer_delays := self.delays.value:
             self.delays.set(())
-        trail = this_thread.trail
-        start = trail[-1]
+        start = this_thread.trail[-1]
         try:
             result = worker(inputs)
             if type(result) is list or variables:
                 self._collect(table, result, variables)
             else:
                 self._add(table, result)
-            if trail[-1] is not start:
+            if this_thread.trail[-1] is not start:
                 undo(start)
             while component.work and component.oldest_needed == depth:
                 self._feed(component.work.popleft())
@@ -276,11 +268,12 @@ class Tables:
             self.delays.set(outer_delays)
         if component.oldest_needed != depth:
             self._components[-1].take_in(component)
-            return table
-        if table.conditions or (stack[-1] is not table and _has_conditions(stack[depth:])):
-            decide(stack[depth:], self._negated)
+            return
+        if (table.conditions or self._stack[-1] is not table) and _has_conditions(
+            self._stack[depth:]
+        ):
+            decide(self._stack[depth:], self._negated)
         self._close(depth, abandoned=False)
-        return table
 
     def _close(self, depth: int, abandoned: bool) -> None:
         stack = self._stack
@@ -337,9 +330,7 @@ class Tables:
         consumer = Consumer(source, owner, signal.frames, variables)
         consumer.delays = self.delays.value
         source.consumers.append(consumer)
-        component = self._components[-1]
-        component.oldest_needed = min(component.oldest_needed, source.depth)
-        component.work.append(consumer)
+        self._components[-1].suspend(consumer)
 
     def _add(self, table: Table, answer: Term) -> None:
         delays = self.delays.value
