@@ -21,6 +21,8 @@ def evaluate(term: Term) -> Any:
             name, x, y = term
             if name in _BINARY:
                 if type(x) is not int:
+                    if type(x) is tuple and name == "+" and type(y) is int and x[0] == "+":
+                        return _sum(term)
                     x = evaluate(x)
                     if type(x) is not int:
                         return _BINARY[name](x, evaluate(y))
@@ -47,6 +49,26 @@ def evaluate(term: Term) -> Any:
     if type(term) is str and term in _CONSTANTS:
         return _CONSTANTS[term]()
     raise type_error("evaluable", term if term == NIL else ("/", term, 0))
+
+
+def _sum(term: Term) -> Any:
+    """`((X + I) + J) + ...` for integers, by a loop: such a chain can be as long as a list."""
+    addends = []
+    try:
+        while type(term) is tuple:
+            name, x, y = term
+            if name != "+" or type(y) is not int:
+                break
+            addends.append(y)
+            term = x
+    except ValueError:  # a compound of another arity
+        pass
+    total = evaluate(term)
+    if type(total) is int:
+        return total + sum(addends)
+    for addend in reversed(addends):
+        total = _BINARY["+"](total, addend)
+    return total
 
 
 def _character_code(cell: Term) -> Any:

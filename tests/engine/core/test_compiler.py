@@ -171,3 +171,18 @@ def test_a_directive_that_declares_a_predicate_does_not_stop_inlining(session):
     prolog = session(":- dynamic d/1. p(X) :- small(X). small(1).")
     assert prolog.answers("call(user:p, X), G = p(_), findall(_, G, _), python_listing(small/1)")
     assert prolog.written == ["\n"]
+
+
+@pytest.mark.parametrize(
+    ("start", "total"),
+    [
+        ("1", "7"),
+        ("1.0e16", "1.0000000000000004e+16"),
+        ("1r2", "13r2"),
+        ("+(2)", "8"),
+        ("1-5", "2"),
+    ],
+)
+def test_a_chain_of_additions_is_added_from_the_left(session, start, total):
+    program = ":- dynamic value/2. value(E, X) :- X is E."
+    assert session(program).answers(f"E = {start}+1+1+1+3, value(E, X)") == [total]
