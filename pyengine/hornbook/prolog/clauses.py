@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 from ..terms.place import Origin, Place
-from ..terms.term import Term, Var, deref
+from ..terms.term import Compound, Term, Var, deref
 from ..terms.walk import copy
 
 Node: TypeAlias = Any
@@ -156,7 +156,9 @@ class Index:
                 last[key] = following
 
     def add(self, clause: Clause, at_front: bool) -> None:
-        key = self.key_of(clause.head)
+        key = clause.head[self._only] if self._only else None
+        if type(key) is not int and type(key) is not str:
+            key = self.key_of(clause.head) if self.pattern else ()
         chain = self.first.get(key)
         if chain is None:
             self.first[key] = [clause, None]
@@ -169,7 +171,9 @@ class Index:
 
     def unlink(self, clause: Clause, distance: int) -> bool:
         """Remove a clause near its chain's start, copying what is before it for running calls."""
-        key = self.key_of(clause.head)
+        key = clause.head[self._only] if self._only else None
+        if type(key) is not int and type(key) is not str:
+            key = self.key_of(clause.head) if self.pattern else ()
         node = self.first[key]
         if node[1] is None:
             del self.first[key]
@@ -225,6 +229,7 @@ class Predicate:
         self._indexes: dict[Pattern, Index] = {}
         self._variables_at = [0] * (arity + 1)
         self._indexable: Sequence[int] | None = None
+        self._every_position = tuple(range(1, arity + 1))
         self._still_linked = 0
 
     @property
@@ -275,6 +280,11 @@ class Predicate:
         for clause in reversed(list(merged)):
             node = [clause, node]
         return node
+
+    def equal_to(self, fact: Compound) -> Node:
+        """`candidates` for a goal of atoms and integers, where every clause is a ground fact."""
+        index = self._indexes.get(self._every_position) or self.index(self._every_position)
+        return index.first.get(fact[1] if len(fact) == 2 else fact[1:])
 
     def visible(self, goal: Term) -> Iterator[Clause]:
         """The clauses that may match a goal, as they are now."""

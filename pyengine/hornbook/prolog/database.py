@@ -148,8 +148,8 @@ class Database:
 
     def erase(self, predicate: Predicate, clause: Clause) -> None:
         self.changes += 1
-        if self._journals:
-            self._record((predicate.name, predicate.arity))
+        if self._journals and (predicate.name, predicate.arity) not in self._journals[-1].saved:
+            self._record(predicate.key)
         predicate.erase(clause)
         if not clause.ground and clause.body != "true":
             self.generation += 1

@@ -123,13 +123,18 @@ def _changeable(machine: "Machine", head: Term) -> Predicate | None:
 @control("retract(+Clause)")
 def retract(machine: "Machine", term: Term) -> Result:
     """Removes a clause that unifies with Clause, and on backtracking the next."""
-    if is_flat_fact(term) and (table := machine.predicates.get((term[0], len(term) - 1))):
-        node = table.candidates(term) if table.dynamic and not table.not_ground else FAIL
-        if node is None:
-            return FAIL
-        if node and node[1] is None:  # the index has compared every argument
-            machine.database.erase(table, node[0])
-            return True
+    if type(term) is tuple and len(term) > 1:
+        for part in term:
+            if type(part) is not int and type(part) is not str:
+                break
+        else:
+            table = machine.predicates.get((term[0], len(term) - 1))
+            if table and table.dynamic and not table.not_ground and term[0] != ":":
+                if (node := table.equal_to(term)) is None:
+                    return FAIL
+                if node[1] is None and node[0].died == ALIVE:
+                    machine.database.erase(table, node[0])
+                    return True
     head, body = head_and_body(term)
     predicate = machine.predicates.get((head[0], len(head) - 1)) if type(head) is tuple else None
     if predicate is None or not predicate.dynamic:
