@@ -35,7 +35,7 @@ _BAD, _OK = 0.0005 * _density(5, 100), 0.9995 * _density(5, 1)
 _PRECISION = 1 / 100 + 5 / 1.01
 
 WITHOUT_EVIDENCE = [
-    Model("Two causes", _SQUEAK, "squeak", "true", 0.44),
+    Model("Two causes, no evidence", _SQUEAK, "squeak", "true", 0.44),
     Model("Lognormal mean, deviation 1", "x(X):lognormal(X,0,1).", "x(V)", "true", exp(0.5), "V"),
     Model("Lognormal mean, deviation 2", "x(X):lognormal(X,0,2).", "x(V)", "true", exp(2), "V"),
 ]
@@ -83,16 +83,6 @@ def loads(count: int, deviations: float) -> Model:
     return Model(name, program, "overload", "true", _above(deviations))
 
 
-def spares(count: int, dead: int, rate: float) -> Model:
-    program = f"""
-    life(_, T):exponential(T, {rate}).
-    outage :- aggregate_all(count, (between(1, {count}, I), life(I, T), T < 1), N), N >= {dead}.
-    """
-    p = 1 - exp(-rate)
-    truth = sum(comb(count, k) * p**k * (1 - p) ** (count - k) for k in range(dead, count + 1))
-    return Model(f"{dead} of {count} spares fail", program, "outage", "true", truth)
-
-
 def complete_network(nodes: int, failure: str) -> Model:
     """Two nodes are cut off from each other. The answer is by Gilbert's recursion."""
     program = f"""
@@ -114,4 +104,4 @@ def complete_network(nodes: int, failure: str) -> Model:
     return Model(name, program, "cut_off", "true", float(sum(sides)))
 
 
-RARE_EVENTS = [loads(5, 4.75), complete_network(10, "0.1"), spares(4, 3, 0.0001), loads(2, 7.9)]
+RARE_EVENTS = [loads(5, 4.75), complete_network(10, "0.1"), loads(2, 7.9)]

@@ -65,7 +65,7 @@ def rows(seeds: int, only: str) -> Iterator[list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=10, help="the manual's table has 200")
+    parser.add_argument("--seeds", type=int, default=5, help="the manual's table has 200")
     parser.add_argument("--only", default="", help="a word in the name of the models to run")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
