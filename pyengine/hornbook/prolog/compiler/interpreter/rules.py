@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from ....terms.errors import PrologError
-from ....terms.term import Term, deref
+from ....terms.term import Term, Var, deref
 from ....terms.unify import mark, undo
 from ...arithmetic import COMPARISONS
 from ...attributes import attributes
@@ -61,8 +61,11 @@ class Rules:
 
     def _head(self, rule: Rule, args: Sequence[Term]) -> Values | None:
         values: Values = {}
-        for position, arg in zip(self._inputs, args, strict=True):
-            if not match(arg, rule.args[position], values):
+        for number, position in enumerate(self._inputs):
+            pattern = rule.args[position]
+            if type(pattern) is Var and pattern not in values:
+                values[pattern] = args[number]
+            elif not match(args[number], pattern, values):
                 return None
         return values
 

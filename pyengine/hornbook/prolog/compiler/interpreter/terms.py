@@ -77,9 +77,9 @@ class Places:
 
     def unify(self, left: Term, right: Term, values: Values, *path: int) -> bool:
         left, right = oriented(left, right, values)
-        if is_fresh(left, values):
-            return match(build(right, values), left, values)
         if type(left) is Var:
+            if left not in values:
+                return match(build(right, values), left, values)
             return self.deliver(values[left], right, values, *path)
         if type(left) is tuple and principal_key(left) == principal_key(right) and is_small(left):
             return all(self.unify(left[n], right[n], values, *path, n) for n in range(1, len(left)))

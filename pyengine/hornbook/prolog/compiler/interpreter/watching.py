@@ -48,6 +48,8 @@ class Watcher:
 
     def may_match(self, terms: Sequence[Term], values: dict[Var, Term]) -> bool:
         """Note what the patterns meet in these terms. Nothing is bound."""
+        if not self._known:
+            return _watch(self._parts, terms, {})
         return _watch(self._parts, terms, {var: (values[var], None) for var in self._known})
 
 
