@@ -1,6 +1,7 @@
 """Looking inside clause bodies, by what the mode lines say of goal arguments."""
 
 from collections.abc import Callable, Container, Iterator
+from functools import cache
 
 from ..terms.term import (
     Term,
@@ -14,7 +15,6 @@ from ..terms.term import (
     operands,
     split_list,
 )
-from ..terms.walk import subterms
 from .catalogue import declaration_of, predicates_with
 from .core import CONTROL_CONSTRUCTS
 from .modes import ANY_NUMBER, Argument, Declaration, Effect, Key
@@ -65,14 +65,26 @@ def has_cut(body: Term) -> bool:
     return any(type(goal) is str and goal == "!" for goal in conjuncts_and_branches(body))
 
 
+@cache
+def _names_with(effect: Effect) -> frozenset[str]:
+    return frozenset(name for name, _ in predicates_with(effect))
+
+
 def mentioned(term: Term, effect: Effect) -> set[Key]:
     """The predicates with an effect that a term may call, as it is or as a closure."""
-    known, found = predicates_with(effect), set()
-    for part in subterms(term):
+    names, seen = _names_with(effect), set()
+    found: set[Key] = set()
+    parts = [term]
+    for part in parts:  # `subterms` written out, as every rule that is loaded comes here
         if type(part) is tuple:
-            name, arity = part[0], len(part) - 1
-            if (key := (name, arity)) in known or (key := (name, arity + (arity == 1))) in known:
-                found.add(key)
+            parts += part
+            if part[0] in names:
+                known, name, arity = predicates_with(effect), part[0], len(part) - 1
+                is_closure = arity == 1 and (name, arity) not in known
+                found |= {(name, arity + is_closure)} & known
+        elif type(part) is Var and part.ref is not None and part not in seen:
+            seen.add(part)
+            parts.append(part.ref)
     return found
 
 

@@ -48,6 +48,7 @@ class Foresight:
         self._unread_rules: list[Clause] = []
         self._unread: set[Key] = set()
         self._calls_unknown = False
+        self._plain: set[Key] = set()  # builtins that were seen to call nothing
         self._names: set[str] = set()
         self._has_outside_names = False
 
@@ -115,12 +116,15 @@ class Foresight:
                 seen.add(goal)
                 if type(goal := deref(goal)) is Var:
                     return True
-            if type(goal) is not tuple or (key := indicator(goal)) in self._own:
+            if type(goal) is not tuple:
                 continue
-            if key in predicates_with(Effect.CONSTRAINS):
-                return True  # put together from a closure, as in `maplist(dif, Xs, Ys)`
+            key = (goal[0], len(goal) - 1)
             if key in CONTROL_CONSTRUCTS:
                 pending += goal[1:]
+            elif key in self._plain or key in self._own:
+                continue
+            elif key in predicates_with(Effect.CONSTRAINS):
+                return True  # put together from a closure, as in `maplist(dif, Xs, Ys)`
             elif goal[0] in _GRAMMAR_CONTROL and len(goal) > 3:
                 return True  # a grammar body, which phrase/2 translates when it runs
             elif goal[0] in _ASSERTING and len(goal) > 1:
@@ -140,4 +144,6 @@ class Foresight:
                     for arg, spec in zip(goal[1:], declaration.arguments, strict=False)
                     if spec.role == "apart"
                 ]
+                if key[0] not in _LOADING and all(a.mode != ":" for a in declaration.arguments):
+                    self._plain.add(key)
         return False

@@ -36,6 +36,7 @@ from .tabling import Tables
 # Python code that calls back into Prolog recurses in C, where Pyodide has little room.
 MAX_NESTED_CALLBACKS = 60
 _MOST_FACTS_WITH_TEXT = 500
+_CHANGING_ALL_CODE = Effect.CONSTRAINS | Effect.REDEFINES
 _STORED_BY_PROGRAMS = ("operators", "flags", "global_state")
 
 
@@ -110,10 +111,10 @@ class Machine(Definitions):
             return
         if not self.linker.wakes:
             self._foresight.note_rule(clause)
-        found = mentioned(clause.body, Effect.CONSTRAINS | Effect.REDEFINES)
-        if found & predicates_with(Effect.REDEFINES):
-            self.linker.stop_unfolding()
-        self._constraints |= found & predicates_with(Effect.CONSTRAINS)
+        if found := mentioned(clause.body, _CHANGING_ALL_CODE):
+            if found & predicates_with(Effect.REDEFINES):
+                self.linker.stop_unfolding()
+            self._constraints |= found & predicates_with(Effect.CONSTRAINS)
         if clause.origin is None:  # while loading, the program may yet define these itself
             self.linker.notice(self._constraints)
 
