@@ -72,7 +72,10 @@ class Annotated:
 
 def asks_to_learn(clause: Term) -> bool:
     """Whether one of a clause's heads has a `t(...)` for its probability."""
-    pairs = map(_pair, operands(_head_and_body(clause)[0], ";"))
+    head = _head_and_body(clause)[0]
+    if type(head) is not tuple or head[0] not in (";", "::", "::\\+", ":"):
+        return False  # as for nearly every clause that is loaded
+    pairs = map(_pair, operands(head, ";"))
     return any(pair is not None and _is_mark(pair[1]) for pair in pairs)
 
 
