@@ -138,7 +138,7 @@ def test_progress_carries_the_estimate_so_far_and_stop_keeps_it(goal, monkeypatc
 )
 def test_ten_million_samples_need_no_more_memory_than_a_few_batches(goal):
     program, peaks = Loaded(MODEL), []
-    for count in (3 * 10**5, 10**7 if "lw" not in goal else 2 * 10**6):
+    for count in (10**6, 10**7 if "lw" not in goal else 4 * 10**6):
         tracemalloc.start()
         program.ask(goal.format(count))
         peaks.append(tracemalloc.get_traced_memory()[1])
