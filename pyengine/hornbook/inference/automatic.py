@@ -36,6 +36,7 @@ _MORE_IF_TEMPERED = 6  # times the samples, since neighbours in a chain are alik
 _FIRST_COUNT, _MOST_COUNT = 2000, 200_000
 _WORK_FOR_A_PROBABILITY = 400_000
 _ROUGH = 0.08  # a relative error beyond which a small probability is sought as a rare event
+_ROUGH_ON_A_CASCADE = 0.25
 
 
 @dataclass
@@ -189,7 +190,9 @@ def probability_given(machine: InferenceMachine, query: Term, evidence: Term) ->
                 attempts.sample(question, min(int(_FIRST_COUNT * times), _MOST_COUNT))
         chance = _counted(machine, question, attempts)
         low, high = chance.interval
-        is_rough = high - low > 4 * _ROUGH * chance.value and chance.value < 0.05
+        # Splitting a cascade twice over would have no smaller an error than this.
+        rough = _ROUGH if attempts.plan.cascade_level is None else _ROUGH_ON_A_CASCADE
+        is_rough = high - low > 4 * rough * chance.value and chance.value < 0.05
         if is_rough and not attempts.partial:
             try:
                 return _as_a_rare_event(question, attempts, high)

@@ -113,6 +113,15 @@ class Batch:
         """About how many steps the worlds would have taken one by one."""
         return self._sets.thinning.world_steps
 
+    @property
+    def has_spread(self) -> bool:
+        """Whether a long recursion has been run from its ground clauses, as a cascade is."""
+        return self._sets.has_spread
+
+    def assume(self, name: Name, heads: list[Worlds]) -> None:
+        """Take a choice as if evidence had drawn it, given the worlds of each head and of none."""
+        self._observed.keep_for_later(name, heads)
+
     def keep_census(self, census: Census | None) -> None:
         self._sets.census = census
 

@@ -95,10 +95,10 @@ def run_chains(
             groups.worth += int((accepted & (moves == Move.RESTART)).sum())
             summary.accepted += int(accepted.sum())
             summary.proposed += width
-            pending.append(answers.rows(_evenly(chunk.count - step * width, width)))
+            pending.append(answers.rows(evenly(chunk.count - step * width, width)))
         is_full = len(pending) * width >= min(_ROWS_SUMMARISED_TOGETHER, step * width)
         if pending and (is_full or step == length - 1):
-            which = np.concatenate([_evenly(len(part), width) for part in pending])
+            which = np.concatenate([evenly(len(part), width) for part in pending])
             is_late = np.arange(len(which)) + summary.samples >= chunk.count / 2
             samples = Samples.joined(pending)
             if log_weight is not None:
@@ -113,7 +113,7 @@ def run_chains(
         yield
 
 
-def _evenly(count: int, width: int) -> np.ndarray:
+def evenly(count: int, width: int) -> np.ndarray:
     """Up to so many of the chains, from all families alike."""
     count = min(count, width)
     return (np.arange(count, dtype=np.int64) * width // count).astype(np.intp)

@@ -25,7 +25,7 @@ class Independent:
         planner = Planner(machine, question, seed, may_batch)
         self.propose(planner)
         planner.batch_only_if(lambda: self.is_large(question, planner.plan))
-        if question.count >= _FEWEST_SAMPLES_FOR_A_TRIAL:
+        if question.count >= _FEWEST_SAMPLES_FOR_A_TRIAL and not planner.plan.is_cascade:
             planner.batch_only_if(lambda: _finds_a_width(planner, question))
         is_mean = question.keep is Keep.MEAN and question.take is not Take.TRUTH
         return replace(planner.finished(), keeps_census=is_mean)

@@ -9,10 +9,12 @@ from ...model.analysis import analysis_of
 from ...terms.term import Term, conjunction
 from ...worlds.sets import Unbatchable
 from ...worlds.steering.laws import Steering, no_pull
-from ..estimates.samples import effective_size
+from ..estimates.samples import Array, effective_size
 from ..estimates.summaries import Summary
 from ..parallel.chunks import Plan, seed_stream
+from ..populations.batched import BatchedWorlds
 from ..question import Question
+from .cascades import cascades_of
 from .pieces import pieces_of
 from .planning import without_needless_retries
 from .run import Run
@@ -38,10 +40,26 @@ def rare_chance(run: Run, question: Question, plan: Plan, order: int) -> RareCha
         raise Unreached  # a world could not be run again from its trace
     steering = plan.observing.steering if plan.observing else Steering(no_pull)
     run.finished = run.running = Summary()
+    if plan.is_cascade and (chance := _on_a_cascade(run, both)):
+        return chance
     try:
         return _rounds(run, both, steering, plan.may_batch, order)
     except Unbatchable:
         return _rounds(run, both, steering, False, order)
+
+
+def _on_a_cascade(run: Run, goal: Term) -> RareChance | None:
+    source = BatchedWorlds(run.machine, seed_stream(run.machine, run.seed, 1 << 32))
+    if not (cascades := cascades_of(source, goal)) or (level := cascades.first_level()) is None:
+        return None
+    for _ in cascades.descend(level):
+        run.show_progress(int(99 * (1 - cascades.level / (level or 1))), 100, "% of the way")
+    return _of_islands(cascades.log_chances)
+
+
+def _of_islands(logs: Array) -> RareChance:
+    log_chance = float(np.logaddexp.reduce(logs)) - log(len(logs))
+    return RareChance(log_chance, relative_error(logs), effective_size(np.exp(logs - logs.max())))
 
 
 def _rounds(run: Run, goal: Term, steering: Steering, may_batch: bool, order: int) -> RareChance:
@@ -67,5 +85,4 @@ def _rounds(run: Run, goal: Term, steering: Steering, may_batch: bool, order: in
         budget = BUDGET * (4 if error > _ROUGH_ERROR else 1.2)
         if error < _WANTED_ERROR or source.work * (done + 1) / done > budget:
             break
-    islands = effective_size(np.exp(estimates - estimates.max()))
-    return RareChance(float(np.logaddexp.reduce(estimates)) - log(len(estimates)), error, islands)
+    return _of_islands(estimates)

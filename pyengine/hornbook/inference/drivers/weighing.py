@@ -6,12 +6,16 @@ from math import exp, log
 
 import numpy as np
 
+from ...model.analysis import analysis_of
+from ...worlds.sets import Crowded
 from ...worlds.steering.laws import Steering, no_pull
 from ..estimates.summaries import Summary
 from ..kernels.moves import Kernel
 from ..parallel.chunks import Chunk, Plan
+from ..populations.batched import BatchedWorlds
 from ..populations.population import Source
 from ..question import Question
+from .cascades import cascades_of, sample_cascades
 from .chains import run_chains
 from .independent import Independent
 from .planning import Planner, can_reject
@@ -22,6 +26,9 @@ from .tempering import BUDGET
 LIKELY = 0.3
 _SELDOM = 0.005  # of worlds that meet the evidence
 _ENOUGH = 200  # effective samples, for weights to be believed
+_CASCADES_TRIED, _FEWEST_MET = 4096, 8
+_COMMON, _MOST_CASCADES = 0.02, 600_000  # for rejection: either share, or as many tries as this
+_TOO_UNLIKELY = "The evidence is too unlikely to wait for"
 _TEMPERED = "so worlds were brought to it in stages, by tempering."
 
 
@@ -33,13 +40,39 @@ def tempered(plan: Plan, reason: str) -> Plan:
     return replace(plan, is_tempered=True, note=f"{reason}, {_TEMPERED}")
 
 
+def _plans_for_a_cascade(planner: Planner) -> bool:
+    """Steered worlds cannot be run from ground clauses, so those are rejected or split instead."""
+    question, plan, source = planner.question, planner.plan, planner.batches
+    if not plan.batched or planner.needs_batches:
+        return False
+    if not analysis_of(planner.machine).of_goal(question.evidence).uses_tables:
+        return False
+    trial = source.population(_CASCADES_TRIED, hand_over=True)
+    try:
+        trial.observe(question.evidence, None)
+    except Crowded:
+        return False
+    if not trial.batch.has_spread or not (cascades := cascades_of(source, question.evidence)):
+        return False
+    share = float(trial.live.mean())
+    is_affordable = share >= _COMMON or question.count <= share * _MOST_CASCADES
+    if is_affordable and share * _CASCADES_TRIED >= _FEWEST_MET and not question.raw_weights:
+        planner.plan = replace(plan, share_met=share, is_cascade=True)
+    elif (level := cascades.first_level()) is not None:
+        plan = replace(plan, share_met=_SELDOM, is_cascade=True, cascade_level=level)
+        planner.plan = tempered(plan, _TOO_UNLIKELY)
+    return planner.plan.is_cascade
+
+
 class Weighing(Independent):
     def propose(self, planner: Planner) -> None:
+        if _plans_for_a_cascade(planner):
+            return
         survey, plan = planner.weigh(LIKELY), planner.plan
         if survey and plan.observing and plan.share_met < _SELDOM:
             is_slow = planner.question.count * survey.work > BUDGET / 2 * plan.share_met
             if is_slow or not survey.met:
-                planner.plan = tempered(plan, "The evidence is too unlikely to wait for")
+                planner.plan = tempered(plan, _TOO_UNLIKELY)
 
     def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
         weights, count = summary.weights, question.count
@@ -64,6 +97,9 @@ class Weighing(Independent):
     ) -> Iterator[None]:
         if not chunk.plan.is_tempered:
             yield from super().sample(source, chunk, summary, generator)
+            return
+        if chunk.plan.cascade_level is not None:
+            yield from sample_cascades(BatchedWorlds(source.machine, generator), chunk, summary)
             return
         kernel = Kernel(source, chunk.question.evidence, Steering(no_pull))
         start = yield from tempered_start(kernel, chunk, generator)

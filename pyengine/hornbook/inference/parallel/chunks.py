@@ -42,6 +42,8 @@ class Plan:
     width: int = LARGEST_BATCH  # of a batch of independent worlds, at most
     has_rare_causes: bool = False  # some explanation of the evidence is found only by spreads
     is_tempered: bool = False
+    is_cascade: bool = False  # the evidence runs from its ground clauses
+    cascade_level: float | None = None  # if it is tempered on those, where that starts
     note: str = ""  # why, if it is not what the method would usually do
 
     @property

@@ -67,13 +67,14 @@ class Source(Protocol):
     def particles(self, size: int) -> Population: ...
 
 
-def _as_written(goal: Term) -> Term:
+def as_written(evidence: Term) -> Term:
     """Without the `-> true` that planning adds."""
-    return goal[1] if is_compound(goal, "->", 2) and goal[2] == "true" else goal
+    parts = operands(evidence, ",")
+    return conjunction([p[1] if is_compound(p, "->", 2) and p[2] == "true" else p for p in parts])
 
 
 def never_met_error(question: Question, evidence: Term, tries: int) -> PrologError:
-    evidence = conjunction([_as_written(part) for part in operands(evidence, ",")])
+    evidence = as_written(evidence)
     message = (
         f"The evidence {format_term(evidence, quoted=True)[:300]} was never met in {tries:,}"
         f" tries, so it may be impossible; for a discrete model, prob/2 can tell."

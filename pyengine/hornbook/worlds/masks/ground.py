@@ -129,16 +129,19 @@ class GroundProgram:
         self._known: set[int] = set()
 
     def extend(self, table: Table[Step]) -> None:
-        try:
-            piece = self._piece(table) if not self.pieces or self.pieces[-1] else None
-        except (_Refused, Unbatchable):
-            piece = None
+        (_, goal), outputs = table.renamed()
+        piece = self.piece_of(goal, outputs) if not self.pieces or self.pieces[-1] else None
         self.calls.append(table.call)
         self.pieces.append(piece)
 
-    def _piece(self, table: Table[Step]) -> Piece:
+    def piece_of(self, goal: Term, outputs: Term) -> Piece | None:
+        try:
+            return self._piece(goal, outputs)
+        except (_Refused, Unbatchable):
+            return None
+
+    def _piece(self, goal: Term, outputs: Term) -> Piece:
         sets, known = self.sets, self._known
-        (_, goal), outputs = table.renamed()
         answers = self._solver.answers(goal, outputs, EMPTY)
         answers = [(answer, sets.named(worlds)) for answer, worlds in answers]
         alternatives: Alternatives = {}

@@ -70,6 +70,7 @@ class Masks(MaskAlgebra):
         self.sources: list[Source] = []  # where they are looked for
         self.guide: Guide | None = None
         self.census: Census | None = None
+        self.has_spread = False
 
     def ground_terms(self, goal: Term) -> Container[int]:
         if self._namer.has_folded:
@@ -228,6 +229,7 @@ class Masks(MaskAlgebra):
             found = spreading.answers(self, table)
             # A world that is handed over would take every choice with it.
             self.thinning.gives_up &= found is None
+            self.has_spread |= found is not None
             return found
 
         return answers

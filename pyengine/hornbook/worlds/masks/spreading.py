@@ -56,7 +56,7 @@ class Spreading:
         everything, worlds = sets.space.everything, self._worlds
         for component in piece.components:
             if component[0] in piece.alternatives:
-                self._spread(component, piece, everything)
+                spread(worlds, component, piece, everything)
             else:
                 worlds[component[0]] = everything ^ worlds[program.sets.nodes[component[0]][2]]
         return [(answer, worlds[node]) for answer, node in piece.answers]
@@ -82,36 +82,39 @@ class Spreading:
                     for leaf, head in piece.choices[variable]:
                         self._worlds[leaf] = heads[head]
 
-    def _spread(self, component: list[int], piece: Piece, everything: Worlds) -> None:
-        worlds = self._worlds
-        uses: dict[int, list[tuple[int, Worlds, list[int]]]] = {node: [] for node in component}
-        worlds.update(dict.fromkeys(component, 0))
-        for node in component:
-            for sequence in piece.alternatives[node]:
-                settled, inner = everything, []
-                for part in sequence:
-                    if part in uses:
-                        inner.append(part)
-                    else:
-                        settled = worlds[part] if settled is everything else settled & worlds[part]
-                if not inner:
-                    worlds[node] |= settled
-                elif settled:
-                    for part in inner:
-                        uses[part].append((node, settled, [x for x in inner if x != part]))
-        # Only the worlds that a node has gained since its last turn are passed on.
-        gained = {node: worlds[node] for node in component if worlds[node] and uses[node]}
-        queue = deque(gained)
-        while queue:
-            fresh = gained.pop(source := queue.popleft())
-            for node, settled, others in uses[source]:
-                new = fresh & settled
-                for other in others:
-                    new &= worlds[other]
-                if new and (new := new ^ (new & worlds[node])):
-                    worlds[node] |= new
-                    if node in gained:
-                        gained[node] |= new
-                    else:
-                        gained[node] = new
-                        queue.append(node)
+
+def spread(
+    worlds: dict[int, Worlds], component: list[int], piece: Piece, everything: Worlds
+) -> None:
+    """Find the worlds of a component's nodes, given those of all that it needs."""
+    uses: dict[int, list[tuple[int, Worlds, list[int]]]] = {node: [] for node in component}
+    worlds.update(dict.fromkeys(component, 0))
+    for node in component:
+        for sequence in piece.alternatives[node]:
+            settled, inner = everything, []
+            for part in sequence:
+                if part in uses:
+                    inner.append(part)
+                else:
+                    settled = worlds[part] if settled is everything else settled & worlds[part]
+            if not inner:
+                worlds[node] |= settled
+            elif settled:
+                for part in inner:
+                    uses[part].append((node, settled, [x for x in inner if x != part]))
+    # Only the worlds that a node has gained since its last turn are passed on.
+    gained = {node: worlds[node] for node in component if worlds[node] and uses[node]}
+    queue = deque(gained)
+    while queue:
+        fresh = gained.pop(source := queue.popleft())
+        for node, settled, others in uses[source]:
+            new = fresh & settled
+            for other in others:
+                new &= worlds[other]
+            if new and (new := new ^ (new & worlds[node])):
+                worlds[node] |= new
+                if node in gained:
+                    gained[node] |= new
+                else:
+                    gained[node] = new
+                    queue.append(node)
