@@ -58,6 +58,9 @@ class Namer:
         self.known: dict[int, _Known] = {}
         self.has_folded = False
         self._fold = fold
+        # Choices in a row often share a part of their key. One with no variable cannot change.
+        self._latest: tuple[Term, list[Hashable]] = None, []
+        self._has_met_variable = False
 
     def name(self, machine: Host, rule: int, key: Term) -> Name:
         name: list[Hashable] = [rule]
@@ -71,9 +74,14 @@ class Namer:
                     name += (_CELL, item)
                 elif type(item) is tuple:
                     name.append(_CELL)
-                    start = len(name)
-                    if not _add_short_list(item, name) and self._add(item, name, 0):
-                        self._remember(item, name[start:])
+                    if item is self._latest[0]:
+                        name += self._latest[1]
+                    elif item[0] != CONS or not _add_short_list(item, name):
+                        start, self._has_met_variable = len(name), False
+                        if self._add(item, name, 0):
+                            self._remember(item, name[start:])
+                        elif not self._has_met_variable:
+                            self._latest = item, name[start:]
                 elif item is None:
                     raise _Unbound
                 else:
@@ -113,7 +121,7 @@ class Namer:
         parts.append((term[0], len(term)))
         for part in term[1:]:
             while type(part) is Var:
-                part = part.ref
+                part, self._has_met_variable = part.ref, True
             if type(part) is tuple:
                 is_long |= self._add(part, parts, depth + 1)
             elif part is None:

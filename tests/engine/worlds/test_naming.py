@@ -52,3 +52,9 @@ def test_a_world_that_leaves_its_batch_keeps_the_variables_with_long_names():
         goal = term("run(70,[],X)")
         assert batch.machine.once(goal)
         assert (plain(copy(goal[3])),) == expected[row]
+
+
+def test_a_part_that_comes_again_is_named_by_what_it_holds_now():
+    program = Loaded("c(_):0.5. both :- K = f(g(X)), findall(X, (member(X,[1,2]), c(K)), [_]).")
+    program.machine.model.settings["worlds"] = "single"
+    assert abs(program.ask("mc_sample(both, 400, X)") - 0.5) < 0.1  # 4 standard errors

@@ -192,7 +192,7 @@ class Cascades:
         for some in self._blocks(sets):
             packed = b"".join(worlds.to_bytes(self.space.size // 8, "little") for worlds in some)
             rows = np.frombuffer(packed, np.uint8).reshape(len(some), -1)
-            bits = np.unpackbits(rows, axis=1, bitorder="little")
+            bits: Array = np.unpackbits(rows, axis=1, bitorder="little")
             copies += self.space.of_masks(bits.take(parents, axis=1))
         return copies
 

@@ -1,7 +1,8 @@
 """Running Markov chains side by side. `kernels/` has the step."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -35,10 +36,20 @@ class Chaining:
         self, machine: InferenceMachine, question: Question, seed: int, may_batch: bool
     ) -> Plan:
         planner = Planner(machine, question, seed, may_batch)
-        planner.weigh(_LIKELY, for_chains=True)
-        width, steering = question.count // STEPS_OF_A_BATCHED_CHAIN, planner.plan.steering
-        planner.batch_only_if(lambda: question.count >= _FEWEST_STEPS_FOR_A_BATCH)
-        planner.batch_only_if(lambda: planner.batches.stay_together(question, steering, width))
+        width = question.count // STEPS_OF_A_BATCHED_CHAIN
+        is_long = question.count >= _FEWEST_STEPS_FOR_A_BATCH
+        rehearse = partial(planner.batches.rehearse, question, width=width)
+        prior = rehearse(None) if is_long and planner.plan.batched else None
+        if prior and prior.share_met >= 2 * _LIKELY:
+            # No pilot is needed, and so the program need not be compiled for single worlds.
+            planner.plan = replace(planner.plan, share_met=prior.share_met)
+        else:
+            planner.weigh(_LIKELY, for_chains=True)
+        planner.batch_only_if(lambda: is_long)
+        steering = planner.plan.steering
+        planner.batch_only_if(
+            lambda: (prior if prior and not steering else rehearse(steering)).stay_together
+        )
         return planner.finished()
 
     def revised(self, plan: Plan, first: Summary) -> Plan:

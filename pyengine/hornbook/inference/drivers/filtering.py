@@ -119,7 +119,9 @@ def _plan(run: Run, steps: list[Term], questions: list[Question], may_batch: boo
     count, steering = trial.count, planner.plan.steering
     planner.batch_only_if(lambda: count * len(steps) / planner.plan.share_met >= SMALLEST_BATCH)
     if len(steps) <= _SHORT_SERIES:  # only a batch takes a long one in linear time
-        planner.batch_only_if(lambda: planner.batches.stay_together(trial, steering, count))
+        planner.batch_only_if(
+            lambda: planner.batches.rehearse(trial, steering, count).stay_together
+        )
     return planner.finished()
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,13 @@ _WIDEST, _WORLD_STEPS_OF_A_BATCH = 1 << 17, 20_000_000
 # A step of the solver costs about as much as this many steps of a single world.
 _COST_OF_A_STEP = 12
 _WORK_OF_A_RUN, _WORK_OF_A_STEP, _WORK_FOR_EACH_WORLD, _WORK_OF_A_CELL = 300, 8, 0.001, 0.033
+
+
+class Rehearsal(NamedTuple):
+    """What a small batch has shown."""
+
+    stay_together: bool  # worlds share enough of their steps for a batch of some width to pay
+    share_met: float  # too low, where worlds were handed over
 
 
 class BatchedWorlds:
@@ -117,17 +124,15 @@ class BatchedWorlds:
                 return min(max(width, LARGEST_BATCH), _WIDEST)
         return 0
 
-    def stay_together(self, question: Question, steering: Steering | None, width: int) -> bool:
-        """Whether, in a trial, worlds share enough of their steps for so many to pay."""
+    def rehearse(self, question: Question, steering: Steering | None, width: int) -> Rehearsal:
         batch = self._trial(question, steering, _TRIAL_SIZE)
         sharing = (
             batch.world_steps
             / max(batch.steps, 1)
             * (min(width, LARGEST_BATCH) / _TRIAL_SIZE) ** 0.5
         )
-        return len(batch.handed) < _TRIAL_SIZE // 8 and (
-            not batch.steps or sharing > _COST_OF_A_STEP
-        )
+        pays = not batch.steps or sharing > _COST_OF_A_STEP
+        return Rehearsal(pays and len(batch.handed) < _TRIAL_SIZE // 8, float(batch.live.mean()))
 
 
 class BatchedPopulation:

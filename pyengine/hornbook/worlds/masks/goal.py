@@ -60,12 +60,12 @@ class GroundGoal:
 def _inlined(piece: Piece, kept: set[int]) -> Piece:
     """Without the nodes that have one clause and one use, as most links of a network do."""
     uses = Counter(part for found in piece.alternatives.values() for way in found for part in way)
-    bodies: dict[int, list[int]] = {}
+    bodies: dict[int, tuple[int, ...]] = {}
     alternatives, components = {}, []
     for component in piece.components:
         for node in filter(piece.alternatives.__contains__, component):
             alternatives[node] = [
-                [inner for part in way for inner in bodies.get(part, (part,))]
+                tuple(inner for part in way for inner in bodies.get(part, (part,)))
                 for way in piece.alternatives[node]
             ]
         node, *others = component

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...model.distributions import Support, read, single
@@ -27,6 +28,8 @@ def new_head(
 ) -> int:
     """The head that a choice selects, in a world that has not made it yet."""
     rule = machine.model.rules[name[0]]  # type: ignore[call-overload]
+    if world.guide and rule.probabilities:
+        return world.guide.head(name, key, _with_remainder(rule.probabilities), index)
     shares = rule.probabilities or rule.check(
         [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
     )
@@ -39,6 +42,11 @@ def new_head(
         world.census.offer(rule.id, (*shares, remainder(shares)))
         world.census.note(rule.id, [chosen])
     return chosen
+
+
+@lru_cache(maxsize=1024)
+def _with_remainder(shares: tuple[float, ...]) -> tuple[float, ...]:
+    return (*shares, remainder(shares))
 
 
 def _head(shares: tuple[float, ...], point: float) -> int:
@@ -97,8 +105,8 @@ def _read(world: World, rule: int, term: Term) -> Meaning:
         if meaning is None or (parts, term[0]) != last_parts:
             meaning = _checked(copy(term))
             world.listed[rule] = (parts, term[0]), meaning
-        return meaning
-    meaning = _checked(term)
+    else:
+        meaning = _checked(term)
     world.constants[rule] = term, meaning if term is last and copy(term) is term else None
     return meaning
 
