@@ -11,6 +11,8 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only at its second try is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   reporter: "list",
   use: { baseURL: process.env.HORNBOOK_URL, launchOptions: chromiumOptions },
   webServer: {

@@ -58,20 +58,20 @@ def questions() -> Iterator[tuple[str, str, str]]:
             text = file.read_text(encoding="utf-8")
             for goal in re.findall(r"^% check: (.*) = ", text, re.MULTILINE):
                 yield file.stem, text, goal
-    for style, model in (("by time", BY_TIME), ("by recursion", BY_RECURSION)):
-        for steps in (1_000, 10_000):
+    words = ", ".join(["a"] * 40)
+    yield "40 words", "0.4::s --> s, s.\n0.6::s --> [a].\n", f"prob(phrase(s, [{words}]), X)"
+    count = "aggregate_all(count, (between(1, 1000, I), coin(I)), 300)"
+    yield "a count of 1,000 coins", "coin(_):0.3.\n", f"prob({count}, X)"
+    refusal = "error(resource_error(node_limit), _), X = refused"
+    yield "too wide", TOO_WIDE, f"catch(prob(cause(1), seen, X), {refusal})"
+    for steps in (1_000, 10_000):
+        for style, model in (("by time", BY_TIME), ("by recursion", BY_RECURSION)):
             readings = ", ".join(Random(1).choices(["low", "high"], k=steps))
             text = f"state(0, ok).\n{model}readings([{readings}]).\n"
             every = f"(between(0, {steps - 1}, T), state(T, S))"
             name = f"{steps:,} steps {style}"
             yield f"{name}, marginals", text, f"aggregate_all(count, prob({every}, seen, _), X)"
             yield f"{name}, Viterbi", text, "viterbi(seen, _, _Path), length(_Path, X)"
-    words = ", ".join(["a"] * 40)
-    yield "40 words", "0.4::s --> s, s.\n0.6::s --> [a].\n", f"prob(phrase(s, [{words}]), X)"
-    count = "aggregate_all(count, (between(1, 1000, I), coin(I)), 300)"
-    yield "a count of 1,000 coins", "coin(_):0.3.\n", f"prob({count}, X)"
-    refusal = "error(resource_error(_), _), X = refused"
-    yield "too wide", TOO_WIDE, f"catch(prob(cause(1), seen, X), {refusal})"
 
 
 def answer(browser: Browser, text: str, goal: str) -> tuple[str, float]:
@@ -79,6 +79,8 @@ def answer(browser: Browser, text: str, goal: str) -> tuple[str, float]:
     events = browser.query(f"{text}\n% {goal[:200]}\n", goal, seconds=90)
     items = [event["item"] for event in events if event["type"] == "output"]
     found = [b["text"] for item in items for b in item.get("bindings", ()) if b["name"] == "X"]
+    if not found:
+        print(f"{goal[:80]} gave {str(items)[:400]}", file=sys.stderr)
     return found[0] if found else "no answer", events[-1]["seconds"]
 
 

@@ -193,7 +193,7 @@ class Elimination:
         return cells[0] if cells else ONE
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def remembered_order(
     shapes: tuple[tuple[tuple[int, ...], bool], ...],
     sizes: tuple[tuple[int, int], ...],

@@ -213,6 +213,8 @@ class Programs:
         elif watch:
             for source, item in program.items:
                 watch(source, item)
+        for other in self._loaded.values():
+            other.machine.kept_grounding = None  # one may take a third of the page's memory
         self._loaded[scope] = program
         if len(self._loaded) > KEPT_PROGRAMS:
             del self._loaded[next(iter(self._loaded))]

@@ -103,6 +103,7 @@ class _Watchdog:
         self._trail = this_thread.trail
         self._trail_limit = _SMALL_TRAIL
         self._memory_limit: int | None = None
+        self._has_collected = False
 
     def is_untidy(self) -> bool:
         return len(self._trail) > self._trail_limit and not attributes
@@ -116,6 +117,11 @@ class _Watchdog:
         used = _process.gauge()
         if self._memory_limit is None:
             self._memory_limit = max(_process.ceiling or used + MAX_MEMORY_GROWTH, used)
+        if used > self._memory_limit and not self._has_collected:
+            # What earlier queries left in cycles must not count against this one.
+            self._has_collected = True
+            gc.collect()
+            used = _process.gauge()
         if used > self._memory_limit:
             # A WebAssembly heap never shrinks, so only further growth is a fault.
             self._memory_limit = used + (64 << 20)

@@ -103,6 +103,7 @@ test("completion, hover help and underlines come from the engine as one types", 
   await expect(live.cell("p1").locator(".cm-lintRange-error")).toHaveCount(1);
 
   await live.menu("Predicates");
+  await expect(live.page.getByRole("dialog").locator("input")).toBeFocused();
   await live.page.keyboard.type("mc_sample/3");
   await expect(live.page.getByRole("dialog").locator(".signature").first()).toContainText(
     "mc_sample(",

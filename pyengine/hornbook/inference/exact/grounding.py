@@ -32,7 +32,7 @@ from ...worlds.templates import Layout
 from .routes import ExactSets
 
 _LONGEST_SHOWN = 300
-_MOST_KEPT = 500_000  # gates
+_MOST_KEPT = 250_000  # gates
 
 
 class Grounding:
