@@ -30,6 +30,14 @@ wet(T):0.7 :- T > 0, U is T - 1, wet(U).
 wet(T):0.2 :- T > 0, U is T - 1, \\+ wet(U).
 skill(_, S):gaussian(S, 0, 4).
 score(P, _, X):gaussian(X, S, 1) :- skill(P, S).
+weight(_, B):normal(B, 0, 10).
+point(_, X, Y):normal(Y, M, 1) :- weight(a, A), weight(b, B), M is A + B * X.
+points(N) :- forall((between(1, N, I), X is sin(I), Y is 2 * X + cos(7 * I)), point(I, X, Y)).
+part(_):0.01.
+down(N) :- between(2, N, I), J is I // 2, part(I), part(J).
+values(die, [1, 2, 3]).
+rolls([]).
+rolls([R|Rs]) :- msw(die, R), rolls(Rs).
 """
 SEEN = "score(ann, 1, 1.2), score(ann, 2, 0.4), score(bo, 1, -2.0)"
 
@@ -60,6 +68,25 @@ FEATURES = {
         f"mc_particle_expectation(skill(ann, S), [{SEEN}], {{0}}, S, E)",
         1000,
         1_000_000,
+    ),
+    "Every marginal of a chain": (
+        "aggregate_all(count, prob((between(1, {0}, _T), wet(_T)), wet({0}), _), _C)",
+        10,
+        1000,
+    ),
+    "A count": ("prob(aggregate_all(count, (between(1, {0}, _I), part(_I)), 2), P)", 10, 1000),
+    "Importance": ("importance(down({0}), _Table)", 10, 1000),
+    "A regression": ("posterior_mean(weight(b, B), points({0}), B, Mean)", 100, 10_000),
+    "Fitting switches": (
+        "findall(rolls([A, B]), (between(1, {0}, I), A is I mod 3 + 1, B is I mod 2 + 1), _Seen), "
+        "learn(_Seen)",
+        10,
+        10_000,
+    ),
+    "Finite domains": (
+        "length(_Xs, {0}), ins(_Xs, '..'(1, {0})), all_distinct(_Xs), once(label(_Xs))",
+        5,
+        100,
     ),
 }
 
