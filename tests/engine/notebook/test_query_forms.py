@@ -60,3 +60,44 @@ def test_the_command_line_uses_the_defaults_and_python_can_give_values(tmp_path)
 def test_a_projection_chooses_and_orders_what_is_shown(shown, answers):
     found = ask(f"projection({shown}), member(X-Y, [2-b, 1-a, 3-b])", limit=9).answers
     assert [list(answer.items()) for answer in found] == [list(a.items()) for a in answers]
+
+
+@pytest.mark.parametrize(
+    ("written", "field", "value"),
+    [
+        ("integer + default(3) + name(count)", {"name": "count", "label": "count"}, "3"),
+        ("between(1, inf) + default(3)", {"kind": "integer", "min": 1, "max": None}, "3"),
+        ("between(-inf, 0.5) + default(0)", {"kind": "float", "min": None, "max": 0.5}, "0.0"),
+        ("between(0, 1) + step(0.1)", {"kind": "float"}, "0.5"),
+        ("default(0.25) + between(0, 1)", {"kind": "float"}, "0.25"),
+        ("probability + default(1/4)", {"default": "0.25"}, "0.25"),
+        ("between(0, 1r2)", {"max": 0.5}, "0.25"),
+        ("list(integer) + default([1, 2])", {"kind": "text"}, "[1,2]"),
+        ("type(callable) + default(f('A'))", {"kind": "text"}, "f('A')"),
+    ],
+)
+def test_any_type_of_must_be_gives_a_field(written, field, value):
+    reply = ask(f"parameters([X: {written}])")
+    [found] = reply.of("parameters")[0]["fields"]
+    assert {key: found.get(key) for key in field} == field
+    assert reply.answers == [{"X": value}]
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("list(integer) + default([a])", "X must be of the type list(integer), not [a]"),
+        ("integer + default(1/2)", "X must be a whole number"),
+        ("integer + defualt(1)", "defualt(1) does not describe"),
+        ("list(intger)", "list(intger) does not describe"),
+        ("between(5, 1)", "between(5,1) does not describe"),
+        ("3", "3 does not describe"),
+    ],
+)
+def test_a_bad_field_is_named(written, words):
+    assert words in ask(f"parameters([X: {written}])").items[-1]["message"].replace("5, 1", "5,1")
+
+
+def test_an_emptied_box_gives_the_default_unless_it_takes_any_text():
+    [answer] = ask(FORM, parameters={"N": "", "Name": "", "T": " "}).answers
+    assert (answer["N"], answer["Name"], answer["T"]) == ("3", "''", "f(x)")
