@@ -113,6 +113,7 @@ def test_a_tornado_ranks_parameters_by_their_swing():
         ("snow = [0.5]", "No clause gives snow"),
         ("rain = [2]", "from 0 to 1"),
         ("rain = range(0, 1, 0)", "must rise"),
+        ("[rain = [0.1], rain = [0.2]]", "rain has two ranges"),
         ("X = [1]", "does not use X"),
         ("[]", "A range is written"),
         ("[rain = range(0, 1, 0.001), sprinkler = range(0, 1, 0.001)]", "limit is 10,000"),
@@ -154,3 +155,41 @@ def test_the_entries_of_a_networks_tables_are_varied_and_put_back(tmp_path):
         answer = prolog.once(goal)
         assert [row[1] for row in answer["Rows"]] == pytest.approx(expected)
         assert answer["After"] == pytest.approx(0.06)
+
+
+def test_a_setting_at_which_the_evidence_cannot_hold_leaves_the_other_rows():
+    reply = ask("sweep(prob(rain, wet, P), [rain = [0, 1/2], sprinkler = [0]], _)", MODEL)
+    assert reply.of("table")[0]["rows"] == [[0, 0, "undefined"], [0.5, 0, 1]]
+    assert "evidence has probability 0" in str(reply.items)
+    never = ask("sweep(prob(wet, rain, P), rain = [0], _)", MODEL)
+    assert never.status == "error" and "true in no world" in never.items[0]["message"]
+
+
+def test_a_random_goal_with_only_unnamed_variables_stands_for_its_probability():
+    found = table("sweep((sky(_), rain), rain = [0.5], _)")
+    assert found["columns"] == ["rain", "Probability"]
+    assert_rows(found["rows"], [[0.5, 0.45]])
+
+
+def test_a_thinned_range_keeps_both_ends():
+    rows = table("sweep(Y is X, X = between(1, 100), _)")["rows"]
+    assert (rows[0], rows[-1], len(rows)) == ([1, 1], [100, 100], 51)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "mc_expectation((size(X), Y is X + M), 2000, Y, E)",
+        "posterior_mean(size(X), true, X + M, E)",
+    ],
+)
+def test_a_sampled_row_has_the_digits_that_its_interval_supports(goal):
+    [[_, mean, low, high]] = table(f"sweep({goal}, M = [3], _)")["rows"]
+    assert low < mean < high
+    assert all(round(number, 4) == number for number in (mean, low, high))
+
+
+def test_a_tornado_holds_a_variable_halfway_between_its_ends():
+    found = table("tornado(Y is A * B, [A = [1, 3], B = [0.5, 1]], _)")
+    assert found["rows"] == [["A", 0.75, 2.25], ["B", 1, 2]]
+    assert "(A = 2, B = 0.75), Y is 1.5." in found["caption"]

@@ -17,6 +17,7 @@ from ..display.charts import proper_list
 from ..machine import NotebookMachine
 from . import entries
 from .entries import Entry, refusal
+from .figures import figure
 
 MOST_SETTINGS = 10_000
 _STEPS = 10
@@ -46,8 +47,9 @@ def read_knobs(machine: NotebookMachine, ranges: Term) -> list[Knob]:
         target, values = deref(entry[1]), _values(deref(entry[2]))
         if type(target) is Var:
             name = names.get(target, f"X{len(knobs) + 1}").lstrip("_")
-            knobs.append(Knob(name, values, values[len(values) // 2], variable=target))
+            knobs.append(Knob(name, values, _middle(values), variable=target))
             continue
+        values = list(map(figure, values))
         if not all(type(value) in (int, float) and 0 <= value <= 1 for value in values):
             raise refusal(f"The probability of {show(machine, target)} must be from 0 to 1.")
         if entry_of := entries.entry_for(machine, target):
@@ -57,7 +59,20 @@ def read_knobs(machine: NotebookMachine, ranges: Term) -> list[Knob]:
         rule, position = _head_for(machine, target)
         usual = (rule.probabilities or ())[position]
         knobs.append(Knob(show(machine, target), values, usual, head=(rule.id, position)))
+    turned = [knob.variable or knob.head or knob.entry for knob in knobs]
+    if twice := [knob for index, knob in enumerate(knobs) if turned[index] in turned[:index]]:
+        raise refusal(f"{twice[0].name} has two ranges.")
     return knobs
+
+
+def _middle(values: list[Term]) -> Term:
+    """Halfway between the two middle numbers, where there are two; whole if they are whole."""
+    first, second = values[(len(values) - 1) // 2], values[len(values) // 2]
+    if type(first) is type(second) is int:
+        return (first + second) // 2
+    if {type(first), type(second)} <= {int, float}:
+        return float(f"{(first + second) / 2:.12g}")
+    return first
 
 
 def _values(term: Term) -> list[Term]:
@@ -73,6 +88,8 @@ def _values(term: Term) -> list[Term]:
     if not (step > 0 and 0 <= (high - low) / step <= MOST_SETTINGS):
         raise refusal(f"A range must rise from Low to High in at most {MOST_SETTINGS:,} steps.")
     values = [low + index * step for index in range(floor((high - low) / step + 1e-9) + 1)]
+    if not given and are_whole and values[-1] != high:
+        values.append(high)
     return [value if type(value) is int else float(f"{value:.12g}") for value in values]
 
 

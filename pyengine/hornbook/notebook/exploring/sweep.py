@@ -5,8 +5,11 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
+from ...inference.estimates.digits import with_interval
+from ...model.analysis import analysis_of
 from ...prolog.registry import builtin
-from ...terms.term import Term, Var, make_list, new_var
+from ...terms.errors import PrologError
+from ...terms.term import Term, Var, deref, is_compound, make_list, new_var
 from ...terms.unify import mark, undo, unify
 from ...terms.walk import copy, variables
 from ..display.charts import label, number, series
@@ -18,12 +21,14 @@ from .entries import refusal, with_entries
 from .knobs import MOST_SETTINGS, Knob, read_knobs, rules_for, with_rules
 
 _FAILED = "failure"
+_UNDEFINED = "undefined"
 
 
 class _Row(NamedTuple):
     setting: tuple[Term, ...]
     outcomes: list[Term]
     interval: Sequence[float] | None  # of the last estimate, if the goal sampled
+    impossible: PrologError | None = None  # the goal's evidence, at this setting
 
 
 class _Experiment:
@@ -37,12 +42,13 @@ class _Experiment:
         if idle := [k.name for k in self.knobs if k.variable and k.variable not in used]:
             raise refusal(f"The goal does not use {idle[0]}.")
         free = [var for var in used if var not in inputs]
-        is_in_query = any(var in names for var in used) or not free
+        is_in_query = not free or any(var in names for var in used) or _is_event(machine, goal)
         self._outputs: list[Var] = [v for v in free if not names.get(v, "_").startswith("_")]
         self._outputs = self._outputs if is_in_query else free[-1:]
         if not self._outputs:
             self._outputs = [new_var()]
-            goal = ("prob", goal, self._outputs[0])
+            # Left open, its other variables would have prob/2 answer for each value in turn.
+            goal = ("prob", ("\\+", ("\\+", goal)) if free else goal, self._outputs[0])
             names[self._outputs[0]] = "Probability"
         self._goal, self._names = goal, names
         self.outcome_names: list[str] = []  # known once it has run
@@ -57,13 +63,13 @@ class _Experiment:
         self.outcome_names = [self._names.get(self._outputs[i], "Result") for i in kept] or [
             "Result"
         ]
-        failed = [_FAILED] * len(self.outcome_names)
-        return [
-            row._replace(
-                outcomes=[row.outcomes[i] for i in kept] or ["true"] if row.outcomes else failed
-            )
-            for row in rows
-        ]
+
+        def shown(row: _Row) -> list[Term]:
+            if not row.outcomes:
+                return [_UNDEFINED if row.impossible else _FAILED] * len(self.outcome_names)
+            return [row.outcomes[i] for i in kept] or ["true"]
+
+        return [row._replace(outcomes=shown(row)) for row in rows]
 
     def _at_once(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row] | None:
         if any(knob.head is None for knob in self.knobs) or len(self._outputs) > 1:
@@ -82,6 +88,11 @@ class _Experiment:
             rows.append(self._row(setting))
             progress = {"label": "Sweeping", "done": len(rows), "total": len(settings)}
             machine.report({"type": "progress", **progress, "unit": "settings"})
+        if impossible := [row.impossible for row in rows if row.impossible]:
+            if len(impossible) == len(rows):
+                raise impossible[0]
+            message = f"Where the outcome is `{_UNDEFINED}`, the evidence has probability 0."
+            machine.report({"type": "warning", "message": message})
         return rows
 
     def _row(self, setting: tuple[Term, ...]) -> _Row:
@@ -89,7 +100,7 @@ class _Experiment:
         intervals = [None]
 
         def listen(item: Item) -> None:
-            if item["type"] == "estimate":
+            if item["type"] in ("estimate", "posterior"):
                 intervals.append(item.get("interval"))
                 for sentence in item.get("warnings") or ():
                     report({"type": "warning", "message": sentence})
@@ -107,10 +118,23 @@ class _Experiment:
                     if knob.variable:
                         unify(knob.variable, value)
                 found = copy(("", *self._outputs))[1:] if machine.once(self._goal) else ()
+        except PrologError as error:
+            if not _is_impossible_evidence(error.term):
+                raise
+            return _Row(setting, [], None, error)
         finally:
             machine.reporter = report
             undo(before)
         return _Row(setting, list(found), intervals[-1])
+
+
+def _is_event(machine: NotebookMachine, goal: Term) -> bool:
+    """Whether the goal is true in some worlds, rather than a question about them all."""
+    return analysis_of(machine).of_goal(goal).chooses
+
+
+def _is_impossible_evidence(ball: Term) -> bool:
+    return is_compound(ball, "error", 2) and is_compound(deref(ball[1]), "impossible_evidence", 1)
 
 
 @builtin("sweep(:Goal:apart, +Ranges, -Rows) is det, prints, draws")
@@ -131,11 +155,22 @@ def sweep(machine: NotebookMachine, goal: Term, ranges: Term) -> Term:
     cells = [[*row.setting, *row.outcomes] for row in rows]
     if any(row.interval for row in rows):
         columns += ["95% from", "95% to"]
-        cells = [[*c, *(r.interval or ("", ""))] for c, r in zip(cells, rows, strict=True)]
+        cells = [[*row.setting, *row.outcomes[:-1], *_estimate(row)] for row in rows]
     machine.report(_table(columns, cells))
     if any(number(row.outcomes[-1]) is not None for row in rows):
         machine.report(_lines(knobs, experiment.outcome_names[-1], rows))
     return make_list([make_list([*row.setting, *row.outcomes]) for row in rows])
+
+
+def _estimate(row: _Row) -> list[Term]:
+    """The last outcome and the interval, with no more digits than the samples support."""
+    outcome = row.outcomes[-1]
+    if not row.interval or any(number(end) is None for end in row.interval):
+        return [outcome, "", ""]
+    low, high = row.interval
+    is_estimate = type(outcome) is float and low <= outcome <= high
+    middle, *ends = map(float, with_interval(outcome if is_estimate else low, low, high))
+    return [middle if is_estimate else outcome, *ends]
 
 
 def _table(columns: list[str], rows: Sequence[Sequence[Term]]) -> Item:
@@ -185,7 +220,9 @@ def _rank(experiment: _Experiment) -> Term:
         spans.append((knob.name, min(base, *own), max(base, *own)))
     spans.sort(key=lambda span: span[1] - span[2])
     outcome = experiment.outcome_names[-1]
-    caption = f"With every parameter as usual, {outcome} is {base:.6g}."
+    middles = ", ".join(f"{k.name} = {label(k.usual)}" for k in knobs if k.variable)
+    caption = f"With every parameter as usual{f' ({middles})' if middles else ''}, "
+    caption += f"{outcome} is {base:.6g}."
     if (interval := rows[0].interval) and None not in interval:
         caption += f" Each figure is an estimate, to about ±{(interval[1] - interval[0]) / 2:.2g}."
     table = _table(["Parameter", f"Least {outcome}", f"Greatest {outcome}"], spans)
