@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ..terms.place import Diagnostic, Place
@@ -34,6 +35,15 @@ class HornbookError(Exception):
     def __init__(self, message: str, place: Place | None = None, end: Place | None = None) -> None:
         super().__init__(f"{where(place)}: {message}" if place else message)
         self.diagnostic = Diagnostic("error", message, place, end)
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows: the user's own calls, without a screenful of the engine's."""
+        import traceback
+
+        engine = __file__.removesuffix("cells.py")
+        frames = traceback.extract_tb(self.__traceback__)[1:]  # the first is IPython's
+        own = takewhile(lambda frame: not frame.filename.startswith(engine), frames)
+        return [*map(str.rstrip, traceback.format_list(list(own))), f"HornbookError: {self}"]
 
 
 def as_fault(error: Exception) -> HornbookError:

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from .display.stream import Item
 from .help.distributions import distributions
+from .help.fields import fields
 from .help.options import options
 from .help.predicates import predicates
 from .help.python import python_names
@@ -26,9 +27,9 @@ This page is generated from the same text as the editor's hover help. To bring i
 
 @cache
 def reference() -> list[Item]:
-    """An entry's `kind` is `distribution`, `option` or `python`; a predicate has none."""
+    """An entry's `kind` is `distribution`, `option`, `field` or `python`; a predicate has none."""
     found = predicates()
-    return [*found, *distributions(), *options(found), *python_names()]
+    return [*found, *distributions(), *options(found), *fields(), *python_names()]
 
 
 def markdown() -> str:

@@ -3,7 +3,7 @@
 import json
 import shutil
 import sys
-from typing import Any
+from typing import Any, TextIO
 
 from ..terms.place import Place
 from .cells import Cell, where
@@ -19,9 +19,11 @@ class Terminal:
 
     draws_pictures = False
 
-    def __init__(self) -> None:
+    def __init__(self, stream: TextIO | None = None) -> None:
+        """Given a stream, everything goes there."""
         self.title, self.seed = "", 0  # of the notebook that is running
-        self._out, self._err = sys.stdout, sys.stderr  # a running Python cell replaces these
+        # A running Python cell replaces those of `sys`.
+        self._out, self._err = stream or sys.stdout, stream or sys.stderr
         self.file = ""  # named in messages, where several files run
         self.previews_data = False
         self.saw_error = False

@@ -50,16 +50,18 @@ def jupyter(monkeypatch, tmp_path):
     monkeypatch.setattr("IPython.display.display", lambda data, raw: shown.append(data))
     shell.run_line_magic("load_ext", "hornbook")
 
-    def run(text):
-        shell.run_cell_magic("hornbook", "", text)
-        return shown[-1]["text/html"]
+    def run(text, form="text/html"):
+        shown.clear()
+        shell.run_cell(f"%%hornbook\n{text}", store_history=True).raise_error()
+        return shown[-1][form] if shown else ""
 
-    yield run, shell.user_ns["prolog"]
+    yield run, shell
     shell.restore_sys_module_state()
 
 
 def test_a_jupyter_cell_replaces_itself_and_shares_its_program_with_python(jupyter):
-    run, prolog = jupyter
+    run, shell = jupyter
+    prolog = shell.user_ns["prolog"]
     prolog.facts("bias", [0.25])
     assert "P = 0.5" in run("heads:0.5.\n?- prob(heads, P).")
     html = run("heads:P :- bias(P).\n?- prob(heads, P),\n   bar(P, C).\n?- nothing.")
@@ -67,6 +69,67 @@ def test_a_jupyter_cell_replaces_itself_and_shares_its_program_with_python(jupyt
     assert "Syntax error" in run("heads:0.9 oops.")
     assert prolog.once("prob(heads, P)") == {"P": 0.25}
     assert "<td>heads</td><td>0.25</td>" in run("query(heads).")
+
+
+def test_a_jupyter_cell_has_its_answers_as_text_and_is_named_by_its_number(jupyter):
+    run, _ = jupyter
+    assert run("heads:0.5.") == ""
+    assert run("?- prob(heads, P).\n?- nothing.", "text/plain").splitlines() == [
+        *("?- prob(heads, P).", "P = 0.5", "", "?- nothing."),
+        "Error in In [2], line 2, column 4: Unknown predicate nothing/0.",
+    ]
+
+
+def test_a_query_that_lacks_its_mark_does_not_become_a_fact(jupyter):
+    run, _ = jupyter
+    run("heads:0.5.")
+    for goal in ("prob(heads, P).", "mc_sample(heads, 10, P)."):
+        assert "start the line with `?-`" in run(goal)
+    assert "P = 0.5" in run("?- prob(heads, P).")
+    run("prob(rain, 0.2).\nprob(snow, 0.1).")
+    assert "P = 0.1" in run("?- prob(snow, P).")
+
+
+def test_the_cells_outlast_a_reload_and_follow_a_new_prolog(jupyter):
+    run, shell = jupyter
+    run("a(1).")
+    shell.run_line_magic("reload_ext", "hornbook")
+    assert "X = 1" in run("b(2).\n?- a(X).")
+    shell.user_ns["prolog"] = Prolog("a(3).")
+    assert "X = 3" in run("?- a(X).")
+
+
+def test_ipython_shows_a_fault_in_a_query_without_the_engines_frames(jupyter, capsys):
+    jupyter[1].run_cell("prolog.once('nothing')")
+    _, call, message = capsys.readouterr().out.splitlines()
+    assert call.strip() == "prolog.once('nothing')"
+    assert message.endswith("Unknown predicate nothing/0.")
+
+
+def test_several_plain_answers_are_rows_of_one_table(jupyter):
+    run, _ = jupyter
+    html = run("a(1):0.5. a(2):0.25.\n?- prob(a(X), P).")
+    assert "<th>X</th><th>P</th>" in html and "<td>2</td><td>0.25</td>" in html
+    sampled = run("?- member(X, [1, 2]), mc_sample(a(X), 100, P).")
+    assert sampled.count("95% interval") == 2
+
+
+@pytest.mark.parametrize(
+    ("goal", "parts", "charts"),
+    [
+        ("posterior(w(B), y(1, 2.0))", ["<th>97.5%</th>", "<td>w(B)</td>", "draws"], 1),
+        ("posterior_check((y(1, 2.0), y(2, 2.5), y(3, 1.0)))", ["the data seen"], 1),
+        ("network(b, [])", ["<td>b</td><td>true</td><td>0.1</td>", "2 variables"], 0),
+        ("trace, c('<i>')", ["Call: (1) c(&#x27;&lt;i&gt;&#x27;)", "<img"], 0),
+    ],
+)
+def test_the_report_has_the_pages_views_as_tables_and_pictures(tmp_path, goal, parts, charts):
+    (file := tmp_path / "a.pl").write_text(
+        "w(B):normal(B, 0, 9). y(_, Y):normal(Y, B, 1) :- w(B). a:0.5. b:0.2 :- a. c(_)."
+    )
+    report = hornbook(file, "-g", goal, "--html", "--seed", 1).out
+    assert [part for part in parts if part not in report] == []
+    assert report.count("<svg") == charts
 
 
 def test_the_manuals_jupyter_cell_runs(jupyter):
@@ -100,4 +163,6 @@ def test_help_covers_distributions_options_and_python():
     assert (
         entries["python", "prolog.facts", 0]["signature"] == "prolog.facts(name, rows, arity=None)"
     )
+    assert "slider" in entries["field", "between", 2]["doc"]
+    assert entries["python", "chart.line", 0]["signature"] == "chart.line(x, y, name='')"
     assert all(entry["doc"] for entry in entries.values())

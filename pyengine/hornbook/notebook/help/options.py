@@ -17,7 +17,7 @@ _OF_SAMPLERS = {
     "bar(Chart)": "Gives a bar chart of the result.",
 }
 _WRITTEN = re.compile(r"`(([a-z]\w*)\([^()`,]+\))`")
-_TAKES_OPTIONS = re.compile(r"\+(Options|Fields)\b")
+_TAKES_OPTIONS = re.compile(r"\+Options\b")
 _MOST_NAMED = 3
 
 

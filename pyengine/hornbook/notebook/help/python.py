@@ -16,6 +16,7 @@ _METHODS = ("consult", "load", "facts", "predicate", "query", "once", "learn")
 _NAMES: dict[str, Any] = {
     **{f"prolog.{name}": getattr(Prolog, name) for name in _METHODS},
     "Chart": Chart,
+    **{f"chart.{name}": getattr(Chart, name) for name in ("line", "scatter", "bar")},
     "Compound": Compound,
     "show": Interpreter.show,
     "answers.to_pandas": Answers.to_pandas,

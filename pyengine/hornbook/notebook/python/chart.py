@@ -17,12 +17,15 @@ class Chart:
         self.series: list[Item] = []
 
     def line(self, x: Iterable[Any], y: Iterable[Any], name: str = "") -> Self:
+        """Add a line through these points."""
         return self._add("line", x, y, name)
 
     def scatter(self, x: Iterable[Any], y: Iterable[Any], name: str = "") -> Self:
+        """Add a dot at each of these points."""
         return self._add("scatter", x, y, name)
 
     def bar(self, x: Iterable[Any], y: Iterable[Any], name: str = "") -> Self:
+        """Add a bar of height y at each x, which may be a name."""
         return self._add("bar", x, y, name)
 
     def _add(self, mark: str, x: Iterable[Any], y: Iterable[Any], name: str) -> Self:

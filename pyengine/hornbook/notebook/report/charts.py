@@ -9,6 +9,7 @@ from .markup import Markup, joined, tag
 
 _COLOURS = ("#2f6fb3", "#d9772b", "#3a9a5c", "#c23f4d", "#8461b8", "#8a6b4f", "#c75fa8", "#6b7785")
 _WIDTH, _HEIGHT = 640, 300
+_SMALL = 300, 140
 _LETTER = 6.5  # about how wide one is
 _LONGEST_LABEL = 24
 
@@ -61,7 +62,11 @@ def chart(item: Item) -> Markup:
         for index, name in enumerate(names)
     ]
     return tag(
-        "figure", tag("b", item["title"]) if item.get("title") else None, drawing, tag("div", keys)
+        "figure",
+        tag("b", item["title"]) if item.get("title") else None,
+        drawing,
+        tag("div", keys),
+        class_="small" if item.get("small") else None,
     )
 
 
@@ -69,8 +74,8 @@ def _colour(index: int) -> str:
     return _COLOURS[index % len(_COLOURS)]
 
 
-def _svg(height: float, *parts: object) -> Markup:
-    box = f"0 0 {_WIDTH} {height}"
+def _svg(width: float, height: float, *parts: object) -> Markup:
+    box = f"0 0 {width} {height}"
     return tag(
         "svg",
         *parts,
@@ -92,7 +97,7 @@ def _pie(series: Item) -> Markup:
         slices.append(tag("circle", r=radius, stroke=_colour(index), stroke_width=width, **dashes))
         done += length
     place = f"translate({_WIDTH / 2} {_HEIGHT / 2}) rotate(-90)"
-    return _svg(_HEIGHT, tag("g", slices, fill="none", transform=place))
+    return _svg(_WIDTH, _HEIGHT, tag("g", slices, fill="none", transform=place))
 
 
 class _Plot:
@@ -109,9 +114,13 @@ class _Plot:
         ]
         self._x = _Scale(spread, item["x"], list(map(str, names)))
         self._y = {key: _Scale(self._heights(key), item[key]) for key in ("y", "y2") if key in item}
-        self._height = min(40 * len(names) + 60, 900) if self._rotated and names else _HEIGHT
+        self._width, self._height = _SMALL if item.get("small") else (_WIDTH, _HEIGHT)
+        if self._rotated and names:
+            self._height = min(40 * len(names) + 60, 900)
+        if item.get("small"):  # only its shape matters
+            self._y["y"].ticks = []
         side, along = (self._x, self._y["y"]) if self._rotated else (self._y["y"], self._x)
-        left, right = side.room + 30, _WIDTH - (60 if "y2" in self._y else 20)
+        left, right = side.room + 30, self._width - (60 if "y2" in self._y else 20)
         top, bottom = 10, self._height - 40
         for scale in (self._x, *self._y.values()):
             is_upright = (scale is self._x) == self._rotated
@@ -142,7 +151,10 @@ class _Plot:
 
     def svg(self) -> Markup:
         return _svg(
-            self._height, list(self._axes()), [self._marks(i) for i in range(len(self._series))]
+            self._width,
+            self._height,
+            list(self._axes()),
+            [self._marks(i) for i in range(len(self._series))],
         )
 
     def _axes(self) -> Iterator[Markup]:
@@ -193,6 +205,8 @@ class _Plot:
             ]
         below = [(x, base) for x, base, _ in sorted(points, reverse=True)]
         area = tag("path", d=path(line + below), fill=colour, opacity=0.3)
+        if each.get("faint"):
+            return tag("path", d=path(line), stroke="currentColor", fill="none", opacity=0.15)
         outline = tag("path", d=path(line), stroke_width=2, **stroke)
         return joined(area if each["mark"] == "area" else None, outline)
 

@@ -16,7 +16,8 @@ _PAGE_STYLE = """
 body { max-width: 50em; margin: 2em auto; padding: 0 1em }
 .card { margin: 1em 0; padding: .5em 1em; border: 1px solid #8885; border-radius: 6px }
 .card > header, footer { opacity: .7; font-size: .8em }
-.code { margin: .4em 0; padding: .6em; background: #8881; overflow-x: auto }
+.code { margin: .4em 0; padding: .6em; background: #8881; white-space: pre-wrap;
+  overflow-wrap: anywhere }
 """
 
 

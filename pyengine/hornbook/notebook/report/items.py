@@ -9,19 +9,25 @@ from ...terms.place import Place
 from ..cells import where
 from ..display.explanation import explanation_text
 from ..display.graphs import ENGINES
-from ..display.stream import SHOWN_BINDING, SHOWN_ROWS, Item
+from ..display.stream import SHOWN_BINDING, SHOWN_ROWS, Item, table_item
 from .charts import chart
+from .findings import PARTS
 from .markup import Markup, joined, svg_image, tag
 from .prose import mathematics
 
 _LAYOUT_SECONDS = 30
+_LONGEST_CELL = 80
+_DRAWN = {"picture", "histogram"}
 STYLE = """
 .hornbook { line-height: 1.5; overflow-x: auto }
 .hornbook pre { margin: .3em 0; white-space: pre-wrap; overflow-wrap: anywhere }
+.hornbook.hornbook pre { font-family: ui-monospace, Menlo, Consolas, monospace }
+.hornbook .answer + .answer { border-top: 1px solid #8884 }
 .hornbook table { border-collapse: collapse; margin: .5em 0; font-variant-numeric: tabular-nums }
 .hornbook th, .hornbook td { padding: .15em .8em; border-bottom: 1px solid #8884; text-align: left }
 .hornbook caption { caption-side: bottom; text-align: left; opacity: .75; white-space: nowrap }
 .hornbook figure { margin: .5em 0; max-width: 640px }
+.hornbook figure.small { display: inline-block; width: 300px; margin-right: 1em }
 .hornbook img { max-width: 100% }
 .hornbook iframe { width: 100%; height: 22em; border: 0; resize: vertical }
 .hornbook .paper, .hornbook iframe { background: white }
@@ -34,20 +40,48 @@ STYLE = """
 
 def output(items: Sequence[Item], status: str = "true", more: bool = False) -> Markup:
     parts: list[Markup] = []
-    for is_text, group in groupby(items, lambda item: item["type"] == "text"):
+    for kind, group in groupby(items, lambda item: item["type"]):
         run = list(group)
-        parts += [tag("pre", [item["text"] for item in run])] if is_text else map(_item, run)
+        if kind == "text":
+            parts.append(tag("pre", [item["text"] for item in run]))
+        elif kind == "answer" and _are_rows(run):
+            parts.append(_answer_table(run))
+        else:
+            parts += map(_item, run)
     ending = {"false": tag("pre", "false"), "stopped": _note("Stopped.")}.get(status)
     return tag(
         "div", parts, _note("There may be more answers.") if more else ending, class_="hornbook"
     )
 
 
+def _are_rows(answers: list[Item]) -> bool:
+    """Whether there are several, each with only short values of the same variables."""
+    names = {tuple(each["name"] for each in answer["bindings"]) for answer in answers}
+    bindings = [each for answer in answers for each in answer["bindings"]]
+    reports = [each for answer in answers for each in answer["reports"]]
+    return (
+        1 < len(answers) <= SHOWN_ROWS
+        and len(names) == 1
+        and bool(bindings)
+        and all(len(b["text"]) <= _LONGEST_CELL and not b.keys() & _DRAWN for b in bindings)
+        and all(report["type"] == "probability" for report in reports)
+        and not any(answer["residuals"] for answer in answers)
+    )
+
+
+def _answer_table(answers: list[Item]) -> Markup:
+    rows = [[each["text"] for each in answer["bindings"]] for answer in answers]
+    return _table(table_item([each["name"] for each in answers[0]["bindings"]], rows))
+
+
 def _item(item: Item) -> Markup:
     match item["type"]:
         case "answer":
             lines = [*map(_binding, item["bindings"]), *(tag("pre", r) for r in item["residuals"])]
-            return tag("div", lines or tag("pre", "true"), list(map(_item, item["reports"])))
+            reports = list(map(_item, item["reports"]))
+            return tag("div", lines or tag("pre", "true"), reports, class_="answer")
+        case "text":
+            return tag("pre", item["text"])
         case "diagnostic" | "warning":
             place = f"{where(Place(**item['place']))}: " if item.get("place") else ""
             kind = item.get("severity", "warning").replace("info", "note")
@@ -74,16 +108,19 @@ def _item(item: Item) -> Markup:
             return _note(", ".join(f"{f['label']} = {f['value']}" for f in item["fields"]))
         case "probability" | "progress":
             return joined()
-    return _report(item) if "summary" in item else _note(f"The page shows a {item['type']} here.")
+    if parts := PARTS.get(item["type"]):
+        return joined(list(map(_item, parts(item))), _remarks(item) if "summary" in item else None)
+    if "summary" not in item:
+        return _note(f"The page shows a {item['type']} here.")
+    return joined([tag("pre", item[k]) for k in ("text", "details") if item.get(k)], _remarks(item))
 
 
 def _note(text: str) -> Markup:
     return tag("p", text, class_="note")
 
 
-def _report(item: Item) -> Markup:
+def _remarks(item: Item) -> Markup:
     return joined(
-        [tag("pre", item[key]) for key in ("text", "details") if item.get(key)],
         [_note(sentence) for sentence in (item["summary"], *(item.get("notes") or ()))],
         [tag("p", sentence, class_="warning") for sentence in item.get("warnings") or ()],
     )
