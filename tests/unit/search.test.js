@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { searchReference } from "../../web/help/search.js";
+import { searchReference, searchSections } from "../../web/help/search.js";
 
 const entry = (name, arity, topic, doc, more) => ({ name, arity, topic, doc, ...more });
 const SAMPLER = { keywords: "sampler simulate monte carlo" };
@@ -18,9 +18,10 @@ const ENTRIES = [
 ];
 const found = (query) => searchReference(ENTRIES, query).map((e) => `${e.name}/${e.arity}`);
 
-test("the samplers come first, the everyday and the short forms before the rest", () => {
-  const samplers = ["mc_sample/3", "mc_sample/4", "mc_mh_sample/4", "mc_rejection_sample_arg/5"];
-  assert.deepEqual(found("sample"), [...samplers, "average/2"]);
+test("the samplers come first, the everyday before the rest, and each name once before any twice", () => {
+  const samplers = ["mc_sample/3", "mc_mh_sample/4", "mc_rejection_sample_arg/5"];
+  assert.deepEqual(found("sample"), [...samplers, "average/2", "mc_sample/4"]);
+  assert.deepEqual(found("mc_sample"), ["mc_sample/3", "mc_sample/4"]);
   assert.deepEqual(found("MCMC"), ["mc_mh_sample/4"]);
 });
 
@@ -34,4 +35,13 @@ test("every word must start a word of the entry, and signs are taken as they are
   assert.deepEqual(found("rejection sampling"), ["mc_rejection_sample_arg/5"]);
   assert.deepEqual(found("=.."), ["=../2"]);
   assert.deepEqual(found("a(["), []);
+});
+
+test("a page on using Hornbook comes before one on its inside", () => {
+  const sections = [
+    { page: "performance", title: "Performance", heading: "Sampling", text: "sample\nsample" },
+    { page: "models", title: "Models", heading: "Actions", text: "sample" },
+  ];
+  const pages = searchSections(sections, "sample").map(({ page }) => page);
+  assert.deepEqual(pages, ["models", "performance"]);
 });

@@ -12,6 +12,8 @@ import { argumentsOf } from "./prolog-language.js";
 
 const MOST_ENTRIES = 4;
 const NEARBY = 2000;
+/** The reference names a method after a typical owner, such as `chart.line`. */
+const METHOD = /^(?!prolog\.)\w+\./;
 
 /** Editing must go on where the reference cannot be fetched. */
 const reference = () => loadReference().catch(() => []);
@@ -34,7 +36,7 @@ export function prologHelp(ownPredicates) {
       .filter(
         ({ name }) => /^\p{Ll}/u.test(name) && (context.explicit || name.startsWith(word.text)),
       )
-      .filter(({ kind }) => kind !== "option" || expected === "option")
+      .filter(({ kind }) => kind === expected || (kind !== "option" && kind !== "field"))
       .map((entry) => ({
         label: entry.name,
         detail: entry.kind ? ` ${entry.kind}` : `/${entry.arity}`,
@@ -49,7 +51,7 @@ export function prologHelp(ownPredicates) {
     const named = (await entries()).filter((entry) => entry.name === name);
     const { arity } = argumentsOf(state.sliceDoc(to, to + NEARBY));
     const fitting = named.filter(({ kind }) => kind === kindExpected(state, from));
-    const candidates = fitting.length ? fitting : named;
+    const candidates = fitting.length ? fitting : named.filter(({ kind }) => kind !== "field");
     const exact = candidates.find((entry) => entry.arity === arity);
     return exact ? [exact] : candidates.slice(0, arity ? MOST_ENTRIES : 0);
   });
@@ -65,9 +67,18 @@ export function pythonHelp() {
     if (!word || (!word.text && !context.explicit) || isText(context.state, context.pos))
       return null;
     const start = word.text.slice(0, word.text.lastIndexOf(".") + 1);
-    const options = (await entries())
-      .filter(({ name }) => name.startsWith(start) && !name.includes(".", start.length))
-      .map((entry) => ({ label: entry.name.slice(start.length), info: () => helpEntry(entry) }));
+    const all = await entries();
+    const members = all.filter(
+      ({ name }) => name.startsWith(start) && !name.includes(".", start.length),
+    );
+    // After a call or a variable, whose class the text does not tell.
+    const isOwned = !members.length && /^(\.|[a-z_]\w*\.)$/i.test(start);
+    const isWanted = context.explicit || word.text.length >= start.length + 2;
+    const methods = isOwned && isWanted ? all.filter(({ name }) => METHOD.test(name)) : [];
+    const options = [...members, ...methods].map((entry) => ({
+      label: entry.name.replace(/.*\./, ""),
+      info: () => helpEntry(entry),
+    }));
     return { from: word.from + start.length, options };
   }
 
@@ -75,11 +86,8 @@ export function pythonHelp() {
     const dotted = state.sliceDoc(Math.max(0, from - 40), to).match(/[\w.]*$/)?.[0] ?? "";
     const all = await entries();
     const exact = all.filter(({ name }) => name === dotted);
-    // A method of an object, whose class the text does not tell.
     const method = dotted.match(/\.\w+$/)?.[0];
-    const methods = all.filter(
-      ({ name }) => method && /^[A-Z]/.test(name) && name.endsWith(method),
-    );
+    const methods = all.filter(({ name }) => method && METHOD.test(name) && name.endsWith(method));
     return exact.length ? exact : methods;
   });
 }
@@ -105,18 +113,20 @@ const isText = (state, position) =>
   /comment|string/i.test(syntaxTree(state).resolveInner(position, -1).name);
 
 /**
- * A distribution follows `:` or `~`, and an option is a member of a list.
+ * A distribution follows `:` or `~`, and an option is a member of a list. In the list of
+ * `parameters/1`, both describe a field.
  * @param {EditorState} state
  * @param {number} position
  * @returns {PredicateHelp["kind"]}
  */
 function kindExpected(state, position) {
   const before = state.sliceDoc(Math.max(0, position - NEARBY), position);
-  if (/(?<!:)[:~]\s*$/.test(before)) return "distribution";
   const open = [];
-  for (const [bracket] of before.matchAll(/[()[\]]/g)) {
-    if ("([".includes(bracket)) open.push(bracket);
-    else open.pop();
+  for (const [bracket] of before.matchAll(/(?:\bparameters)?\(|[)[\]]/g)) {
+    if (")]".includes(bracket)) open.pop();
+    else open.push(bracket);
   }
+  if (open.at(-2) === "parameters(" && open.at(-1) === "[") return "field";
+  if (/(?<!:)[:~]\s*$/.test(before)) return "distribution";
   return open.at(-1) === "[" ? "option" : undefined;
 }

@@ -21,7 +21,7 @@ export function showManual(place = lastPlace) {
   const search = h("input", {
     type: "search",
     "aria-label": "Search the manual",
-    placeholder: "Search: a name, or some words",
+    placeholder: "Search",
     oninput: () => (search.value.trim() ? find(search.value) : open(lastPlace)),
     // Enter would close the dialog.
     onkeydown: (event) => event.key === "Enter" && event.preventDefault(),

@@ -7,9 +7,10 @@ import { highlight } from "../editor/prolog-language.js";
 /** @import { Section } from "./search.js" */
 
 /** A path for a newcomer. The pages that are not named come at the star. */
-const ORDER = "notebook models exact inference * hosting performance architecture solver".split(
-  " ",
-);
+const ORDER =
+  "notebook models fitting exact inference exploring * hosting performance architecture solver compiler".split(
+    " ",
+  );
 
 /** @type {Record<string, string>} */
 const files = import.meta.glob("../../docs/*.md", {

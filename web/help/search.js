@@ -7,6 +7,9 @@
 /** Hornbook's own subjects come before general Prolog. */
 const OWN_TOPIC = /sampl|inference|posterior|learn|model|pita|exploring|distributions/;
 
+/** The pages for those who work on Hornbook come after those on using it. */
+const INSIDE = ["performance", "architecture", "solver", "compiler"];
+
 /** What someone who searches a subject most likely wants, best first. */
 const EVERYDAY = [
   "prob",
@@ -65,13 +68,13 @@ const ranked = (things, score) =>
 export function searchReference(entries, query) {
   const words = wordsOf(query).map(matcher);
   const wanted = query.trim().toLowerCase();
-  return ranked(entries, ({ name, arity, doc, topic, kind, keywords = "" }) => {
+  const best = ranked(entries, ({ name, arity, doc, topic, kind, keywords = "" }) => {
     const indicator = `${name}/${arity}`.toLowerCase();
     /** @type {[string, number][]} */
     const fields = [
       [indicator, 6],
       [keywords, 5],
-      [kind === "option" ? kind : `${topic} ${kind ?? ""}`.toLowerCase(), 3],
+      [kind === "option" || kind === "field" ? kind : `${topic} ${kind ?? ""}`.toLowerCase(), 3],
       [doc.toLowerCase(), 1],
     ];
     const weights = words.map((matches) => fields.find(([text]) => matches(text))?.[1] ?? 0);
@@ -82,17 +85,28 @@ export function searchReference(entries, query) {
     const usual = !kind && EVERYDAY.includes(name) ? 3 - EVERYDAY.indexOf(name) / 10 : 0;
     return 1 + found + exact + own + usual + 1 / (10 + name.length + arity);
   });
+  // Unless it was asked for, one name's further arities would crowd the other names out.
+  const seen = new Set();
+  const further = new Set(
+    best.filter(({ name, kind }) => {
+      const isFurther = seen.has(`${kind} ${name}`) && name.toLowerCase() !== wanted;
+      seen.add(`${kind} ${name}`);
+      return isFurther;
+    }),
+  );
+  return [...best.filter((entry) => !further.has(entry)), ...further];
 }
 
 /** @param {Section[]} sections @param {string} query */
 export function searchSections(sections, query) {
   const words = matchers(query);
-  return ranked(sections, ({ title, heading, text }) => {
+  return ranked(sections, ({ page, title, heading, text }) => {
     const [top, lines] = [heading.toLowerCase(), text.toLowerCase().split("\n")];
     const all = `${title.toLowerCase()} ${top} ${lines.join(" ")}`;
     if (!words.every((matches) => matches(all))) return 0;
     const mentions = lines.filter((line) => words.some((matches) => matches(line))).length;
-    return 1 + 5 * words.filter((matches) => matches(top)).length + Math.log1p(mentions);
+    const score = 1 + 5 * words.filter((matches) => matches(top)).length + Math.log1p(mentions);
+    return INSIDE.includes(page) ? score / 100 : score;
   });
 }
 

@@ -100,7 +100,7 @@
  * @typedef {object} PredicateHelp
  * @property {string} name
  * @property {number} arity
- * @property {"distribution" | "option" | "python"} [kind] Absent for a predicate.
+ * @property {"distribution" | "option" | "field" | "python"} [kind] Absent for a predicate.
  * @property {string} signature Such as `atom_length(+Text, -Length)`.
  * @property {string} doc Plain text, with code in backticks.
  * @property {string} topic The library or group; for the user's own predicates, the cell.

@@ -31,15 +31,20 @@ test("hover and completion know distributions, options and Python's names", asyn
   await app.open(
     program("x(X):beta(X, 2, 5)."),
     query("mc_mh_sample(a, b, 10, P, [mix(5)])."),
-    python("prolog.facts('a', [1])"),
+    query("parameters([N: between(1, 5)])."),
+    python("prolog.facts('a', [1])\nChart().line([], [])"),
   );
   await expect(await hover(app, "p1", "beta")).toContainText(/beta\(.*distribution/is);
   await expect(await hover(app, "q1", "mix")).toContainText(/mix\(.*option/is);
   await expect(await hover(app, "py1", "facts")).toContainText("prolog.facts(");
+  await expect(await hover(app, "q2", "between")).toContainText("A slider");
+  await expect(await hover(app, "py1", "line")).toContainText("Add a line");
   await app.type("p1", "\ny(Y):gaus");
   await expect(app.page.getByRole("option", { name: /^gaussian/ }).first()).toBeVisible();
   await app.type("py1", "\nprolog.qu");
   await expect(app.page.getByRole("option", { name: /^query/ })).toBeVisible();
+  await app.page.keyboard.type("ery('a').to_");
+  await expect(app.page.getByRole("option", { name: "to_pandas" })).toBeVisible();
 });
 
 test("Enter takes a completion only if it was asked for or chosen", async ({ app }) => {
