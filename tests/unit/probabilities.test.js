@@ -17,6 +17,7 @@ test("probabilities are found in every notation, grouped by their choice", () =>
     ["0.3::a. 0.2::b; 0.5::c :- a.", ["0.3", "0.2 0.5"]],
     ["a:0.3. b(1):1/6 ; b(2) : 5/6 :- a.\nc:1.", ["0.3", "1/6 5/6", "1"]],
     ["a:1/6.\nb:1e-3:-a.", ["1/6", "1e-3"]],
+    ["(1/2)::a; (1/4)::b. c:(1/3); d:1r3. 1r4::e.", ["1/2 1/4", "1/3 1r3", "1r4"]],
     ["(0.1::a ; 0.2::b) <- c.", ["0.1 0.2"]],
     ["d(X):discrete(X, [1:0.25, 0:0.75]).", ["0.25 0.75"]],
     ["c ~ finite([0.4:a, 0.6:b]) := true.", ["0.4 0.6"]],
@@ -35,6 +36,7 @@ test("other numbers are left alone", () => {
   for (const text of [
     "a(0.3). b :- X is 0.5, m:0.5. % c:0.5.",
     "a:1-0.3. b:0.3*0.5. c:2. '0.3::a'. /* 0.5::d. */",
+    "a:(1/2)*0.5. b(1):(1)-0.3. (1/2)/2::c.",
     "x(X):gaussian(X, 0, 1). t(0.5)::a. l([0.5, 0.5]).",
   ])
     assert.deepEqual(found(text), [], text);
@@ -51,6 +53,7 @@ test("a probability moves by hundredths, or finer near 0 and 1, and stays within
   assert.equal(moved("a:0.999.", -1), "a:0.998.");
   assert.equal(moved("a:0.3.", 500), "a:1.0.");
   assert.equal(moved("a:0.3.", -500), "a:0.0.");
+  assert.equal(moved("a:(1/4); b:3r4.", 5), "a:(0.3); b:0.7.");
   assert.equal(moved("a:1/6.", 0), "a:1/6.");
 });
 

@@ -4,7 +4,7 @@
 /** @typedef {{text: string, from: number}} Token */
 
 const TOKEN =
-  /%.*|\/\*[^]*?(?:\*\/|$)|0'(?:\\.|''|.)|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?: ?\/ ?\d+(?![.\d]\d))?|[\p{L}_][\p{L}\p{N}_]*|[-+*/\\^<>=~:.?@#&$]+|\S/gu;
+  /%.*|\/\*[^]*?(?:\*\/|$)|0'(?:\\.|''|.)|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|\d+r\d+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?(?: ?\/ ?\d+(?![.\d]\d))?|[\p{L}_][\p{L}\p{N}_]*|[-+*/\\^<>=~:.?@#&$]+|\S/gu;
 /** The terms whose list argument is a distribution. */
 const TAKES_A_LIST = /^(discrete|finite|multinomial|set_sw)$/;
 /** The distributions whose last argument is a probability. */
@@ -19,9 +19,7 @@ const ROUNDING = 0.0011;
  * @returns {Probability[][]}
  */
 export function choicesIn(text) {
-  const tokens = [...text.matchAll(TOKEN)]
-    .filter(([piece]) => !/^(%|\/\*)/.test(piece))
-    .map((match) => ({ text: match[0], from: match.index }));
+  const tokens = tokensOf(text);
   /** @type {Probability[][]} */
   const groups = [[]];
   let heads = groups[0];
@@ -62,6 +60,20 @@ export function choicesIn(text) {
   return groups.filter((group) => group.length);
 }
 
+/** Without comments, or the brackets of `(1/2)`. @param {string} text @returns {Token[]} */
+function tokensOf(text) {
+  const tokens = [...text.matchAll(TOKEN)]
+    .filter(([piece]) => !/^(%|\/\*)/.test(piece))
+    .map((match) => ({ text: match[0], from: match.index }));
+  /** @param {number} index */
+  const isBracketed = (index) =>
+    /^[.;:,[(]$/.test(tokens[index - 2]?.text ?? ".") &&
+    tokens[index - 1]?.text === "(" &&
+    /^\d/.test(tokens[index]?.text) &&
+    tokens[index + 1]?.text === ")";
+  return tokens.filter((_, index) => !isBracketed(index + 1) && !isBracketed(index - 1));
+}
+
 /** `0.3::a` or `a:0.3`, and not part of a longer expression. @param {string} before @param {string} after */
 const isHead = (before, after) =>
   (/^([.;(]|map_query)$/.test(before) && after.startsWith("::")) ||
@@ -80,7 +92,7 @@ function isListed(before, after, chanceFirst) {
 
 /** @param {Token} token @returns {Probability} */
 function read({ text, from }) {
-  const [top, bottom = 1] = text.split("/").map(Number);
+  const [top, bottom = 1] = text.split(/[/r]/).map(Number);
   return { from, to: from + text.length, value: top / bottom };
 }
 
