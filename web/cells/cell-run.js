@@ -202,8 +202,8 @@ export class CellRun {
 
   /** @param {Item} item */
   #take(item) {
-    if (item.type === "parameters") this.form.show(item.fields);
     this.output.append(item);
+    if (item.type === "parameters") this.form.show(this.output.items, false);
   }
 
   /** @param {RunOptions} options @param {boolean} live */
@@ -281,7 +281,7 @@ export class CellRun {
   /** @param {Item[]} items */
   #replaceItems(items) {
     if (!this.output.update(items)) {
-      this.output.holdPictures();
+      this.output.hold();
       this.#clearInPlace();
       for (const item of items) this.#take(item);
     }
@@ -294,7 +294,7 @@ export class CellRun {
     if (status === "dropped" && !skip) return;
     const cutShort = status === "stopped" || status === "dropped";
     const { items, answers } = this.output;
-    if (!cutShort && !items.some(({ type }) => type === "parameters")) this.form.hide();
+    if (!cutShort) this.form.show(items, true);
     // Answers that Stop kept from being fetched can still be asked for.
     if (cutShort) await this.#finish({ status: "stopped", more: answers.length > 0, seconds });
     else await this.#finish({ status, more, seconds });
@@ -326,7 +326,8 @@ export class CellRun {
     /** @type {Item[]} */
     const items = [];
     this.checkStale();
-    if (this.stale) return { items, note: "This answer is stale. Run the cell again first." };
+    if (this.stale)
+      return { items, note: "This answer is stale. Run the cell again first.", isOutdated: true };
     const { status } = await this.#list.engine.run(
       this.#cell,
       { goal },
@@ -338,6 +339,7 @@ export class CellRun {
       },
     );
     const stopped = status === "stopped" || status === "dropped";
-    return { items, note: stopped ? "Stopped." : status === "false" ? "There is no answer." : "" };
+    const note = stopped ? "Stopped." : status === "false" ? "There is no answer." : "";
+    return { items, note, isOutdated: stopped };
   }
 }

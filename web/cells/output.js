@@ -10,6 +10,7 @@ import { renderTable } from "../render/table.js";
 import { exportedRows, shownRows } from "./answer-rows.js";
 import { allowScrolling, cutNotice } from "./long-text.js";
 import { renderMessage, renderTraceback } from "./messages.js";
+import { panelsIn } from "./panel.js";
 import { renderReport, renderReports } from "./reports.js";
 import { hasView, renderView, updateViews } from "./views.js";
 
@@ -28,6 +29,8 @@ export class Output {
   #items = [];
   /** @type {Element[]} Pictures that stand in for the next ones until those are drawn. */
   #held = [];
+  /** @type {ReturnType<typeof panelsIn>} Those of the last answer, until the next one is shown. */
+  #panels = [];
   /** How many rows the table of answers had when it was last drawn. */
   #rowsDrawn = 0;
   /** @type {Promise<unknown>[]} */
@@ -42,8 +45,12 @@ export class Output {
 
   /** @param {Services} services */
   constructor(services) {
+    const render = this.render.bind(this);
     this.#context = Object.assign(Object.create(services), {
-      render: (/** @type {Item} */ item) => this.render(item),
+      /** A panel's context is derived from this one, and its views get that. @this {Context} @param {Item} item */
+      render(item) {
+        return render(item, this);
+      },
     });
   }
 
@@ -73,8 +80,9 @@ export class Output {
     return true;
   }
 
-  /** Keeps a picture that is about to be redrawn from blinking. */
-  holdPictures() {
+  /** Keeps a picture that is about to be redrawn from blinking, and an open panel from closing. */
+  hold() {
+    this.#panels = panelsIn(this.element);
     const pictures = [...this.element.querySelectorAll(".picture:not(.picture *, .panel *)")];
     this.#held = pictures.flatMap((holder) => holder.firstElementChild ?? []);
   }
@@ -94,6 +102,8 @@ export class Output {
     if (this.#tabled) this.#redraw();
     else if (footer) this.element.append(footer);
     this.#held = [];
+    const older = this.#panels.splice(0);
+    if (older.length) panelsIn(this.element).forEach((panel, i) => older[i]?.succeed(panel));
     await Promise.all(this.#drawing.splice(0));
   }
 
@@ -172,11 +182,11 @@ export class Output {
     );
   }
 
-  /** @param {Item} item @returns {HTMLElement} */
-  render(item) {
+  /** @param {Item} item @param {Context} context @returns {HTMLElement} */
+  render(item, context = this.#context) {
     return this.#guarded(() => {
       if (item.type === "parameters") return h("div", { hidden: true });
-      if (hasView(item) || isPicture(item)) return this.#picture(item);
+      if (hasView(item) || isPicture(item)) return this.#picture(item, context);
       if (item.type === "text") return textBlock(item.stream, item.text);
       if (item.type === "answer") return this.#answer(item);
       if (item.type === "diagnostic") return renderMessage(item, this.#context);
@@ -185,11 +195,11 @@ export class Output {
     });
   }
 
-  /** @param {Item} picture */
-  #picture(picture) {
+  /** @param {Item} picture @param {Context} context */
+  #picture(picture, context = this.#context) {
     const holder = h("div", { class: "picture" }, this.#held.shift());
     const draw = hasView(picture) ? renderView : renderPicture;
-    const drawn = draw(/** @type {Picture} */ (picture), this.#context).then(
+    const drawn = draw(/** @type {Picture} */ (picture), context).then(
       (element) => holder.replaceChildren(element),
       // A drawing of an earlier run may fail after its output was cleared.
       (error) => this.element.contains(holder) && holder.replaceChildren(this.#failure(error)),

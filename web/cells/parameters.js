@@ -3,20 +3,20 @@
 import { button, h } from "../dom.js";
 import { parametersOf } from "../notebook/scope.js";
 
-/** @import { Field } from "../kernel/protocol.js" */
+/** @import { Field, Item } from "../kernel/protocol.js" */
 /** @import { Cell } from "../notebook/content.js" */
 /** @import { Notebook } from "../notebook/notebook.js" */
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
+/** @typedef {{field: Field, shape: string, controls: Control[], element: HTMLElement}} Row */
 
 export class ParameterForm {
   element = h("div", { class: "parameters", role: "group", "aria-label": "Parameters" });
   #cell;
   #notebook;
   #run;
-  /** @type {{field: Field, controls: Control[]}[]} */
+  /** @type {Row[]} */
   #rows = [];
-  #shape = "";
   #reset = button("Reset", () => this.#change({}, true), "link-button");
 
   /** @param {Cell} cell @param {Notebook} notebook @param {() => void} run */
@@ -27,24 +27,39 @@ export class ParameterForm {
     this.hide();
   }
 
-  /** @param {Field[]} fields */
-  show(fields) {
-    if (!Array.isArray(fields) || !fields.every((field) => typeof field?.name === "string")) return;
-    const shape = JSON.stringify(fields.map((field) => ({ ...field, value: null })));
-    if (shape === this.#shape) return;
-    this.#shape = shape;
-    this.#rows = fields.map((field) => ({ field, controls: controlsFor(field) }));
-    const rows = this.#rows.map(({ field, controls }) => {
-      for (const control of controls) this.#listen(control, field);
-      return h("div", { class: "parameter" }, h("span", {}, labelOf(field)), controls);
+  /**
+   * One field's bounds may follow another's value, so a row that has not changed stays in place.
+   * @param {Item[]} items A run's output.
+   * @param {boolean} isWhole If not, more fields may come, and the rows that it lacks stay too.
+   */
+  show(items, isWhole) {
+    const old = this.#rows;
+    const rows = fieldsIn(items).map((field) => {
+      const shape = JSON.stringify({ ...field, value: null });
+      return old.find((row) => row.shape === shape) ?? this.#row(field, shape);
     });
-    this.element.replaceChildren(...rows, this.#reset);
+    const names = new Set(rows.map(({ field }) => field.name));
+    if (!isWhole) rows.push(...old.filter(({ field }) => !names.has(field.name)));
+    if (!rows.length) return this.hide();
+    this.#rows = rows;
+    for (const row of old) if (!rows.includes(row)) row.element.remove();
+    [...rows.map(({ element }) => element), this.#reset].forEach((element, index) => {
+      const there = this.element.children[index] ?? null;
+      if (there !== element) this.element.insertBefore(element, there);
+    });
     this.element.hidden = false;
-    this.update();
+    this.#fill(rows.filter((row) => !old.includes(row)));
+  }
+
+  /** @param {Field} field @param {string} shape @returns {Row} */
+  #row(field, shape) {
+    const controls = controlsFor(field);
+    for (const control of controls) this.#listen(control, field);
+    const element = h("div", { class: "parameter" }, h("span", {}, labelOf(field)), controls);
+    return { field, shape, controls, element };
   }
 
   hide() {
-    this.#shape = "";
     this.#rows = [];
     this.element.replaceChildren();
     this.element.hidden = true;
@@ -52,8 +67,13 @@ export class ParameterForm {
 
   /** Shows the cell's values. @param {Control} [source] The control that has just set them. */
   update(source) {
+    this.#fill(this.#rows, source);
+  }
+
+  /** @param {Row[]} rows @param {Control} [source] */
+  #fill(rows, source) {
     const values = parametersOf(this.#cell);
-    for (const { field, controls } of this.#rows) {
+    for (const { field, controls } of rows) {
       const value = values[field.name] ?? String(field.default ?? "");
       for (const control of controls.filter((each) => each !== source)) {
         if (control instanceof HTMLInputElement && control.type === "checkbox")
@@ -86,6 +106,13 @@ export class ParameterForm {
   }
 }
 
+/** Those of every `parameters/1` in a run, each name once. @param {Item[]} items @returns {Field[]} */
+export function fieldsIn(items) {
+  const fields = items.flatMap((item) => (item.type === "parameters" ? item.fields : []));
+  const named = fields.filter((field) => typeof field?.name === "string");
+  return [...new Map(named.map((field) => [field.name, field])).values()];
+}
+
 /** @param {Field} field */
 export const labelOf = ({ label, name }) => String(label || name);
 
@@ -106,6 +133,7 @@ function controlsFor(field) {
     ...named,
     ...bounds,
     type: "number",
+    placeholder: field.default,
     step: field.step ?? (whole || "any"),
   });
   if (typeof min !== "number" || typeof max !== "number") return [box];

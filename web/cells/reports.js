@@ -1,11 +1,12 @@
 /** What inference says beside an answer: intervals, doubts, and the buttons that ask for more. */
 
-import { button, h } from "../dom.js";
+import { h } from "../dom.js";
 import { rounded } from "../format.js";
 import { renderMessage } from "./messages.js";
+import { Panel } from "./panel.js";
 import { hasView } from "./views.js";
 
-/** @import { Action, Answer, Estimate, Item, Probability, Report } from "../kernel/protocol.js" */
+/** @import { Answer, Estimate, Item, Probability, Report } from "../kernel/protocol.js" */
 /** @import { Context } from "./views.js" */
 
 /** More results than this, as from a loop, are folded away. */
@@ -91,33 +92,20 @@ function renderEstimate(estimate, context) {
 export function withActions(facts, report, context, remarks = []) {
   const element = h("div", { class: "report" }, facts, "\n", remarks);
   for (const action of report.actions ?? []) {
-    const panel = h("div", { class: "panel", hidden: true });
-    const toggle = button(
-      action.label,
-      () => {
-        panel.hidden = !panel.hidden;
-        toggle.ariaExpanded = String(!panel.hidden);
-        panel.replaceChildren();
-        if (!panel.hidden) act(action, report, panel, context);
-      },
-      "button small",
-    );
-    toggle.ariaExpanded = "false";
-    facts.append(" ", toggle);
-    element.append(panel);
+    const panel = new Panel(action, (items, own) => renderReply(items, report, own), context);
+    facts.append(" ", panel.toggle);
+    element.append(panel.element);
   }
   return element;
 }
 
 /**
- * @param {Action} action
+ * What a button's goal gave.
+ * @param {Item[]} items
  * @param {Estimate | Probability} report
- * @param {HTMLElement} panel
  * @param {Context} context
  */
-async function act({ goal }, report, panel, context) {
-  const body = h("div", {}, h("span", { class: "quiet" }, "Working…"));
-  panel.append(body);
+function renderReply(items, report, context) {
   /** @param {Answer} answer */
   const fromAnswer = ({ bindings, reports }) => {
     const exact = bindings.find(({ name }) => name === "Exact");
@@ -129,11 +117,9 @@ async function act({ goal }, report, panel, context) {
       ),
     ];
   };
-  const { items, note } = await context.runGoal(goal);
-  const shown = items.flatMap((item) =>
+  return items.flatMap((item) =>
     item.type === "answer" ? fromAnswer(item) : context.render(item),
   );
-  body.replaceChildren(...shown, note ? h("span", { class: "quiet" }, note) : "");
 }
 
 /** @param {Estimate} estimate @param {string} text The exact value as Prolog writes it. */

@@ -14,6 +14,7 @@ import { latestOnly } from "../latest.js";
  * @typedef {object} Reply
  * @property {Item[]} items Its output, its first answer and its errors, in order.
  * @property {string} note Why there is no answer, if no item says so: a sentence to show.
+ * @property {boolean} isOutdated The goal was refused or stopped, so its items are not all.
  */
 
 /**

@@ -16,6 +16,8 @@ import { renderTable } from "./table.js";
  */
 
 const SMALLEST_SCALE = 0.6;
+/** A chart is drawn again when its room has changed by this many pixels. */
+const SLACK = 40;
 
 /** @type {{[Type in Picture["type"]]: (picture: Extract<Picture, {type: Type}>, context: Context) => Element | Promise<Element>}} */
 const RENDERERS = {
@@ -44,7 +46,18 @@ export async function renderPicture(picture, context) {
 /** @param {Chart} chart @param {Context} context */
 async function renderChart(chart, { name, width }) {
   const { drawChart } = await import("./chart.js");
-  return figure(drawChart(chart, Math.min(Math.max(width(), 280), 720)), "chart", name);
+  const room = () => Math.min(Math.max(width(), 280), 720);
+  let drawnFor = room();
+  const draw = () => figure(drawChart(chart, drawnFor), "chart", name);
+  const element = draw();
+  // Only scaled, as when a phone is turned, its labels would be too small to read.
+  const fit = () => {
+    if (!element.clientWidth || Math.abs(room() - drawnFor) < SLACK) return;
+    drawnFor = room();
+    element.replaceChildren(...draw().childNodes);
+  };
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(element);
+  return element;
 }
 
 /** @param {Image} picture */

@@ -1,6 +1,6 @@
 /** A notebook with its outputs as one static HTML file, which runs nothing and fetches nothing. */
 
-import { labelOf } from "../cells/parameters.js";
+import { fieldsIn, labelOf } from "../cells/parameters.js";
 import { viewStyles } from "../cells/views.js";
 import { h } from "../dom.js";
 import { highlight, programLanguage, queryLanguage } from "../editor/prolog-language.js";
@@ -60,9 +60,7 @@ async function reportCell({ cell, runner, element }) {
     runner.earlier && " · the output is from an earlier run",
     element.dataset.state === "running" && " · it had not finished",
   ];
-  const fields = runner.output.items.flatMap((item) =>
-    item.type === "parameters" ? item.fields : [],
-  );
+  const fields = fieldsIn(runner.output.items);
   const values = fields.map((field) => `${labelOf(field)}: ${field.value}`).join(" · ");
   return h(
     "section",

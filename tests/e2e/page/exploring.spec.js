@@ -58,6 +58,23 @@ test("an answer and its chart follow a slider, and the values travel in a link",
   await expect(live.output("q1")).toContainText(/Who = bob.*Q = 0\.51/s);
 });
 
+test("a second form joins the first, and its bounds follow that one's slider", async ({ live }) => {
+  await live.openAndRun(query("parameters([N: between(1, 9)]), parameters([K: between(0, N)])."));
+  const slider = (name) => live.page.getByRole("slider", { name, exact: true });
+  await slider("N").press("ArrowRight");
+  await expect(slider("K")).toHaveAttribute("max", "6");
+  await live.press("ArrowRight");
+  await expect(live.output("q1")).toContainText(/N = 7.*K = 3/s);
+});
+
+test("a chart is drawn again for a narrower window", async ({ app }) => {
+  const chart = app.output("q3").locator(".chart > svg");
+  const drawnWidth = () => chart.evaluate((svg) => svg.viewBox.baseVal.width);
+  expect(await drawnWidth()).toBeGreaterThan(600);
+  await app.page.setViewportSize({ width: 360, height: 700 });
+  await expect.poll(drawnWidth).toBeLessThan(360);
+});
+
 test("a slow run for an old value gives way, and its reply is never shown", async ({ live }) => {
   const goal = "parameters([N: between(0, 9) + default(0)]), ( N =:= 1 -> repeat, fail ; M = N ).";
   await live.openAndRun(query(goal));
@@ -95,6 +112,25 @@ test("exact answers follow a dragged probability, which is then one edit", async
   await live.press("Escape");
   await release();
   await expect(live.editor("p1")).toContainText("rain:0.21.");
+});
+
+test("an answer stays, and its open panels follow, while a probability is dragged", async ({
+  live,
+}) => {
+  await live.openAndRun(LAWN, query("prob(rain, wet, P)."));
+  const button = (name) => live.output("q1").getByRole("button", { name });
+  await button("Draw").click();
+  await button("hose true").click();
+  await expect(button("rain true: 0.3")).toBeVisible();
+  await live.editor("p1").scrollIntoViewIfNeeded();
+  const release = await dragBy(live.page, "mouse", await live.middleOf("p1", "0.3"), 60);
+  await expect(button("rain true: 0.5")).toBeVisible();
+  await release();
+  await live.idle();
+  await expect(button("hose true")).toHaveAttribute("aria-pressed", "true");
+  expect(await live.number("q1", "P")).toBeCloseTo(0.5 / 0.75);
+  await button("Draw").click();
+  await expect(live.output("q1").locator("svg")).toHaveCount(0);
 });
 
 test("a network keeps the evidence that was tapped while a row of its table is dragged", async ({
