@@ -70,3 +70,10 @@ def test_segmentation_recovers_the_five_lines():
     cover = ast.literal_eval(line("segmentation", "q1")["answers"][0]["Cover"])
     assert [slope for _, _, slope in cover] == [0.25, -0.2, 0.1, 0.3, -0.3]
     assert sum(last - first for first, last, _ in cover) > 0.95 * 700
+
+
+def test_the_people_that_are_drawn_as_chosen_are_those_of_the_best_plan():
+    [best], [own] = (line("whom_to_target", cell)["answers"] for cell in ("q1", "q3"))
+    assert best["Plan"] == "[[sample(ada)],[sample(max)],[sample(yara)]]"
+    assert line("whom_to_target", "q4")["query"].startswith("map_of([ada, max, yara],")
+    assert float(own["Profit"]) / float(best["Profit"]) == pytest.approx(0.5, abs=0.08)
