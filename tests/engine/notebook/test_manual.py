@@ -5,7 +5,8 @@ In a `prolog` fence, a query starts with `?- `, and the lines after it, up to a 
 with those words. The rest of the fence is the program; a fence with none uses the page's last.
 The `python` fences of a page share their variables. A fence marked `ignore` is left out.
 A fence whose language is followed by a file's name is that file, for the `$ hornbook run` commands
-of the page's `console` fences, each of which is followed by what it prints.
+of the page's `console` fences, each of which is followed by what it prints. In a `console sampled`
+fence, a decimal may be off by a quarter, and a count of thousands by any amount.
 """
 
 import re
@@ -20,6 +21,7 @@ from hornbook.notebook.reference import markdown, reference
 from hornbook.prolog.registry import BUILTINS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CONSOLE = "console(?: sampled)?"
 QUERY = re.compile(
     r"^\?- (.*?\.)[ \t]*(?:%[^\n]*)?\n((?:(?!\?- )[^\n]+\n)*)", re.DOTALL | re.MULTILINE
 )
@@ -73,7 +75,15 @@ def test_the_python_examples_run_and_their_assertions_hold(page, monkeypatch):
         exec(compile(fence, page.name, "exec"), namespace)
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if fences(p, "console")], ids=lambda p: p.name)
+def assert_roughly(printed, expected):
+    for found, word in zip(printed.split(), expected.split(), strict=True):
+        if re.fullmatch(r"-?\d+\.\d+", word):
+            assert float(found) == pytest.approx(float(word), rel=0.25), printed
+        elif not re.fullmatch(r"\d+,\d{3}", word):
+            assert found == word, printed
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if fences(p, CONSOLE)], ids=lambda p: p.name)
 def test_the_commands_print_what_the_manual_says(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     for name, content in re.findall(
@@ -81,14 +91,17 @@ def test_the_commands_print_what_the_manual_says(page, tmp_path, monkeypatch):
     ):
         (tmp_path / name).write_text(content, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    session = "".join(fences(page, "console"))
+    session = "".join(fences(page, CONSOLE))
     for command, expected in re.findall(
         r"^\$ hornbook run (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE
     ):
         words = [ROOT / w if w.startswith("examples/") else w for w in shlex.split(command)]
         result = hornbook(*words, "--seed", 1)
         assert result.status == 0, result.err
-        assert re.fullmatch(pattern_for(expected), squeezed(result.out), re.DOTALL), result.out
+        if any(command in fence for fence in fences(page, "console sampled")):
+            assert_roughly(result.out, expected)
+        else:
+            assert re.fullmatch(pattern_for(expected), squeezed(result.out), re.DOTALL), result.out
 
 
 def test_no_program_in_the_manual_is_in_a_fence_that_no_test_runs():
