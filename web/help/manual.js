@@ -8,9 +8,8 @@ import { highlight } from "../editor/prolog-language.js";
 
 /** A path for a newcomer. The pages that are not named come at the star. */
 const ORDER =
-  "notebook models fitting exact inference exploring * hosting performance architecture solver compiler".split(
-    " ",
-  );
+  `notebook models tables fitting exact inference learning exploring python command-line *
+  differences limits reference hosting performance architecture solver compiler`.split(/\s+/);
 
 /** @type {Record<string, string>} */
 const files = import.meta.glob("../../docs/*.md", {
