@@ -130,7 +130,10 @@ export class CellRun {
     const { items, answers } = this.output;
     const types = [...items, ...answers.flatMap(({ reports }) => reports)].map(({ type }) => type);
     if (!this.#ending || !items.length || types.includes("estimate")) return false;
-    const exact = this.#cell.kind === "program" || types.some((type) => EXACT.includes(type));
+    const exact =
+      this.#cell.kind === "program" ||
+      types.some((type) => EXACT.includes(type)) ||
+      items.some((item) => item.type === "table" && item.exact);
     return (
       this.#ending.status !== "stopped" && (exact || Number(this.#ending.seconds) < QUICK_SECONDS)
     );

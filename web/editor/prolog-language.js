@@ -35,7 +35,8 @@ const INFERENCE =
   /^(mc_\w+|prob|prob_ind|abd_prob|log_prob|log_evidence|map|viterbi|kbest|dt_solve|why|posterior(_\w+)?|marginals|learn|sweep|tornado|draw_model|parameters|msw|set_sw|query|evidence|do)$/;
 const CONTROL = new Set([":-", "?-", "-->", "<-", "->", "*->", "\\+", "=>"]);
 const NECKS = new Set([":-", "?-", "-->", "<-", ":=", "=>"]);
-const NUMBER = /^(0'(\\.|''|.)|0x[\da-f]+|0o[0-7]+|0b[01]+|\d+(_\d+)*(\.\d+)?(e[-+]?\d+)?)/i;
+const NUMBER =
+  /^(0'(\\.|''|.)|0x[\da-f]+|0o[0-7]+|0b[01]+|\d+r\d+|\d+(_\d+)*(\.\d+)?(e[-+]?\d+)?)/i;
 const SYMBOLS = /^[-+*/\\^<>=~:.?@#&$]+/;
 
 /** @param {StringStream} stream @param {State} state */

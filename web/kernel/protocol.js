@@ -180,6 +180,7 @@
  * @property {number} total The number of rows, of which `rows` may be only the first.
  * @property {string} [caption]
  * @property {boolean} [results] The rows are a ProbLog program's queries and their probabilities.
+ * @property {boolean} [exact] The rows are a what-if table from exact inference.
  * @property {Cut} [cut] Its text is all the rows, as JSON.
  */
 

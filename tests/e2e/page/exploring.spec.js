@@ -114,6 +114,17 @@ test("exact answers follow a dragged probability, which is then one edit", async
   await expect(live.editor("p1")).toContainText("rain:0.21.");
 });
 
+test("a sweep that came with the gallery follows a probability before it was ever run", async ({
+  live,
+}) => {
+  await live.visit("./#example=what_if");
+  await expect(live.cell("q3").getByText("Earlier run")).toBeVisible();
+  const { x, y } = await live.middleOf("p1", "0.9");
+  await live.page.mouse.click(x, y);
+  await live.press("Alt+Shift+ArrowDown");
+  await expect(live.output("q3").getByRole("cell", { name: "0.139130434783" })).toHaveCount(1);
+});
+
 test("an answer stays, and its open panels follow, while a probability is dragged", async ({
   live,
 }) => {

@@ -193,3 +193,17 @@ def test_a_tornado_holds_a_variable_halfway_between_its_ends():
     found = table("tornado(Y is A * B, [A = [1, 3], B = [0.5, 1]], _)")
     assert found["rows"] == [["A", 0.75, 2.25], ["B", 1, 2]]
     assert "(A = 2, B = 0.75), Y is 1.5." in found["caption"]
+
+
+def test_a_table_says_whether_it_is_exact():
+    goals = {
+        "sweep(wet, rain = [0.5], _)": True,
+        "tornado(prob(hit(S), P), S = [1, 3], _)": True,
+        "sweep((prob(rain, _), mc_sample(wet, 100, P)), rain = [0.5], _)": False,
+    }
+    assert {goal: table(goal)["exact"] for goal in goals} == goals
+
+
+def test_a_drawing_names_a_distribution_as_the_manual_does():
+    [drawing] = ask("draw_model", "urn ~ finite([0.25:small, 0.75:large]).").of("graphviz")
+    assert "urn/1 ~ discrete" in drawing["source"]

@@ -110,6 +110,7 @@ def _looks(machine: NotebookMachine) -> dict[Key, tuple[str, str]]:
     for rule in machine.model.rules:
         shape = "diamond" if rule.kind is Kind.DECISION else "ellipse"
         drawn = indicator(rule.annotations[0])[0] if rule.kind is Kind.DISTRIBUTION else ""
+        drawn = "discrete" if drawn == "weighted" else drawn  # the loader's own name for it
         looks.update(dict.fromkeys(map(indicator, rule.heads), (shape, drawn)))
     for key, predicate in machine.predicates.items():
         goals = (g for c in predicate.clauses[:100] for g in conjuncts_and_branches(c.body))

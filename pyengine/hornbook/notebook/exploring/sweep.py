@@ -52,6 +52,12 @@ class _Experiment:
             names[self._outputs[0]] = "Probability"
         self._goal, self._names = goal, names
         self.outcome_names: list[str] = []  # known once it has run
+        self._reported: set[str] = set()  # the types of what the goal said
+
+    def table(self, columns: list[str], rows: Sequence[Sequence[Term]]) -> Item:
+        """The page has an `exact` one follow a dragged probability."""
+        is_exact = self._reported & {"probability", "estimate", "posterior"} == {"probability"}
+        return _table(columns, rows) | {"exact": is_exact}
 
     def run(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row]:
         rows = self._at_once(settings) or self._one_by_one(settings)
@@ -76,7 +82,10 @@ class _Experiment:
             return None
         rules = [rules_for(self.machine, self.knobs, setting) for setting in settings]
         found = probabilities(self.machine, self._goal, rules)
-        return [_Row(s, [p], None) for s, p in zip(settings, found, strict=True)] if found else None
+        if not found:
+            return None
+        self._reported.add("probability")
+        return [_Row(s, [p], None) for s, p in zip(settings, found, strict=True)]
 
     def _one_by_one(self, settings: Sequence[tuple[Term, ...]]) -> list[_Row]:
         machine = self.machine
@@ -91,7 +100,7 @@ class _Experiment:
         if impossible := [row.impossible for row in rows if row.impossible]:
             if len(impossible) == len(rows):
                 raise impossible[0]
-            message = f"Where the outcome is `{_UNDEFINED}`, the evidence has probability 0."
+            message = f"Where the outcome is {_UNDEFINED}, the evidence has probability 0."
             machine.report({"type": "warning", "message": message})
         return rows
 
@@ -100,6 +109,7 @@ class _Experiment:
         intervals = [None]
 
         def listen(item: Item) -> None:
+            self._reported.add(item["type"])
             if item["type"] in ("estimate", "posterior"):
                 intervals.append(item.get("interval"))
                 for sentence in item.get("warnings") or ():
@@ -156,7 +166,7 @@ def sweep(machine: NotebookMachine, goal: Term, ranges: Term) -> Term:
     if any(row.interval for row in rows):
         columns += ["95% from", "95% to"]
         cells = [[*row.setting, *row.outcomes[:-1], *_estimate(row)] for row in rows]
-    machine.report(_table(columns, cells))
+    machine.report(experiment.table(columns, cells))
     if any(number(row.outcomes[-1]) is not None for row in rows):
         machine.report(_lines(knobs, experiment.outcome_names[-1], rows))
     return make_list([make_list([*row.setting, *row.outcomes]) for row in rows])
@@ -225,7 +235,7 @@ def _rank(experiment: _Experiment) -> Term:
     caption += f"{outcome} is {base:.6g}."
     if (interval := rows[0].interval) and None not in interval:
         caption += f" Each figure is an estimate, to about ±{(interval[1] - interval[0]) / 2:.2g}."
-    table = _table(["Parameter", f"Least {outcome}", f"Greatest {outcome}"], spans)
+    table = experiment.table(["Parameter", f"Least {outcome}", f"Greatest {outcome}"], spans)
     experiment.machine.report(table | {"caption": caption})
     names = [span[0] for span in spans]
     bars = [
