@@ -10,7 +10,7 @@ from test_distributions import SCALARS, parse
 from test_sampling_methods import assert_agrees, normal
 
 from hornbook.inference import automatic
-from hornbook.inference.drivers import rare, starts, tempering
+from hornbook.inference.drivers import rare, starts, tempering, weighing
 from hornbook.inference.drivers.pieces import pieces_of
 from hornbook.model.distributions import batch
 from hornbook.terms.writer import format_term
@@ -20,6 +20,7 @@ from models import Loaded
 
 @pytest.fixture(autouse=True)
 def small_populations(monkeypatch):
+    monkeypatch.setattr(weighing, "_MOST_CANDIDATES", 0)  # or the easier models are not tempered
     monkeypatch.setattr(rare, "_SIZE", 1024)
     monkeypatch.setattr(rare, "_MOST_ROUNDS", 1)
     monkeypatch.setattr(starts, "_FEWEST_TEMPERED", 512)

@@ -229,8 +229,7 @@ def sample_cascades(source: BatchedWorlds, chunk: Chunk, summary: Summary) -> It
         is_late = generator.random(len(which)) < 0.5
         samples = samples.weighted(np.full(len(which), log_evidence), np.zeros(len(which), int))
         summary.tries += len(which)
-        counted, numbers = summary.add(question, samples)
-        groups.add(which[counted], is_late[counted], numbers)
+        groups.add(which, is_late, summary.add(question, samples))
         if question.keep is Keep.EACH:
             summary.families.append(families[which])
         yield

@@ -17,7 +17,7 @@ from ..parallel.chunks import Chunk, Plan
 from ..populations.population import LARGEST_BATCH, Population, Source
 from ..question import Keep, Question
 from .planning import Planner
-from .starts import STEPS_OF_A_BATCHED_CHAIN, Start, drawn_start
+from .starts import Start, batched_chains, drawn_start
 
 _LIKELY = 0.03  # evidence that the prior meets this often needs no proposal
 _FEWEST_STEPS_FOR_A_BATCH = 1000
@@ -36,7 +36,7 @@ class Chaining:
         self, machine: InferenceMachine, question: Question, seed: int, may_batch: bool
     ) -> Plan:
         planner = Planner(machine, question, seed, may_batch)
-        width = question.count // STEPS_OF_A_BATCHED_CHAIN
+        width = batched_chains(question.count)
         is_long = question.count >= _FEWEST_STEPS_FOR_A_BATCH
         rehearse = partial(planner.batches.rehearse, question, width=width)
         prior = rehearse(None) if is_long and planner.plan.batched else None
@@ -55,7 +55,7 @@ class Chaining:
     def revised(self, plan: Plan, first: Summary) -> Plan:
         return plan
 
-    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> None:
+    def better_plan(self, question: Question, plan: Plan, summary: Summary) -> None:
         return None
 
     def chunk_size(self, question: Question, plan: Plan, first: bool) -> int:
@@ -101,12 +101,15 @@ def run_chains(
     adapts = len(tuning.numeric) > 0 or tuning.shares[Move.REFRESH] > 0
     for step in range(-discarded, length):
         tuning.rate = adapts * max(1 - (step + discarded) / _STEPS_THAT_ADAPT, 0)
-        moves, accepted = start.kernel.step(chains, tuning, arrived)
+        if step or discarded or not start.is_exact or length == 1:
+            moves, accepted = start.kernel.step(chains, tuning, arrived)
+            if step >= 0:
+                groups.worth += int(np.count_nonzero(accepted & (moves == Move.RESTART)))
+                summary.accepted += int(np.count_nonzero(accepted))
+                summary.proposed += width
         if step >= 0:
-            groups.worth += int((accepted & (moves == Move.RESTART)).sum())
-            summary.accepted += int(accepted.sum())
-            summary.proposed += width
-            pending.append(answers.rows(evenly(chunk.count - step * width, width)))
+            left = chunk.count - step * width
+            pending.append(answers if left >= width else answers.rows(evenly(left, width)))
         is_full = len(pending) * width >= min(_ROWS_SUMMARISED_TOGETHER, step * width)
         if pending and (is_full or step == length - 1):
             which = np.concatenate([evenly(len(part), width) for part in pending])
@@ -116,8 +119,7 @@ def run_chains(
                 orders = np.full(len(samples), chains.orders.min())
                 samples = samples.weighted(np.full(len(samples), log_weight), orders)
                 summary.tries += len(samples)
-            counted, numbers = summary.add(question, samples)
-            groups.add(which[counted], is_late[counted], numbers)
+            groups.add(which, is_late, summary.add(question, samples))
             if question.keep is Keep.EACH:
                 summary.families.append(start.families[which])
             pending = []
@@ -126,5 +128,6 @@ def run_chains(
 
 def evenly(count: int, width: int) -> np.ndarray:
     """Up to so many of the chains, from all families alike."""
-    count = min(count, width)
+    if count >= width:
+        return np.arange(width)
     return (np.arange(count, dtype=np.int64) * width // count).astype(np.intp)

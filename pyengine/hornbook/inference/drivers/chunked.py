@@ -79,13 +79,14 @@ def _sample(
         # It may come from a tail that only a spread reaches.
         plan = replace(plan, proposal=replace(plan.proposal, spreads={}))
         run_chunks(run, sampler, question, plan)
-    first = run.finished
-    if not run.is_nested and (second := sampler.second_plan(question, plan, first)):
+    while not run.is_nested and (better := sampler.better_plan(question, plan, run.finished)):
+        so_far = run.finished
         try:
-            run_chunks(run, sampler, question, second)
-            return second
+            run_chunks(run, sampler, question, better)
         except Unreached:
-            run.finished, run.running, run.notes = first, Summary(), []
+            run.finished, run.running, run.notes = so_far, Summary(), [plan.note]
+            break
+        plan = better
     return plan
 
 

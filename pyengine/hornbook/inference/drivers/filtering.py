@@ -171,10 +171,10 @@ def _filter(
                 samples = samples.rows(chosen).weighted(np.zeros(size), np.zeros(size, int))
                 owners = rows[chosen]
             summary = Summary(tries=size)
-            counted, numbers = summary.add(questions[position], samples)
+            added = summary.add(questions[position], samples)
             if summary.mean is not None:
-                distances = numbers - summary.mean.value
-                judged = lineage.scatter(owners[counted], samples.rows(counted), distances)
+                distances = added.numbers - summary.mean.value
+                judged = lineage.scatter(owners[added.counted], added.rows, distances)
                 summary.lineage, summary.ancestors = judged
         if step < len(steps) - 1:
             worlds.resample(rows[chosen])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..estimates.samples import Samples
 from ..estimates.summaries import Summary
 from ..machine import InferenceMachine
 from ..parallel.chunks import Chunk, Plan
@@ -40,10 +41,10 @@ class Independent:
     def revised(self, plan: Plan, first: Summary) -> Plan:
         batched = plan.batched and first.handed_over <= 0.8 * first.tries
         keeps_census = bool(first.census and first.census.missing)
-        share = first.samples / first.tries
+        share = first.samples * plan.candidates / first.tries
         return replace(plan, batched=batched, share_met=share, keeps_census=keeps_census)
 
-    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
+    def better_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
         return None
 
     def chunk_size(self, question: Question, plan: Plan, first: bool) -> int:
@@ -52,26 +53,33 @@ class Independent:
             checks = max(_FIRST_BATCH // plan.check_every, 1) if plan.batched else 1
             return checks * plan.check_every
         if not plan.batched:
-            return min(max(count // 64, 128), 4096)
-        size = max(int(0.97 * plan.width * plan.share_met), 50)
+            return max(min(max(count // 64, 128), 4096) // plan.candidates, 8)
+        size = max(int(0.97 * plan.width * plan.share_met / plan.candidates), 50)
         return -(-count // -(-count // size))
 
     def sample(
         self, source: Source, chunk: Chunk, summary: Summary, generator: np.random.Generator
     ) -> Iterator[None]:
+        for samples in self.met(source, chunk, summary):
+            if len(samples):
+                summary.add(chunk.question, samples)
+            yield
+
+    def met(self, source: Source, chunk: Chunk, summary: Summary) -> Iterator[Samples]:
+        """The chunk's worlds that meet the evidence, some at a time. The summary counts tries."""
         question, plan = chunk.question, chunk.plan
-        steering = plan.steering
-        while (needed := chunk.count - summary.samples) > 0:
+        steering, found = plan.steering, 0
+        while (needed := chunk.count - found) > 0:
             if plan.batched:
                 share = plan.share_met if question.has_evidence else None
-                size = min(_batch_size(needed, summary, share), plan.width)
+                size = min(_batch_size(needed, found, summary.tries, share), plan.width)
             else:
                 # The first chunk starts with short runs, so a slow model soon shows an estimate.
                 size = min(
                     max(summary.tries, 8 if chunk.index == 0 else needed), _LONGEST_RUN_OF_SINGLES
                 )
             # Once the first chunk has met the evidence, it is known to be possible.
-            if chunk.index == 0 and not summary.samples and question.has_evidence:
+            if chunk.index == 0 and not found and question.has_evidence:
                 if summary.tries >= plan.max_tries:
                     raise never_met_error(question, question.evidence, summary.tries)
                 size = min(size, plan.max_tries - summary.tries)
@@ -80,9 +88,8 @@ class Independent:
             summary.handed_over, summary.work = source.handed_over, source.work
             if source.census and summary.tries > _WORLDS_TO_MEET_EVERY_CHOICE:
                 source.census = source.census if source.census.missing else None
-            if len(samples):
-                summary.add(question, samples)
-            yield
+            found += len(samples)
+            yield samples
 
 
 class Rejecting(Independent):
@@ -102,8 +109,8 @@ def _finds_a_width(planner: Planner, question: Question) -> bool:
     return width > 0
 
 
-def _batch_size(needed: int, summary: Summary, expected_share: float | None) -> int:
+def _batch_size(needed: int, found: int, tries: int, expected_share: float | None) -> int:
     if expected_share is None:
         return needed
-    share = (summary.samples + 10 * expected_share) / (summary.tries + 10)
+    share = (found + 10 * expected_share) / (tries + 10)
     return int((needed + 3 * needed**0.5) / share + 32)

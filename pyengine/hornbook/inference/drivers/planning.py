@@ -146,7 +146,8 @@ def _prior_is_better(survey: Survey, question: Question, for_chains: bool) -> bo
     """Rejection has no bad weights, so it is chosen unless it would be slow or gains nothing."""
     if not survey.chance or question.raw_weights:
         return False
-    if survey.effective < 2 * survey.chance:
+    # A chain that starts by resampling needs four times the draws that one by rejection does.
+    if survey.effective < (8 if for_chains else 2) * survey.chance:
         return True
     is_uneven = survey.effective < 0.5 * survey.met
     return is_uneven and not for_chains and can_reject(survey.chance, survey.work, question.count)

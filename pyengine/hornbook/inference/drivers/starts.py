@@ -18,7 +18,8 @@ from .pieces import pieces_of
 from .stages import Unreached
 from .tempering import BUDGET, source_for, temper
 
-STEPS_OF_A_BATCHED_CHAIN = 8  # at least
+_STEPS_IN_A_BATCH, _FEWEST_STEPS = 8, 4
+_NARROW_BATCH = 1024  # a step for fewer chains than this takes about as long
 _SINGLE_CHAINS = 32
 _FEWEST_DRAWS = 24  # independent ones, or else the worlds are tempered
 _FEWEST_WEIGHTED_DRAWS = 100  # resampling few has a bias that no chain would show
@@ -36,6 +37,12 @@ class Start:
     families: Array  # in order; chains of different families are independent
     worth: float  # in independent draws
     log_evidences: Array = None  # of the islands, if they were tempered
+    is_exact: bool = False  # each chain starts at an independent draw from the posterior
+
+
+def batched_chains(count: int) -> int:
+    """How many chains a batch holds, to give so many samples."""
+    return max(count // _STEPS_IN_A_BATCH, min(count // _FEWEST_STEPS, _NARROW_BATCH), 1)
 
 
 def drawn_start(
@@ -44,15 +51,18 @@ def drawn_start(
     """By rejection, or by resampling weighted worlds; and by tempering where those find few."""
     question, plan, source = chunk.question, chunk.plan, kernel.source
     is_weighted = plan.proposal is not None
-    width = max(chunk.count // STEPS_OF_A_BATCHED_CHAIN, 1) if source.batched else _SINGLE_CHAINS
+    width = batched_chains(chunk.count) if source.batched else _SINGLE_CHAINS
     width = min(width, chunk.count)
     fewest = _FEWEST_WEIGHTED_DRAWS if is_weighted else min(_FEWEST_DRAWS, width)
     addresses, found, answers = Addresses(), None, []
-    tries, worth, end = 0, 0.0, source.work + _WORK_ALLOWED
+    tries, worth, start = 0, 0.0, source.work
     while worth < (enough := max(width * (2 if is_weighted else 1), fewest)):
-        is_spent = source.work > end and tries >= chunk.count
+        spent = source.work - start
+        is_spent = spent > _WORK_ALLOWED and tries >= chunk.count
         if is_spent and worth >= fewest:
             break
+        # At this rate, the rest may cost far less than tempering would.
+        is_spent &= worth < 2 or spent * fewest / worth > BUDGET / 2
         is_hopeless = is_weighted and tries >= 2000 and worth < tries / 1000
         if (is_spent or is_hopeless or tries >= plan.max_tries) and plan.observing:
             try:
@@ -61,7 +71,8 @@ def drawn_start(
                 plan = replace(plan, observing=None)
         if (found and is_spent) or (tries >= plan.max_tries and not chunk.index):
             break
-        size = int(1.1 * (enough - worth) / max(worth / tries if worth else plan.share_met, 1e-4))
+        wanted = 1.05 * (enough - worth) + 2 * (enough - worth) ** 0.5 * source.batched
+        size = int(wanted / max(worth / tries if worth else plan.share_met, 1e-4))
         roomy = max(_MOST_CELLS // (4 * len(addresses.kinds)), 64) if tries else 2048
         size = min(size + 8, roomy, LARGEST_BATCH if source.batched else 128)
         size = min(size, plan.max_tries - tries) if tries < plan.max_tries else size
@@ -81,11 +92,13 @@ def drawn_start(
     if is_weighted:
         weights = relative_weights(found.log_weights, found.orders)[0]
         rows = resample(weights, min(max(int(worth / 2), 4), width), generator)
-    chains, families = found.select(rows), np.unique(rows, return_inverse=True)[1]
+    chains = found.select(rows)
+    families = np.r_[0, (rows[1:] != rows[:-1]).cumsum()]
     chains.trace = chains.trace.grown()
     worth = min(effective_size(np.bincount(families).astype(float)), worth)
     tuning = Tuning(chains.trace, generator)
-    return Start(kernel, tuning, chains, Samples.joined(answers).rows(rows), families, worth)
+    started = Samples.joined(answers).rows(rows)
+    return Start(kernel, tuning, chains, started, families, worth, is_exact=not is_weighted)
 
 
 def tempered_start(

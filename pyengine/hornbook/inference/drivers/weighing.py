@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import exp, log
+from math import ceil, exp, log
 
 import numpy as np
 
 from ...model.analysis import analysis_of
 from ...worlds.sets import Crowded
 from ...worlds.steering.laws import Steering, no_pull
+from ..estimates.samples import sifted
 from ..estimates.summaries import Summary
 from ..kernels.moves import Kernel
 from ..parallel.chunks import Chunk, Plan
@@ -26,6 +27,9 @@ from .tempering import BUDGET
 LIKELY = 0.3
 _SELDOM = 0.005  # of worlds that meet the evidence
 _ENOUGH = 200  # effective samples, for weights to be believed
+_FEWEST_TO_FORETELL = 4  # effective samples, to tell how many more worlds would be enough
+_UNEVENNESS_LEFT = 1.5  # by sifting: the variance of the weights over their squared mean
+_LEAST_GROWTH, _MOST_CANDIDATES = 3, 2_000_000
 _CASCADES_TRIED, _FEWEST_MET = 4096, 8
 _COMMON, _MOST_CASCADES = 0.02, 600_000  # for rejection: either share, or as many tries as this
 _TOO_UNLIKELY = "The evidence is too unlikely to wait for"
@@ -37,7 +41,20 @@ def too_few(effective: float, count: int) -> bool:
 
 
 def tempered(plan: Plan, reason: str) -> Plan:
-    return replace(plan, is_tempered=True, note=f"{reason}, {_TEMPERED}")
+    return replace(plan, is_tempered=True, candidates=1, note=f"{reason}, {_TEMPERED}")
+
+
+def _sifting(plan: Plan, summary: Summary, effective: float) -> Plan | None:
+    """The plan with enough candidates for each sample, if that costs less than tempering."""
+    more = ceil(summary.samples / effective / _UNEVENNESS_LEFT)
+    if effective < _FEWEST_TO_FORETELL or more * summary.work > BUDGET / 2:
+        # A cheap step tells more, both of the weights and of how little a wider batch costs.
+        more = min(more, int(BUDGET / 16 / summary.work))
+    each = more * plan.candidates
+    if more < _LEAST_GROWTH or each * summary.samples > _MOST_CANDIDATES:
+        return None
+    note = f"The weights were uneven, so each sample was picked by weight from {each:,} worlds."
+    return replace(plan, candidates=each, note=note)
 
 
 def _plans_for_a_cascade(planner: Planner) -> bool:
@@ -74,17 +91,20 @@ class Weighing(Independent):
             if is_slow or not survey.met:
                 planner.plan = tempered(plan, _TOO_UNLIKELY)
 
-    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
+    def better_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
         weights, count = summary.weights, question.count
         if plan.is_tempered or weights is None or weights.effective_samples > count / 4:
             return None
         if not weights.order and not question.raw_weights:
             chance = exp(min(weights.log_total - log(summary.tries), 0))
             if can_reject(chance, summary.work / summary.tries, count):
-                return replace(plan, proposal=None, share_met=chance)
-        if plan.observing and self.is_too_few(weights.effective_samples, count):
-            return tempered(plan, "A few worlds took all the weight of the evidence")
-        return None
+                return replace(plan, proposal=None, share_met=chance, candidates=1, note="")
+        if not self.is_too_few(weights.effective_samples, count):
+            return None
+        if sifting := _sifting(plan, summary, weights.effective_samples):
+            return sifting
+        reason = "A few worlds took all the weight of the evidence"
+        return tempered(plan, reason) if plan.observing else None
 
     def is_too_few(self, effective: float, count: int) -> bool:
         return too_few(effective, count)
@@ -95,6 +115,13 @@ class Weighing(Independent):
     def sample(
         self, source: Source, chunk: Chunk, summary: Summary, generator: np.random.Generator
     ) -> Iterator[None]:
+        if (each := chunk.plan.candidates) > 1:
+            parts = []
+            for part in self.met(source, replace(chunk, count=each * chunk.count), summary):
+                parts.append(part)
+                yield
+            summary.add(chunk.question, sifted(parts, each, generator))
+            return
         if not chunk.plan.is_tempered:
             yield from super().sample(source, chunk, summary, generator)
             return

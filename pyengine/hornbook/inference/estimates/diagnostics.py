@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...worlds.arrays import picked
+from .means import Numbered
 from .samples import Array
 
 Z = 1.959963984540054  # the normal quantile of a 95% interval
@@ -61,7 +63,8 @@ class Groups:
         self.sums: Array = None
         self.squares: Array = None
 
-    def add(self, chains: Array, is_late: Array, numbers: Array) -> None:
+    def add(self, chains: Array, is_late: Array, added: Numbered) -> None:
+        numbers = added.numbers
         if not len(numbers):
             return
         size = len(self.counts)
@@ -69,7 +72,7 @@ class Groups:
             # Anything before the first list of numbers was a failure, which counts as zeros.
             self.pivot = numbers[0] * (self.pivot is None)
             self.sums, self.squares = np.zeros((2, size, numbers.shape[1]))
-        cells = (2 * self._of_chain[chains] + is_late).astype(np.intp)
+        cells = (2 * picked(self._of_chain, chains) + is_late).astype(np.intp)[added.counted]
         self.counts += np.bincount(cells, minlength=size)
         for column, distances in enumerate((numbers - self.pivot).T):
             self.sums[:, column] += np.bincount(cells, distances, size)

@@ -7,6 +7,7 @@ vouch for is taken.
 
 import numpy as np
 
+from ...worlds.arrays import picked
 from .diagnostics import Scatter
 from .samples import Array, Samples, relative_weights
 
@@ -22,7 +23,7 @@ class Lineage:
         """Keep the first step, and later ones at distances that about double."""
         now = self._step = self._step + 1
         self._ancestors = {
-            step: ancestors.take(parents)
+            step: picked(ancestors, parents)
             for step, ancestors in self._ancestors.items()
             if not step or now - step < 2 * (step & -step)
         }
@@ -37,7 +38,7 @@ class Lineage:
         pulls = weights * distances.T
         scatters = []
         for ancestors in self._ancestors.values():
-            families = ancestors.take(particles)
+            families = picked(ancestors, particles)
             deviations = np.array([np.bincount(families, pull) for pull in pulls])
             scatters.append(Scatter.of(np.bincount(families, weights), deviations.T))
         first = scatters[0]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import comb, exp, log
 
 import numpy as np
 
-from .samples import Array, Samples, relative_weights, uneven_lists_error
+from ...worlds.arrays import picked
+from .samples import FAILED, Array, Samples, relative_weights, uneven_lists_error
 
 # The sums kept are of w^i d^j for these (i, j): w is a weight, and d the distance from the mean.
 _POWERS = ((1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1), (3, 2), (3, 3))
@@ -26,7 +28,7 @@ class Mean:
     @classmethod
     def of(cls, numbers: Array, samples: Samples) -> Mean:
         if samples.log_weights is None:
-            return cls._unweighted(numbers)
+            return cls.unweighted(numbers)
         weights, order, log_scale = relative_weights(samples.log_weights, samples.orders)
         columns = np.ascontiguousarray(numbers.T)
         # Rounding must not move the mean of a constant, nor a probability past 1.
@@ -51,12 +53,18 @@ class Mean:
         return cls(order, log_scale, value, sums, squared.max(1))
 
     @classmethod
-    def _unweighted(cls, numbers: Array) -> Mean:
+    def unweighted(cls, numbers: Array, counts: Array = None) -> Mean:
+        """Of rows that each came once, or so many times."""
         columns = np.ascontiguousarray(numbers.T)
-        value = columns.mean(1).clip(columns.min(1), columns.max(1))
+        size = float(len(numbers) if counts is None else counts.sum())
+
+        def total(terms: Array) -> Array:
+            return (terms if counts is None else terms * counts).sum(1)
+
+        value = (total(columns) / size).clip(columns.min(1), columns.max(1))
         distance = columns - value[:, None]
         squared = distance * distance
-        by_power = float(len(numbers)), 0.0, squared.sum(1), (squared * distance).sum(1)
+        by_power = size, 0.0, total(squared), total(squared * distance)
         return cls(0, 0.0, value, {(i, j): by_power[j] for i, j in _POWERS}, squared.max(1))
 
     def merged(self, other: Mean) -> Mean:
@@ -121,3 +129,41 @@ class Mean:
     def largest_share(self) -> Array:
         """How much of the squared error comes from one sample."""
         return np.nan_to_num(self.largest / self.sums[2, 2])
+
+
+class Numbered:
+    """Samples as the numbers to average, given a row of numbers for each entry of their table."""
+
+    def __init__(self, samples: Samples, table: Array, failure_counts_as_zero: bool) -> None:
+        self._samples = samples
+        self._table = np.concatenate([table, np.zeros((1, table.shape[1]))])  # FAILED picks zeros
+        self._found = samples.codes != FAILED
+        self.failed = len(samples) - int(np.count_nonzero(self._found))
+        self._counts_all = failure_counts_as_zero or not self.failed
+
+    @property
+    def counted(self) -> Array | slice:
+        """Which samples count toward the mean."""
+        return slice(None) if self._counts_all else self._found
+
+    @cached_property
+    def rows(self) -> Samples:
+        return self._samples if self._counts_all else self._samples.rows(self._found)
+
+    @cached_property
+    def numbers(self) -> Array:
+        """A row for each sample that counts."""
+        if self._table.shape[1] == 1:
+            return picked(self._table[:, 0], self.rows.codes)[:, None]
+        return self._table[self.rows.codes]
+
+    def mean(self) -> Mean | None:
+        samples = self._samples
+        if len(samples) == (0 if self._counts_all else self.failed):
+            return None
+        with np.errstate(all="ignore"):
+            if samples.log_weights is not None or 4 * len(self._table) > len(samples):
+                return Mean.of(self.numbers, self.rows)
+            counts = samples.counts()
+            counts[FAILED] *= self._counts_all
+            return Mean.unweighted(self._table[counts > 0], counts[counts > 0])

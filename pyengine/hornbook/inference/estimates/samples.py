@@ -14,6 +14,7 @@ from ...terms.errors import PrologError, explained
 from ...terms.term import CONS, NIL, Term, Var, is_compound, list_items
 from ...terms.walk import variant_key
 from ...terms.writer import format_term
+from ...worlds.arrays import picked
 
 Array: TypeAlias = Any
 FAILED = -1
@@ -43,7 +44,7 @@ class Samples:
             return parts[0]
         starts = accumulate([len(part.table) for part in parts], initial=0)
         codes = [
-            np.where(part.codes == FAILED, FAILED, part.codes + start)
+            np.where(part.codes == FAILED, FAILED, part.codes + start) if start else part.codes
             for part, start in zip(parts, starts, strict=False)
         ]
         tables = [part.table for part in parts if len(part.table)]
@@ -56,24 +57,27 @@ class Samples:
         return len(self.codes)
 
     def rows(self, chosen: Array | slice) -> Samples:
+        """By a slice, positions or a mask."""
+        if not isinstance(chosen, slice) and chosen.dtype == bool:
+            chosen = slice(None) if chosen.all() else chosen.nonzero()[0]
+        codes = self.codes[chosen]
         if self.log_weights is None:
-            return Samples(self.codes[chosen], self.table)
-        return Samples(
-            self.codes[chosen], self.table, self.log_weights[chosen], self.orders[chosen]
-        )
+            return Samples(codes, self.table)
+        return Samples(codes, self.table, self.log_weights[chosen], self.orders[chosen])
+
+    def counts(self) -> Array:
+        """Of the rows with each entry of the table, and last of those that failed."""
+        if len(self.table) == 1:
+            failed = np.count_nonzero(self.codes)
+            return np.array([len(self) - failed, failed])
+        return np.roll(np.bincount(self.codes - FAILED, minlength=len(self.table) + 1), FAILED)
 
     def replaced(self, rows: Array, new: Samples) -> Samples:
         """These unweighted rows with some of them new, and no entry that none of them uses."""
         both = Samples.joined([self, new])
         codes = both.codes[: len(self)].copy()
         codes[rows] = both.codes[len(self) :]
-        used = np.zeros(len(both.table) + 1, bool)
-        used[codes] = True
-        kept = np.flatnonzero(used[:-1])
-        table = (
-            [both.table[i] for i in kept.tolist()] if type(both.table) is list else both.table[kept]
-        )
-        return Samples(np.where(codes == FAILED, FAILED, used.cumsum()[codes] - 1), table)
+        return _compact(codes, both.table)
 
     def weighted(self, log_weights: Array, orders: Array) -> Samples:
         return Samples(self.codes, self.table, np.asarray(log_weights, float), np.asarray(orders))
@@ -108,6 +112,31 @@ class Samples:
         numeric = [type(t) is float or (type(t) is int and abs(t) < 1e150) for t in plain]
         numbers = [t if ok else _checksum(t) for t, ok in zip(plain, numeric, strict=True)]
         return np.array(numbers, float).reshape(-1, 1), all(numeric)
+
+
+def _compact(codes: Array, table: list[Term] | Array) -> Samples:
+    used = np.zeros(len(table) + 1, bool)
+    used[codes] = True
+    kept = used[:-1].nonzero()[0]
+    places = np.full(len(used), FAILED)  # and FAILED, being -1, picks the last
+    places[kept] = np.arange(len(kept))
+    table = [table[i] for i in kept.tolist()] if type(table) is list else table[kept]
+    return Samples(picked(places, codes), table)
+
+
+def sifted(parts: list[Samples], each: int, generator: np.random.Generator) -> Samples:
+    """One of every so many weighted rows, chosen by its weight, and given the weight of them all.
+
+    The rows that are left are independent and properly weighted, but more evenly.
+    """
+    orders = np.concatenate([part.orders for part in parts]).reshape(-1, each)
+    logs = np.concatenate([part.log_weights for part in parts]).reshape(-1, each)
+    lowest = orders.min(1)
+    logs = np.where(orders == lowest[:, None], logs, -np.inf)
+    winners = (logs + generator.gumbel(size=logs.shape)).argmax(1)
+    whole = Samples.joined(parts)
+    kept = _compact(whole.codes[winners + each * np.arange(len(winners))], whole.table)
+    return kept.weighted(np.logaddexp.reduce(logs, axis=1), lowest)
 
 
 def _checksum(term: Term) -> float:

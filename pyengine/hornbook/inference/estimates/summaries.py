@@ -17,7 +17,7 @@ from ...terms.walk import from_variant_key, variant_key
 from ...worlds.steering.census import Census
 from ..question import Keep, Question, Take
 from .diagnostics import Groups, Scatter
-from .means import Mean
+from .means import Mean, Numbered
 from .samples import FAILED, Array, Samples
 
 # Ties between counts are put in the standard order of terms, where that is cheap.
@@ -31,10 +31,10 @@ class Counts:
         self.counts: Counter[tuple[Hashable, ...]] = Counter()
 
     def add(self, samples: Samples) -> None:
-        codes = samples.codes[samples.codes != FAILED]
         if type(samples.table) is list:
-            terms, counts = samples.table, np.bincount(codes, minlength=len(samples.table))
+            terms, counts = samples.table, samples.counts()[:-1]
         else:
+            codes = samples.codes[samples.codes != FAILED]
             values, counts = np.unique(samples.table[codes], return_counts=True)
             terms = values.tolist()
         tally = self.counts
@@ -116,9 +116,7 @@ class Summary:
     lineage: Scatter | None = None
     ancestors: float = 0.0
 
-    def add(self, question: Question, samples: Samples) -> tuple[Array, Array]:
-        """Take in more samples. Returns those that count toward the mean, and their numbers."""
-        found = samples.codes != FAILED
+    def add(self, question: Question, samples: Samples) -> Numbered:
         if question.take is Take.TRUTH:
             table = np.ones((len(samples.table), 1))
         elif question.keep is Keep.MEAN:
@@ -128,19 +126,17 @@ class Summary:
             table, is_numeric = samples.stand_ins()
             self.is_numeric &= is_numeric
             (self.counts if question.keep is Keep.COUNTS else self.record).add(samples)
-        counted = np.ones_like(found) if question.failure_counts_as_zero else found
-        rows = samples if counted.all() else samples.rows(counted)
-        numbers = np.concatenate([table, np.zeros((1, table.shape[1]))])[rows.codes]
-        if len(rows):
+        numbered = Numbered(samples, table, question.failure_counts_as_zero)
+        if mean := numbered.mean():
             with np.errstate(all="ignore"):
-                mean = Mean.of(numbers, rows)
-                self._take_mean(mean, all_failed=not found.any())
+                self._take_mean(mean, all_failed=numbered.failed == len(samples))
         if samples.log_weights is not None:
-            whole = mean if rows is samples else Mean.of(np.zeros((len(samples), 0)), samples)
-            self._take_weights(whole.of_weights())
+            if mean is None or numbered.rows is not samples:
+                mean = Mean.of(np.zeros((len(samples), 0)), samples)
+            self._take_weights(mean.of_weights())
         self.samples += len(samples)
-        self.failed += len(samples) - int(found.sum())
-        return counted, numbers
+        self.failed += numbered.failed
+        return numbered
 
     def _take_weights(self, weights: Mean | None) -> None:
         if weights:

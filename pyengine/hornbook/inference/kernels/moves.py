@@ -19,6 +19,7 @@ from ...worlds.steering.laws import Steering
 from ...worlds.steering.traces import Offer, Trace
 from ..estimates.samples import Array
 from ..populations.population import Population, Source
+from .blocks import block_of, log_way_back
 from .tuning import Move, Tuning
 
 
@@ -48,7 +49,7 @@ class Chains:
     def accept(self, proposed: Chains, accepted: Array) -> None:
         self.trace = self.trace.accept(proposed.trace, accepted)
         for ours, theirs in zip(self._arrays(), proposed._arrays(), strict=True):
-            np.copyto(ours, theirs, where=accepted)
+            ours[:] = np.where(accepted, theirs, ours)
 
 
 @dataclass(frozen=True)
@@ -86,11 +87,10 @@ class Kernel:
         Returns each chain's move, and whether it was accepted.
         """
         generator, trace = tuning.generator, chains.trace
-        energies = self.energies(chains)
+        energies = self.energies(chains) if tuning.rate else None
         moves, movable = tuning.moves(trace.size), trace.movable()
-        local = np.flatnonzero((moves == Move.REDRAW) | (moves == Move.NUDGE))
-        picked = np.zeros_like(movable)
-        picked[:, local] = _block_of(movable[:, local], self.block, generator)
+        is_local = (moves == Move.REDRAW) | (moves == Move.NUDGE)
+        picked = block_of(movable, self.block, is_local, generator)
         offer = _offer(trace, moves, picked, tuning)
         log_turns = np.zeros(trace.size)
         if len(tuning.common) and len(turned := np.flatnonzero(moves >= Move.TURN)):
@@ -105,10 +105,9 @@ class Kernel:
                 if log_turns.any():  # only a world with all the common numbers could turn back
                     has_lost = np.isnan(proposed.trace.values[tuning.common]).any(0)
                     log_ratios[has_lost & (moves >= Move.TURN)] = -np.inf
-                log_ratios[local] += self._log_way_back(
-                    movable[:, local], picked[:, local], proposed.trace.movable()[:, local], attempt
-                )
-                accepted = met & (np.log(generator.random(trace.size)) < log_ratios)
+                after = proposed.trace.movable()
+                back = log_way_back(movable, picked, after, self.block, is_retry=attempt > 0)
+                accepted = _accepted(met, log_ratios + np.where(is_local, back, 0.0), generator)
             if accepted.any():
                 chains.accept(proposed, accepted)
                 moved |= accepted
@@ -136,23 +135,12 @@ class Kernel:
         if not self.strength:
             return 0.0
         gain = self.strength * (proposed.log_weights - chains.log_weights)
+        if not (proposed.orders != chains.orders).any():
+            return gain
         # A world with fewer densities outweighs any other.
         return np.where(
             proposed.orders == chains.orders, gain, (chains.orders - proposed.orders) * np.inf
         )
-
-    def _log_way_back(self, before: Array, picked: Array, after: Array, attempt: int) -> Array:
-        """How likely the way back is to pick the same block, over how likely this step was."""
-        both = before & after[: len(before)]
-        counts, new_counts, shared = before.sum(0), after.sum(0), both.sum(0)
-        if attempt:
-            # The way back is as likely to need another attempt only if it has the same variables.
-            return np.where((shared == counts) & (shared == new_counts), 0.0, -np.inf)
-        if (counts == new_counts).all():
-            return 0.0
-        chosen = (both & picked).sum(0)
-        back = _log_chance_of_block(new_counts, shared, chosen, self.block)
-        return back - _log_chance_of_block(counts, shared, chosen, self.block)
 
 
 def _offer(trace: Trace, moves: Array, picked: Array, tuning: Tuning) -> Offer:
@@ -170,39 +158,11 @@ def _offer(trace: Trace, moves: Array, picked: Array, tuning: Tuning) -> Offer:
         shifts[np.ix_(numeric, shifted)] = tuning.shifts(len(shifted))
         forgotten[np.ix_(numeric, nudged)] = False
     carries = generator.random(trace.size) < 0.4 if (trace.kinds() >= Kind.REAL).any() else None
-    return Offer(trace, ~(forgotten | np.isnan(trace.values)), shifts, carries)
+    return Offer(trace, (trace.values == trace.values) > forgotten, shifts, carries)
 
 
-def _block_of(movable: Array, block: int, generator: np.random.Generator) -> Array:
-    """For each world, a uniform choice of so many of its variables."""
-    seen = movable.cumsum(0, dtype=np.int32)
-    picked = np.zeros_like(movable)
-    for ranks in _distinct_ranks(seen[-1], block, generator):
-        picked |= seen == ranks + 1
-    return picked & movable
-
-
-def _distinct_ranks(counts: Array, block: int, generator: np.random.Generator) -> Array:
-    """For each chain a uniform choice of `block` of its variables (Floyd's method); -1 for none."""
-    ranks = np.full((max(min(block, int(counts.max(initial=0))), 1), len(counts)), -1)
-    for row in range(len(ranks)):
-        top = counts - len(ranks) + row
-        pick = (generator.random(len(counts)) * (top + 1)).astype(ranks.dtype)
-        if row:
-            pick = np.where((ranks[:row] == pick).any(0), top, pick)
-        ranks[row] = np.where(top >= 0, pick, -1)
-    return ranks
-
-
-def _log_chance_of_block(counts: Array, shared: Array, redrawn: Array, block: int) -> Array:
-    """Of picking, among the shared variables, exactly the redrawn ones (hypergeometric)."""
-    picked = np.minimum(counts, block)
-    log_factorials = np.concatenate(
-        [[0.0], np.log(np.arange(1, counts.max(initial=0) + 1)).cumsum()]
-    )
-
-    def log_ways(n: Array, k: Array) -> Array:
-        ways = log_factorials[n.clip(0)] - log_factorials[k.clip(0)]
-        return np.where((k >= 0) & (k <= n), ways - log_factorials[(n - k).clip(0, n)], -np.inf)
-
-    return log_ways(counts - shared, picked - redrawn) - log_ways(counts, picked)
+def _accepted(met: Array, log_ratios: Array, generator: np.random.Generator) -> Array:
+    accepted = met & (log_ratios >= 0)
+    doubtful = (met & (log_ratios < 0)).nonzero()[0]
+    accepted[doubtful] = generator.standard_exponential(len(doubtful)) > -log_ratios[doubtful]
+    return accepted

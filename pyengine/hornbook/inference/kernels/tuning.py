@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from ...worlds.masks.priors import pick
 from ...worlds.steering.addresses import Kind
 from ...worlds.steering.traces import Offer, Trace
 from ..estimates.samples import Array
@@ -140,8 +141,8 @@ class Tuning:
         return float((self._renewed[common] / self._presence[common]).min(initial=np.inf))
 
     def moves(self, size: int) -> Array:
-        points = self.generator.random(size) * self.shares.sum()
-        return self.shares.cumsum()[:-1].searchsorted(points, side="right")
+        used = self.shares[: np.flatnonzero(self.shares)[-1] + 1] / self.shares.sum()
+        return pick(used[:-1].tolist(), self.generator.random(size))
 
     def nudges(self, count: int) -> Array:
         """A step for each numeric row, in so many worlds."""

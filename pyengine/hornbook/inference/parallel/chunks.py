@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
+from ...worlds.single.drawing import seeded_generator
 from ...worlds.steering.census import Census
 from ...worlds.steering.laws import Steering
 from ..estimates.summaries import Summary
@@ -41,6 +42,7 @@ class Plan:
     may_batch: bool = False  # the program and the settings allow it, whether or not it pays
     width: int = LARGEST_BATCH  # of a batch of independent worlds, at most
     has_rare_causes: bool = False  # some explanation of the evidence is found only by spreads
+    candidates: int = 1  # weighted worlds, of which one is kept, for each sample
     is_tempered: bool = False
     is_cascade: bool = False  # the evidence runs from its ground clauses
     cascade_level: float | None = None  # if it is tempered on those, where that starts
@@ -61,7 +63,7 @@ class Sampler(Protocol):
     def revised(self, plan: Plan, first: Summary) -> Plan:
         """The plan for the rest of the run, after its first chunk."""
 
-    def second_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
+    def better_plan(self, question: Question, plan: Plan, summary: Summary) -> Plan | None:
         """A plan to start again with, if a finished run turned out to be worth little."""
 
     def chunk_size(self, question: Question, plan: Plan, first: bool) -> int: ...
@@ -88,7 +90,7 @@ def seed_stream(machine: InferenceMachine, seed: int, index: int) -> np.random.G
     world = machine.world
     world.strays = Counter()
     world.watch(None, None)
-    generator = world.generator = np.random.default_rng(stream)
+    generator = world.generator = seeded_generator(stream)
     return generator
 
 

@@ -68,7 +68,9 @@ class BatchedWorlds:
                 break
             except Crowded:
                 self.largest = tries // 4
-        rows = np.flatnonzero(worlds.live)
+        if not (question.has_evidence or worlds.batch.handed or steering) and tries <= needed:
+            return samples, tries
+        rows = worlds.live.nonzero()[0]
         log_weights, orders = worlds.weights.logs, worlds.weights.orders
         if worlds.batch.handed:
             more, more_rows = self._finish_singly(worlds.batch, question, steering)
@@ -168,7 +170,7 @@ class BatchedPopulation:
         batch, take = self.batch, question.take
         size = len(batch.log_weights)
         if take is Take.TRUTH:
-            samples = Samples(np.where(batch.holds(question.query), 0, FAILED), ["true"])
+            samples = Samples(batch.holds(question.query).astype(np.intp) + FAILED, ["true"])
         elif take is Take.FIRST:
             samples = _one_each(batch.first(question.query, question.argument), size)
         elif take is Take.ONE:
@@ -204,6 +206,8 @@ def _as_samples(answer: Answer) -> Samples:
 
 def _one_each(answers: list[Answer], size: int, kept: list[Array] | None = None) -> Samples:
     """A row for each world. Where answers overlap, the last that is kept wins."""
+    if len(answers) == 1 and len(answers[0].rows) == size and kept is None:
+        return _as_samples(answers[0])
     codes = np.full(size, FAILED, np.intp)
     if not answers:
         return Samples(codes, [])

@@ -23,6 +23,8 @@ from .proposal import Proposal
 
 _BATCH, _SINGLES = 1500, 60
 _WORK_FOR_SINGLES, _MOST_SINGLES = 40_000, 1200
+# Evidence that a survey misses is tempered, and world by world that costs a hundred surveys.
+_PATIENCE, _FEWEST_MET = 10, 3
 _WORTHWHILE = 1.5  # times the variance, without a spread
 
 
@@ -97,8 +99,13 @@ def _trials(source: Source, evidence: Term, proposal: Proposal) -> list[Populati
             raise Scattered
         return [batch]
     trials: list[Population] = []
-    end = source.work + _WORK_FOR_SINGLES
-    while source.work < end and len(trials) * _SINGLES < _MOST_SINGLES:
+    start, met, patience = source.work, 0, 1
+    while (
+        source.work < start + patience * _WORK_FOR_SINGLES
+        and len(trials) * _SINGLES < patience * _MOST_SINGLES
+    ):
         trials.append(source.population(_SINGLES))
         trials[-1].observe(evidence, steering)
+        met += int(trials[-1].live.sum())
+        patience = _PATIENCE if met < _FEWEST_MET else 1
     return trials

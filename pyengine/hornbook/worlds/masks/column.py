@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...terms.term import Term
+from ..arrays import picked
 from ..sets import Outcomes, Varying, Worlds
 from .space import Array, Members, Space
 
@@ -54,7 +55,7 @@ class Column(Varying):
             if members is own or len(members.rows) == len(own.rows):
                 self._read = self._array
             else:
-                self._read = self._array.take(self.space.positions(members, own), axis=0)
+                self._read = picked(self._array, self.space.positions(members, own))
             self._read_at = members
         return self._read  # type: ignore[no-any-return]
 
@@ -151,4 +152,4 @@ def _scatter(space: Space, kind: type, values: Outcomes) -> tuple[Members, Array
             array = np.empty(shape, np.float64 if kind is float else np.int64)
         array[space.positions(members, among)] = value
     assert array is not None
-    return union, array if union is among else array.take(union.rows, axis=0)
+    return union, array if union is among else picked(array, union.rows)

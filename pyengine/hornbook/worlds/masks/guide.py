@@ -51,6 +51,8 @@ class Guide:
         return slice(None) if len(members.rows) == len(self.weights.logs) else members.rows
 
     def _spread(self, rule: int, worlds: Any) -> float:
+        if not self._spreads:
+            return 0.0
         self._sizes[worlds] += 1
         self._calls += 1
         if self._calls % 64 == 0 and self.steering.is_runaway(int(self._sizes.max())):
@@ -78,7 +80,7 @@ class Guide:
         spread = self._spread(rule, worlds)
         prior = shares if pull else flattened(shares, steering.power)
         law = laws.steered_shares(prior, spread, pull, matches)
-        positions = _last_possible(law, pick(law[:-1], self.generator.random(len(members.rows))))
+        positions = _drawn(law, self.generator.random(len(members.rows)))
         if self.replay:
             kind = Kind.OBSERVED if abs(pull) > laws.FIRM else Kind.LABEL
             place = self.replay.place((rule, kind, len(shares)), key, members, kind)
@@ -110,7 +112,7 @@ class Guide:
         if stays.all():
             return positions
         others = surplus(old, new)
-        drawn = _last_possible(others, pick(others[:-1], self.generator.random(len(positions))))
+        drawn = _drawn(others, self.generator.random(len(positions)))
         return np.where(stays, positions, drawn)
 
     def free(self, rule: int, key: Term, members: Members, law: Law, drawn: Array) -> Array:
@@ -236,8 +238,9 @@ class Guide:
     ) -> None:
         """`log_kept` is the law of the values as they were kept, before any change of power."""
         if place.keeps:
-            gain = np.where(place.kept, log_kept - place.read(LOG_LAW), 0.0)
-            self.weights.ratios[place.worlds] += gain
+            stored = place.read(LOG_LAW)
+            if ((np.asarray(log_kept, stored.dtype) != stored) & place.kept).any():
+                self.weights.ratios[place.worlds] += np.where(place.kept, log_kept - stored, 0.0)
         place.write(items, log_law, frame)
 
 
@@ -258,9 +261,12 @@ def _log_ratio_at(above: Sequence[Any], below: Sequence[Any], positions: Array) 
     return at_positions(logs, positions)
 
 
-def _last_possible(law: Sequence[Any], positions: Array) -> Array:
+def _drawn(law: Sequence[Any], points: Array) -> Array:
     """Rounding must not give the last outcome to a world in which it has no share."""
-    if np.all(law[-1]):
+    while len(law) > 2 and type(law[-1]) is not np.ndarray and not law[-1]:
+        law = law[:-1]
+    positions = pick(law[:-1], points)
+    if law[-1].all() if type(law[-1]) is np.ndarray else law[-1]:
         return positions
     return np.where(
         at_positions(law, positions) > 0, positions, np.argmax([np.max(p) for p in law])

@@ -11,6 +11,7 @@ from ...model.distributions import Distribution, batch
 from ...model.rules import Rule, remainder
 from ...terms.term import CONS, NIL, Term, is_compound, split_list
 from ...terms.unify import mark, undo
+from ..arrays import picked
 from ..sets import LARGEST_VARYING
 from ..steering.laws import proposed_chance
 from ..terms import unify_in
@@ -46,7 +47,7 @@ def with_remainder(shares: list[Any]) -> list[Any]:
 def at_positions(outcomes: Sequence[Any], positions: Array) -> Array:
     """Each world's own of some numbers or arrays."""
     if not any(type(outcome) is np.ndarray for outcome in outcomes):
-        return np.array(outcomes).take(positions)
+        return picked(np.array(outcomes), positions.astype(np.intp, copy=False))  # type: ignore[no-any-return]
     chosen = outcomes[0]
     for position, outcome in enumerate(outcomes[1:], 1):
         chosen = np.where(positions == position, outcome, chosen)

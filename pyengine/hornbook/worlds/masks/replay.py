@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...terms.term import Term
+from ..arrays import picked
 from ..sets import Unbatchable
 from ..steering.addresses import Address, Frame, Kind, without_reals
 from ..steering.traces import LOCATION, LOG_LAW, SCALE, VALUE, Offer, Trace
@@ -23,26 +24,37 @@ class Place:
         self.offer = offer
         self.rows, self.worlds, self.width = rows, worlds, width
         self._old = rows * (rows < len(offer.kept))  # row 0 for an address that is new
-        self.kept = offer.kept[self._old, worlds]
+        self.kept = self._at(offer.kept, 0)
         self.keeps = bool(self.kept.any())
         self.written: tuple[list[Array], Array, Frame | None] = ([], np.empty(0), None)
+
+    def _at(self, table: Array, item: int) -> Any:
+        if type(self._old) is int and type(self.worlds) is not slice:
+            return picked(table[self._old + item], self.worlds)
+        return table[self._old + item, self.worlds]
 
     @property
     def stands_still(self) -> bool:
         return self.offer.shifts is None and self.offer.carries is None
 
     def read(self, field: int, item: int = 0) -> Any:
-        return self.offer.trace.cells[field, self._old + item, self.worlds]
+        return self._at(self.offer.trace.cells[field], item)
 
     def shifts(self, item: int = 0) -> Any:
         shifts = self.offer.shifts
-        return 0.0 if shifts is None else shifts[self._old + item, self.worlds]
+        return 0.0 if shifts is None else self._at(shifts, item)
 
     def carries(self) -> Any:
         return False if self.offer.carries is None else self.offer.carries[self.worlds]
 
     def write(self, items: list[Array], log_law: Array, frame: Frame | None) -> None:
         self.written = items, log_law, frame
+
+    def put(self, table: Array, values: Any, item: int = 0) -> None:
+        if type(self.rows) is int:  # one index and one type take NumPy's fast path
+            table[self.rows + item][self.worlds] = np.asarray(values, table.dtype)
+        else:
+            table[self.rows + item, self.worlds] = values
 
 
 class Replay:
@@ -91,12 +103,12 @@ class Replay:
         for place in self._places:
             items, log_law, frame = place.written
             for item, values in enumerate(items):
-                cells[VALUE, place.rows + item, place.worlds] = values
+                place.put(cells[VALUE], values, item)
             if items:
-                cells[LOG_LAW, place.rows, place.worlds] = log_law
+                place.put(cells[LOG_LAW], log_law)
             if frame:
-                cells[LOCATION, place.rows, place.worlds] = frame.location
-                cells[SCALE, place.rows, place.worlds] = frame.scale
+                place.put(cells[LOCATION], frame.location)
+                place.put(cells[SCALE], frame.scale)
         return trace
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...terms.term import Term, Var
 from ...terms.walk import from_variant_key, variant_key
+from ..arrays import picked
 from ..sets import Outcomes, Worlds
 from ..terms import shape_of, substitute
 from .column import Column, gather
@@ -75,7 +76,7 @@ def _numbered(array: Array) -> tuple[int, Array]:
     """How many values an array has, and the rank of each entry's value."""
     if array.dtype.kind == "i" and int(array.max()) - (lowest := array.min()) <= 4 * len(array):
         ranks = (np.bincount(offsets := (array - lowest).astype(np.intp)) > 0).cumsum() - 1
-        return int(ranks[-1]) + 1, ranks.take(offsets).astype(np.int64, copy=False)
+        return int(ranks[-1]) + 1, picked(ranks, offsets).astype(np.int64, copy=False)
     values, ranks = np.unique(array, return_inverse=True)
     return len(values), ranks.astype(np.int64, copy=False)
 
@@ -97,7 +98,7 @@ def regrouped(
     for group in groups.values():
         places = np.full(len(flats), -1)
         places[group] = np.arange(len(group))
-        places = places.take(codes)
+        places = picked(places, codes)
         inside = places >= 0
         part = space.subset(members, inside)
         rows: list[Any] = [flats[code] for code in group]
@@ -121,4 +122,4 @@ def _column(
         kind, table = str, np.array([space.atoms.code(value) for value in values], np.int64)
     else:
         kind, table = int, np.array(values, np.int64)
-    return Column(space, kind, space.members(worlds), table.take(places[inside]))
+    return Column(space, kind, space.members(worlds), picked(table, places[inside]))

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import packed, picked
 from ..sets import Worlds
 
 Array: TypeAlias = NDArray[Any]
@@ -63,23 +64,27 @@ class Space:
         self._scratch = np.empty(size, np.intp)
 
     def mask(self, worlds: Worlds) -> Array:
-        packed = np.frombuffer(worlds.to_bytes(self._bytes, "little"), np.uint8)
-        return np.unpackbits(packed, count=self.size, bitorder="little").view(bool)
+        octets = np.frombuffer(worlds.to_bytes(self._bytes, "little"), np.uint8)
+        return np.unpackbits(octets, count=self.size, bitorder="little").view(bool)
 
     def of_mask(self, mask: Array) -> Worlds:
-        return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+        return int.from_bytes(packed(mask), "little")
 
     def of_masks(self, masks: Array) -> list[Worlds]:
-        packed, length = np.packbits(masks, axis=1, bitorder="little").tobytes(), self._bytes
-        self.allocated += 2 * len(packed)  # as each is kept with its complement
-        starts = range(0, len(packed), length)
-        return [int.from_bytes(packed[start : start + length], "little") for start in starts]
+        return self.of_bytes(np.packbits(masks, axis=1, bitorder="little").tobytes(), len(masks))
+
+    def of_bytes(self, octets: bytes, count: int) -> list[Worlds]:
+        """So many sets, laid end to end."""
+        self.allocated += 2 * len(octets)  # as each is kept with its complement
+        length = len(octets) // count
+        starts = range(0, len(octets), length)
+        return [int.from_bytes(octets[start : start + length], "little") for start in starts]
 
     def of_rows(self, rows: Array) -> Worlds:
         """The set of these distinct rows."""
         if len(rows) < self._few:
-            packed = np.bincount(rows >> 3, _BITS.take(rows & 7)).astype(np.uint8)
-            return int.from_bytes(packed.tobytes(), "little")
+            octets = np.bincount(rows >> 3, _BITS[rows & 7]).astype(np.uint8)
+            return int.from_bytes(octets.tobytes(), "little")
         mask = np.zeros(self.size, bool)
         mask[rows] = True
         return self.of_mask(mask)
@@ -87,10 +92,10 @@ class Space:
     def _rows(self, worlds: Worlds) -> Array:
         if not self._few or worlds.bit_count() >= self._few:
             return self.mask(worlds).nonzero()[0]
-        packed = np.frombuffer(worlds.to_bytes(self._bytes, "little"), np.uint8)
-        places = (packed != 0).nonzero()[0]
-        bits = np.unpackbits(packed.take(places), bitorder="little").view(bool).nonzero()[0]
-        return (places.take(bits >> 3) << 3) + (bits & 7)  # type: ignore[no-any-return]
+        octets = np.frombuffer(worlds.to_bytes(self._bytes, "little"), np.uint8)
+        places = (octets != 0).nonzero()[0]
+        bits = np.unpackbits(picked(octets, places), bitorder="little").view(bool).nonzero()[0]
+        return (picked(places, bits >> 3) << 3) + (bits & 7)  # type: ignore[no-any-return]
 
     def members(self, worlds: Worlds) -> Members:
         found = self._latest
@@ -109,8 +114,8 @@ class Space:
             return members.worlds
         if not count:
             return 0
-        if count < self._few:
-            rows = members.rows[keep]
+        if count < self._few or 3 * count < len(keep):
+            rows = picked(members.rows, keep.nonzero()[0])
             worlds = self.of_rows(rows)
             self._latest = self._known.get(worlds) or self._remember(Members(worlds, rows))
             return worlds
@@ -128,7 +133,7 @@ class Space:
                 found = among.rows.searchsorted(part.rows)
             else:
                 self._scratch[among.rows] = self.whole.rows[: len(among.rows)]
-                found = self._scratch.take(part.rows)
+                found = picked(self._scratch, part.rows)
             part.positions[among] = found
         return found
 

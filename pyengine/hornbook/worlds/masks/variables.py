@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...terms.term import Term
+from ..arrays import picked
 from ..sets import Worlds
 from .column import Column
 from .space import Array, Members, Space
@@ -99,7 +100,7 @@ class Variable:
         members = space.members(space.of_rows(layer.rows))
         spread = np.empty((space.size, *layer.values.shape[1:]), layer.values.dtype)
         spread[layer.rows] = layer.values
-        self.add([], column_of(space, members, spread.take(members.rows, axis=0)), members.worlds)
+        self.add([], column_of(space, members, picked(spread, members.rows)), members.worlds)
 
 
 class Variables:
@@ -219,13 +220,13 @@ class _Table:
     def find(self, rows: Array, keys: Array) -> tuple[Array, Array] | None:
         """Which of these names are known, and their values; None if there are none."""
         hashes = self._hash(keys)
-        entries = self._first.take(self._chains(rows, hashes))
+        entries = picked(self._first, self._chains(rows, hashes))
         asking = entries.nonzero()[0]
-        entries = entries.take(asking)
+        entries = picked(entries, asking)
         found = None
         while len(asking):
-            alike = (self._hashes.take(entries) == hashes.take(asking)).nonzero()[0]
-            following = self._next.take(entries)
+            alike = (picked(self._hashes, entries) == picked(hashes, asking)).nonzero()[0]
+            following = picked(self._next, entries)
             if len(alike):
                 equal = self._keys[:, entries[alike]] == keys[:, asking[alike]]
                 alike = alike[equal.all(axis=0)]
@@ -234,7 +235,7 @@ class _Table:
                 found[asking[alike]] = entries[alike]
                 following[alike] = 0
             more = following.nonzero()[0]
-            asking, entries = asking.take(more), following.take(more)
+            asking, entries = picked(asking, more), picked(following, more)
         if found is None or not found.any():
             return None
         hits = found != 0
@@ -259,7 +260,7 @@ class _Table:
 
     def _link(self, rows: Array, start: int, end: int) -> None:
         chains = self._chains(rows, self._hashes[start:end])
-        self._next[start:end] = self._first.take(chains)
+        self._next[start:end] = picked(self._first, chains)
         self._first[chains] = np.arange(start, end, dtype=np.int32)
 
     def _make_room(self, size: int) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ...terms.term import Term
 from ...terms.walk import from_variant_key, variant_key
+from ..arrays import picked
 from ..masks.choices import Choices, Name
 from ..masks.column import Column
 from ..masks.space import Array, Space
@@ -86,7 +87,7 @@ class History:
         now = len(self._parents)
         known, line = self._lines.pop(generation, (generation + 1, self._parents[generation]))
         for parents in self._parents[known:]:
-            line = line.take(parents)
+            line = picked(line, parents)
         self._lines[generation] = now, line
         if len(self._lines) > _LINES_REMEMBERED:
             del self._lines[next(iter(self._lines))]
@@ -156,7 +157,7 @@ class History:
         space = self.space
         if generation == len(self._choices) or worlds == space.everything:
             return worlds
-        return space.of_mask(space.mask(worlds).take(self._ancestors(generation)))
+        return space.of_mask(picked(space.mask(worlds), self._ancestors(generation)))
 
     def _term(self, generation: int, flat: tuple[Any, ...], old: Worlds, new: Worlds) -> Term:
         space, parts = self.space, list(flat)
@@ -167,5 +168,5 @@ class History:
                     values = np.empty(space.size, part.at(before).dtype)
                     values[before.rows] = part.at(before)
                     rows = self._ancestors(generation).take(now.rows)
-                    parts[position] = Column(space, part.kind, now, values.take(rows))
+                    parts[position] = Column(space, part.kind, now, picked(values, rows))
         return from_variant_key(parts)

@@ -18,6 +18,8 @@ from ..sets import Position
 from .world import Meaning, World
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from ..machine import WorldsMachine
 
 UNDRAWN = object()
@@ -134,6 +136,11 @@ def _checked(term: Term) -> Meaning:
 
 def numpy_generator(machine: WorldsMachine) -> Any:
     """A new NumPy generator, seeded from the machine's own."""
+    return seeded_generator(machine.randomness.generator.getrandbits(128))
+
+
+def seeded_generator(seed: int) -> np.random.Generator:
+    """NumPy's default needs 128-bit products, which make it half as slow again in WebAssembly."""
     import numpy as np
 
-    return np.random.default_rng(machine.randomness.generator.getrandbits(128))
+    return np.random.Generator(np.random.SFC64(seed))

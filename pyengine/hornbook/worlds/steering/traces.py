@@ -51,7 +51,7 @@ class Trace:
         return grown
 
     def select(self, worlds: Array) -> Trace:
-        return Trace(self.addresses, self.cells.take(worlds, axis=2))
+        return Trace(self.addresses, self.cells.take(worlds, axis=2, mode="wrap"))
 
     def joined(self, other: Trace) -> Trace:
         return Trace(self.addresses, np.concatenate([self.grown().cells, other.grown().cells], 2))
@@ -74,7 +74,9 @@ class Trace:
     def movable(self) -> Array:
         """By row and world: whether that is the first row of a variable that a step may pick."""
         is_first = self.leaders() == np.arange(len(self.values))
-        return ~np.isnan(self.values) & (is_first & (self.kinds() > Kind.OBSERVED))[:, None]
+        movable = self.values == self.values
+        movable[~is_first | (self.kinds() == Kind.OBSERVED)] = False
+        return movable
 
 
 class Offer(NamedTuple):
