@@ -20,7 +20,8 @@ Name: TypeAlias = tuple[Hashable, ...]
 
 LONGEST = 96
 _WORTH_REMEMBERING = 24
-_CELL = (CONS, 3)
+_MOST_RECENT = 32
+CELL = (CONS, 3)
 
 
 def digest(parts: Name) -> Hashable:
@@ -44,7 +45,7 @@ def _add_short_list(rest: Term, parts: list[Hashable]) -> bool:
     for _ in range(_WORTH_REMEMBERING // 2):
         if type(rest) is not tuple or rest[0] != CONS or type(rest[1]) not in (int, str):
             break
-        parts += (_CELL, rest[1])
+        parts += (CELL, rest[1])
         rest = rest[2]
     if type(rest) is str:
         parts.append(rest)
@@ -59,7 +60,7 @@ class Namer:
         self.has_folded = False
         self._fold = fold
         # Choices in a row often share a part of their key. One with no variable cannot change.
-        self._latest: tuple[Term, list[Hashable]] = None, []
+        self._recent: dict[int, tuple[list[Hashable], Compound]] = {}
         self._has_met_variable = False
 
     def name(self, machine: Host, rule: int, key: Term) -> Name:
@@ -71,21 +72,23 @@ class Namer:
                 while type(item) is Var:
                     item = item.ref
                 if type(item) is int or type(item) is str:
-                    name += (_CELL, item)
+                    name += (CELL, item)
                 elif type(item) is tuple:
-                    name.append(_CELL)
-                    if item is self._latest[0]:
-                        name += self._latest[1]
+                    name.append(CELL)
+                    if recent := self._recent.get(id(item)):
+                        name += recent[0]
                     elif item[0] != CONS or not _add_short_list(item, name):
                         start, self._has_met_variable = len(name), False
                         if self._add(item, name, 0):
                             self._remember(item, name[start:])
                         elif not self._has_met_variable:
-                            self._latest = item, name[start:]
+                            if len(self._recent) > _MOST_RECENT:
+                                self._recent.clear()
+                            self._recent[id(item)] = name[start:], item
                 elif item is None:
                     raise _Unbound
                 else:
-                    name += (_CELL, (item,) if type(item) is float else item)
+                    name += (CELL, (item,) if type(item) is float else item)
         except _Unbound:
             return variable_key(machine, rule, key)
         if type(rest) is not str:
@@ -123,7 +126,10 @@ class Namer:
             while type(part) is Var:
                 part, self._has_met_variable = part.ref, True
             if type(part) is tuple:
-                is_long |= self._add(part, parts, depth + 1)
+                if recent := self._recent.get(id(part)):
+                    parts += recent[0]
+                else:
+                    is_long |= self._add(part, parts, depth + 1)
             elif part is None:
                 raise _Unbound
             else:

@@ -1,5 +1,7 @@
 """A variable has one name, however long its key and whichever way its world is run."""
 
+from random import Random
+
 import pytest
 from batches import answers_by_world, batch_of, term
 
@@ -58,3 +60,28 @@ def test_a_part_that_comes_again_is_named_by_what_it_holds_now():
     program = Loaded("c(_):0.5. both :- K = f(g(X)), findall(X, (member(X,[1,2]), c(K)), [_]).")
     program.machine.model.settings["worlds"] = "single"
     assert abs(program.ask("mc_sample(both, 400, X)") - 0.5) < 0.1  # 4 standard errors
+
+
+def test_a_name_written_in_place_is_the_namers():
+    parts = ["1", "a", "'[]'", "[]", "1.0", '"a"', "f(1)", "[1,a]", "1r3", str(2**70)]
+    program = Loaded(
+        "c(_,_):0.5. d(_,_,V):uniform(V,[1,2]). e:0.5."
+        f" part(X) :- member(X, [{','.join(parts)}])."
+        " ask :- forall((part(X), part(Y)), (ignore(c(X,Y)), d(X,Y,_), ignore(e)))."
+    )
+    machine = program.machine
+    keys = [term(f"[{x},{y}]") for x in parts for y in parts]
+    expected = {variable_key(machine, rule, key) for rule in (0, 1) for key in keys}
+    for _ in range(4):  # the first calls are interpreted, and later ones compiled
+        machine.world.values = {}
+        assert machine.once("ask")
+        assert machine.world.values.keys() == expected | {variable_key(machine, 2, term("[]"))}
+
+
+def test_short_parts_that_are_remembered_give_the_plain_name():
+    machine, random, made = Loaded("").machine, Random(1), [0, 1.0, "a"]
+    for _ in range(2000):
+        made.append((random.choice("fg"), *random.choices(made[:3] + made[-3:], k=2)))
+        key = make_list(random.choices(made[-8:], k=2))
+        assert machine.namer.name(machine, 0, key) == Namer(digest).name(machine, 0, key)
+        del made[3 : 3 if random.random() < 0.7 and len(made) < 9 else None]

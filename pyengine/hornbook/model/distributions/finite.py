@@ -3,7 +3,7 @@
 What is drawn and scored is a position in the list, from 0. A term may be listed more than once.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...terms.errors import explained
@@ -28,14 +28,19 @@ ADDS_UP = Condition(
 )
 
 
+def pick(shares: Sequence[float], point: float) -> int:
+    """The share in which a point from 0 to 1 falls. They add up to 1, but for rounding."""
+    for position, share in enumerate(shares):
+        point -= share
+        if point < 0:
+            return position
+    return shares.index(max(shares))
+
+
 def _draw(rng: Any, size: int | None, values: list[Term], probabilities: list[Numbers]) -> Numbers:
     left = rng.random(size) * sum(probabilities)
     if size is None:
-        for position, probability in enumerate(probabilities):
-            left -= probability
-            if left < 0:
-                return position
-        return probabilities.index(max(probabilities))
+        return pick(probabilities, left)
     import numpy as np
 
     if all(isinstance(probability, int | float) for probability in probabilities):

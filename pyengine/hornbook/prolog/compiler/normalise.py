@@ -159,7 +159,7 @@ class Normaliser:
         else:
             call = Call(args, site, target=Name(module, name, arity))
             general = self._expand(call, self._inlined_names)
-        if key not in SHORTCUTS:  # these are all in ISO core, so no program redefines them
+        if key not in SHORTCUTS:  # no program may redefine these
             return general
         return SHORTCUTS[key](args, general, site) + self._wake()
 

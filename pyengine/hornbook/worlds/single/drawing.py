@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from ...model.distributions import Support, read, single
 from ...model.distributions.counts import ABOVE
+from ...model.distributions.finite import pick
 from ...model.distributions.user import UserDistribution
 from ...model.rules import remainder
 from ...prolog.arithmetic import evaluate
 from ...terms.errors import PrologError
-from ...terms.term import CONS, Term, Var, deref, is_compound, list_items
+from ...terms.term import CONS, Term, Var, deref, list_items
 from ...terms.walk import copy, variant_key
 from ..naming import Name
 from ..sets import Position
@@ -75,17 +76,20 @@ def new_value(
             world.strays[rule, stray] += 1
             if stray == ABOVE:
                 return None
+        if declared.support is Support.FINITE:
+            terms, shares = parameters
+            if world.guide:
+                position = world.guide.listed(name, key, terms, shares, value)
+            else:
+                position = pick(shares, machine.randomness.generator.random())
+                if world.census:
+                    world.census.offer(rule, shares, terms)
+                    world.census.note(rule, [position])
+            drawn = terms[position]
+            return copy(drawn) if type(drawn) is tuple or type(drawn) is Var else drawn
         if world.guide:
             return world.guide.value(name, key, (declared, parameters), value)
-        generator = world.generator or numpy_generator(machine)
-        if world.census and declared.support is Support.FINITE:
-            terms, shares = parameters
-            position = declared.draw(generator, None, terms, shares)
-            world.census.offer(rule, shares, terms)
-            world.census.note(rule, [position])
-            return copy(terms[position])
-        drawn = single.draw(declared, parameters, generator)
-        return copy(drawn) if type(drawn) is tuple or type(drawn) is Var else drawn
+        return single.draw(declared, parameters, world.generator or numpy_generator(machine))
     except PrologError as error:
         error.place = error.place or machine.model.rules[rule].place
         raise
@@ -101,7 +105,7 @@ def _read(world: World, rule: int, term: Term) -> Meaning:
     if term is last and meaning:
         return meaning
     listed = deref(term[1]) if type(term) is tuple and len(term) == 2 else None
-    if is_compound(listed, CONS, 2) and (parts := _items(listed)):
+    if type(listed) is tuple and listed[0] == CONS and (parts := _items(listed)):
         # A clause may build its list of outcomes anew for each draw.
         last_parts, meaning = world.listed.get(rule, (None, None))
         if meaning is None or (parts, term[0]) != last_parts:
@@ -131,7 +135,11 @@ def _items(listed: Term) -> object:
 
 def _checked(term: Term) -> Meaning:
     distribution, parameters = read(deref(term), evaluate)
-    return distribution, parameters, single.check(distribution, parameters)
+    stray = single.check(distribution, parameters)
+    if distribution.support is Support.FINITE:
+        total = sum(parameters[1])
+        parameters[1] = [max(share, 0.0) / total for share in parameters[1]]
+    return distribution, parameters, stray
 
 
 def numpy_generator(machine: WorldsMachine) -> Any:

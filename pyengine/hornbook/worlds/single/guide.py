@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from math import exp, inf, isfinite, log, log1p
 from typing import Any
 
-from ...model.distributions import Support, single
+from ...model.distributions import single
+from ...model.distributions.finite import pick
 from ...model.distributions.single import FLOATS
 from ...model.distributions.user import UserDistribution
 from ...prolog.linear.slopes import Slopes
@@ -49,7 +50,7 @@ class Guide:
 
     def head(self, name: Name, key: Term, shares: Sequence[float], wanted: int) -> int:
         if self._only_replays:
-            return self._position(name, key, shares, 0.0, ())
+            return self._unsteered(name, key, shares)
         rule: Any = name[0]
         pull = self.steering.pull(rule, wanted, key)
         matches = [index == wanted for index in range(len(shares))] if pull else ()
@@ -58,12 +59,14 @@ class Guide:
             self.listener(position == wanted, shares[wanted])
         return position
 
+    def _unsteered(self, name: Name, key: Term, shares: Sequence[float]) -> int:
+        position = self.replay.plain_choice(name, shares, self.uniform()) if self.replay else None
+        return self._position(name, key, shares, 0.0, ()) if position is None else position
+
     def _position(
         self, name: Name, key: Term, shares: Sequence[float], pull: float, matches: Sequence[bool]
     ) -> int:
         steering, replay = self.steering, self.replay
-        if self._only_replays and replay and (kept := replay.kept_choice(name, shares)) is not None:
-            return kept
         rule: Any = name[0]
         spread = self._spread(rule)
         prior = shares if pull else flattened(shares, steering.power)
@@ -74,8 +77,8 @@ class Guide:
             kind = Kind.OBSERVED if abs(pull) > laws.FIRM else Kind.LABEL
             row = replay.row((rule, kind, len(shares)), name, key, kind)
             if self._only_replays:
-                replay.note_choice(name, row)
-            old = replay.read(row) if replay.keeps(row) else None
+                replay.note_choice(name, row, len(shares))
+            old = replay.kept.get(row)
             position = int(old[0]) if old else pick(law, self.uniform())
             if not law[position]:
                 self.log_weight = -inf
@@ -104,10 +107,8 @@ class Guide:
         return max(self.steering.pull(rule, wanted, key), 0.0)
 
     def value(self, name: Name, key: Term, law: Law, wanted: Term) -> Term:
+        """Of a distribution that is not a list."""
         distribution, pull = law[0], self.pull(name, key, wanted)
-        if distribution.support is Support.FINITE:
-            terms, shares = law[1]
-            return self._listed(name, key, terms, shares, wanted, pull)
         drawn = single.draw(*law, self.generator)
         if pull is None or not (pull or self.listener):
             return self._free(name, key, law, drawn)
@@ -125,30 +126,25 @@ class Guide:
             return self._observed(name, key, drawn, wanted, pull or 0, dimensions, user.log_density)
         if replay := self.replay:  # under its full name, so that its law cannot have changed
             row = replay.addresses.row(name, Kind.LABEL)
-            position = int(replay.read(row)[0]) if replay.keeps(row) else self._store(drawn)
+            position = int(replay.kept[row][0]) if row in replay.kept else self._store(drawn)
             replay.write(row, position, 0.0)
             return copy(replay.addresses.terms[position])
         return drawn
 
-    def _listed(
-        self,
-        name: Name,
-        key: Term,
-        terms: list[Term],
-        shares: list[float],
-        wanted: Term,
-        pull: float | None,
-    ) -> Term:
-        total = sum(shares)
-        if total != 1 or min(shares) < 0:
-            shares = [max(share, 0.0) / total for share in shares]
+    def listed(
+        self, name: Name, key: Term, terms: list[Term], shares: list[float], wanted: Term
+    ) -> int:
+        """A position in a list of terms, whose shares add up to 1."""
+        if self._only_replays:
+            return self._unsteered(name, key, shares)
+        pull = self.pull(name, key, wanted)
         is_asked = pull is not None and (pull or self.listener)
         matches = [unifiable(term, wanted) for term in terms] if is_asked else []
         position = self._position(name, key, shares, pull or 0.0, matches)
         if self.listener and any(matches):
             mass = sum(share for share, match in zip(shares, matches, strict=True) if match)
             self.listener(matches[position], min(mass, 1.0))
-        return copy(terms[position])
+        return position
 
     def _free(self, name: Name, key: Term, law: Law, drawn: Term) -> Term:
         rule: Any = name[0]
@@ -169,7 +165,7 @@ class Guide:
             kind, width = kind_of(*law), len(_items(drawn))
             row = replay.row((rule, kind, law[0].name, width), name, key, kind, width)
             frame = frame_of(FLOATS, law, kind) if kind >= Kind.REAL else None
-            if old := replay.read(row) if replay.keeps(row) else None:
+            if old := replay.kept.get(row):
                 value = self._kept(replay, row, old, law, kind, width, frame)
                 if replay.offer.power is not None and flat.stretches:
                     self.ratio += flat.log_density(replay.offer.power, value) - old[1]
@@ -233,7 +229,7 @@ class Guide:
         hit = possible and self.uniform() < pull
         if replay:
             row = replay.row((name[0], Kind.OBSERVED), name, key, Kind.OBSERVED)
-            if old := replay.read(row) if replay.keeps(row) else None:
+            if old := replay.kept.get(row):
                 hit = old[0] == FORCED
                 value = drawn if hit else copy(replay.addresses.terms[int(old[0])])
         hit = hit or (possible and not dimensions and unifiable(value, wanted))
@@ -277,15 +273,6 @@ class Guide:
 
     def _add_spread(self, rule: int, log_weight: float) -> None:
         self.by_spreads[rule] = self.by_spreads.get(rule, 0.0) + log_weight
-
-
-def pick(shares: Sequence[float], point: float) -> int:
-    """The share in which a point from 0 to 1 falls. They add up to 1, but for rounding."""
-    for position, share in enumerate(shares):
-        point -= share
-        if point < 0:
-            return position
-    return shares.index(max(shares))
 
 
 def _items(value: Term) -> list[Term]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import exp
+from math import exp, log
 from typing import TYPE_CHECKING, Any
 
+from ...model.distributions.finite import pick
 from ...terms.term import Term
 from ..naming import Name
 from ..steering.addresses import Address, Frame, Kind, without_reals
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from ..steering.traces import Offer, Trace
 
 _MOST_NAMES_REMEMBERED = 50_000
+_UNKNOWN = 0, 0
 
 
 class Replay:
@@ -24,15 +26,23 @@ class Replay:
         self.addresses = offer.trace.addresses
         self._parts_by_name = parts_by_name  # of names without real numbers
         self._written: list[tuple[float, ...]] = []  # a row, a world and the fields
+        worlds, rows = offer.kept.T.nonzero()
+        self._rows, self._cells = rows.tolist(), offer.trace.cells[:, rows, worlds].T.tolist()
+        self._starts = worlds.searchsorted(range(offer.trace.size + 1)).tolist()
         self.enter(0)
 
     def enter(self, world: int) -> None:
-        offer = self.offer
+        start, end = self._starts[world : world + 2]
         self.world = world
-        self.carries = offer.carries is not None and bool(offer.carries[world])
-        self._kept: list[bool] = offer.kept[:, world].tolist()
+        # By row: the fields of each cell that this world keeps
+        self.kept: dict[int, list[float]] = dict(
+            zip(self._rows[start:end], self._cells[start:end], strict=True)
+        )
         self._alike: dict[Address, int] = {}
-        self._old: list[list[float]] = offer.trace.cells[:2, :, world].tolist()
+
+    @property
+    def carries(self) -> bool:
+        return self.offer.carries is not None and bool(self.offer.carries[self.world])
 
     def row(self, head: Address, name: Name, key: Term, kind: Kind, width: int = 1) -> int:
         parts = self._parts_by_name.get(name)
@@ -46,24 +56,24 @@ class Replay:
                 self._parts_by_name[name] = parts
         return self.addresses.row((*head, *parts), kind, width)
 
-    def kept_choice(self, name: Name, shares: Sequence[float]) -> int | None:
-        """A short cut for an unsteered choice that keeps its outcome under the same law."""
-        row = self.addresses.choices_by_name.get(name, 0)
-        if row >= len(self._kept) or not self._kept[row]:
+    def plain_choice(self, name: Name, shares: Sequence[float], point: float) -> int | None:
+        """A short cut for an unsteered choice of a known name, unless its law has changed."""
+        row, outcomes = self.addresses.choices_by_name.get(name, _UNKNOWN)
+        if outcomes != len(shares):
             return None
-        values, log_laws = self._old
-        position, log_law = int(values[row]), log_laws[row]
-        if abs(exp(log_law) - shares[position]) > 1e-5 * shares[position]:
-            return None
+        if old := self.kept.get(row):
+            position, log_law = int(old[0]), old[1]
+            if abs(exp(log_law) - shares[position]) > 1e-5 * shares[position]:
+                return None
+        else:
+            position = 0 if point < shares[0] else pick(shares, point)
+            log_law = log(shares[position])
         self._written.append((row, self.world, position, log_law, 0.0, 1.0))
         return position
 
-    def note_choice(self, name: Name, row: int) -> None:
+    def note_choice(self, name: Name, row: int, outcomes: int) -> None:
         if name in self._parts_by_name:  # it holds no real number, and so has one address
-            self.addresses.choices_by_name[name] = row
-
-    def keeps(self, row: int) -> bool:
-        return row < len(self._kept) and self._kept[row]
+            self.addresses.choices_by_name[name] = row, outcomes
 
     def read(self, row: int) -> list[float]:
         """The fields of a cell."""

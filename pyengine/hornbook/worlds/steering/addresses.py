@@ -58,13 +58,14 @@ class Addresses:
     """A row of a trace for each address, or one for each item of a vector. Row 0 stays empty."""
 
     def __init__(self) -> None:
-        self.kinds = [Kind.OBSERVED]
+        self.kinds = bytearray([Kind.OBSERVED])
         self.leaders = [0]  # the first row of each row's variable
         self.rules: list[Any] = [0]
         self.has_reals = False
         self.has_only_labels = True
         self.terms: list[Term] = []  # values that are not numbers; a trace holds their positions
-        self.choices_by_name: dict[Hashable, int] = {}  # rows, for single worlds to find quickly
+        # For single worlds to find quickly: a row, and the number of its outcomes
+        self.choices_by_name: dict[Hashable, tuple[int, int]] = {}
         self._rows: dict[Address, int] = {}
         self._free: list[int] = []
         self._after_release = 0
@@ -77,7 +78,7 @@ class Addresses:
                 self.kinds[row], self.rules[row] = kind, address[0]
             else:
                 row = len(self.kinds)
-                self.kinds += [kind] * width
+                self.kinds.extend([kind] * width)
                 self.leaders += [row] * width
                 self.rules += [address[0]] * width
             self._rows[address] = row
@@ -103,7 +104,7 @@ class Addresses:
         self._after_release = len(self._rows)
         free = set(self._free)
         self.choices_by_name = {
-            n: row for n, row in self.choices_by_name.items() if row not in free
+            name: known for name, known in self.choices_by_name.items() if known[0] not in free
         }
 
 

@@ -66,7 +66,7 @@ class Trace:
             self.addresses.release_labels((~np.isnan(self.values)).any(1).tolist())
 
     def kinds(self) -> Array:
-        return np.array(self.addresses.kinds[: len(self.values)], np.int8)
+        return np.frombuffer(self.addresses.kinds[: len(self.values)], np.int8)
 
     def leaders(self) -> Array:
         return np.array(self.addresses.leaders[: len(self.values)], np.intp)

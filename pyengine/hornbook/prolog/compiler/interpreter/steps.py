@@ -104,7 +104,7 @@ class _Planner:
             case g.Is(args=(result, term)):
                 compute: Act = lambda values: places.evaluate((term,), values)[0]  # noqa: E731
             case g.Compute(args=(result, *args)):
-                compute = partial(_compute, function_of(goal.template), args)
+                compute = partial(_compute, function_of(goal.template, len(args)), args)
             case g.Findall(args=(_, result, _)):
                 compute = self._findall(goal)
             case _:

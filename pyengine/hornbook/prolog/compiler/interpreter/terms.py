@@ -27,9 +27,10 @@ _TEMPLATES = {
 
 
 @cache
-def function_of(template: str) -> Callable[..., Any]:
-    """A template of the compiler's, as a function of up to two terms."""
-    return eval(f"lambda a=None, b=None: {template.format('a', 'b')}", dict(NAMES))  # type: ignore[no-any-return]
+def function_of(template: str, arity: int) -> Callable[..., Any]:
+    """A template of the compiler's, as a function of so many terms."""
+    names = [f"a{position}" for position in range(arity)]
+    return eval(f"lambda {', '.join(names)}: {template.format(*names)}", dict(NAMES))  # type: ignore[no-any-return]
 
 
 def build(term: Term, values: Values) -> Term:
@@ -99,10 +100,10 @@ class Places:
         assert isinstance(goal, Test)
         name, args = goal.name, goal.args
         if name in COMPARISONS:
-            return bool(function_of(_TEMPLATES[name])(*self.evaluate(args, values)))
+            return bool(function_of(_TEMPLATES[name], len(args))(*self.evaluate(args, values)))
         if name == "$fresh" or (name in TYPE_TESTS and is_fresh(args[0], values)):
             return name in ("$fresh", "var") and is_fresh(args[0], values)
         if self._probes is None:
             self._probes = [(arg, probe_at((goal, n))) for n, arg in enumerate(args)]
         held = [probe.note(build(arg, values)) for arg, probe in self._probes]
-        return bool(function_of(_TEMPLATES[name])(*held))
+        return bool(function_of(_TEMPLATES[name], len(held))(*held))
