@@ -4,9 +4,12 @@ Usage: python3 benchmarks/browser_pool.py [SECONDS], the length of a run on one 
 """
 
 import sys
+import time
 from typing import Any
 
 from browser import Browser
+
+PAUSE = 6  # seconds between a small trial and the long run, as when one reads and edits
 
 MODELS = {
     "Random walk, in batches": (
@@ -46,15 +49,19 @@ def samples_for(browser: Browser, model: tuple[str, str], seconds: float) -> int
 
 
 def main(seconds: float) -> None:
-    print("| Model | Samples | One worker | Two, starting | Two, started | Same digits |")
-    print("|---|--:|--:|--:|--:|---|")
+    two = "Two, at once | Two, after a pause | Two, again"
+    print(f"| Model | Samples | One worker | {two} | Same digits |")
+    print("|---|--:|--:|--:|--:|--:|---|")
     for name, model in MODELS.items():
         with Browser(workers=1) as browser:
             samples = samples_for(browser, model, seconds)
             alone, expected = run(browser, model, samples)
-        with Browser(workers=2) as browser:
-            run(browser, model, 1000)
-            runs = [run(browser, model, samples) for _ in range(2)]
+        runs = []
+        for pause, repeats in ((0, 1), (PAUSE, 2)):
+            with Browser(workers=2) as browser:
+                run(browser, model, 1000)
+                time.sleep(pause)
+                runs += [run(browser, model, samples) for _ in range(repeats)]
         times = " | ".join(f"{taken:.1f} s ({alone / taken:.2f} times)" for taken, _ in runs)
         same = all(estimate["value"] == expected["value"] for _, estimate in runs)
         print(f"| {name} | {samples:,} | {alone:.1f} s | {times} | {'yes' if same else 'NO'} |")

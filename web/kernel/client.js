@@ -34,6 +34,7 @@ const STOP_IGNORED =
   "The cell did not respond to Stop, so the kernel was restarted. Run the Python cells again.";
 // Longer than the gap between two cells of Run all.
 const PAUSE_MS = 300;
+const LONG_PAUSE_MS = 1500;
 const STOP_PATIENCE_MS = 3000;
 
 export class KernelClient {
@@ -48,6 +49,7 @@ export class KernelClient {
   #sandbox;
   #started = false;
   #warm = false;
+  #hasSampled = false;
   #ranPython = false;
   #knowsCells = false;
   #knowsEarlierNotebook = false;
@@ -134,6 +136,7 @@ export class KernelClient {
       settings: { workers: this.#pool.cores },
       services: {
         download: (urls) => this.#downloads.fetchAll(urls),
+        expectPool: async () => void (this.#hasSampled = true),
         startPool: () => this.#pool.start(),
         runInPool: (task) => this.#pool.run(task),
       },
@@ -198,14 +201,20 @@ export class KernelClient {
     this.#advance();
   }
 
-  /** The first pause goes to the imports that a query would otherwise wait for. */
+  /** A pause goes to what a later query would otherwise wait for: imports, and more workers. */
   #warmUp() {
     const [sandbox, runs] = [this.#sandbox, this.#runs];
+    const isStill = () => sandbox === this.#sandbox && runs === this.#runs;
     setTimeout(() => {
-      if (this.#warm || sandbox !== this.#sandbox || runs !== this.#runs) return;
+      if (this.#warm || !isStill()) return;
       this.#warm = true;
       sandbox.call("warm_up").catch(() => {});
     }, PAUSE_MS);
+    setTimeout(() => {
+      if (!this.#hasSampled || !isStill()) return;
+      this.#hasSampled = false;
+      this.#pool.startAhead();
+    }, LONG_PAUSE_MS);
   }
 
   /**

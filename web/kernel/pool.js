@@ -10,6 +10,7 @@ import { Sandbox } from "./sandbox.js";
 const ENTRY = "from hornbook_web.pool import Service";
 const MOST_CORES = 8;
 const IDLE_MS = 120_000;
+const GIGABYTES_A_WORKER = 2; // of the device, for a worker that may never be needed
 
 export class Pool {
   /** @type {Set<Sandbox>} */
@@ -18,8 +19,8 @@ export class Pool {
   #idle = [];
   /** @type {Task[]} */
   #tasks = [];
-  /** @type {Promise<void> | null} */
-  #starting = null;
+  /** @type {Promise<void>[]} */
+  #hired = [];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #idleTimer;
 
@@ -29,10 +30,17 @@ export class Pool {
   }
 
   /** Starts the workers, if they are not running; resolves when one can take a task. */
-  start() {
+  start(cores = this.cores) {
     clearTimeout(this.#idleTimer);
-    this.#starting ??= Promise.any(Array.from({ length: this.cores - 1 }, () => this.#hire()));
-    return this.#starting;
+    while (this.#hired.length < cores - 1) this.#hired.push(this.#hire());
+    return Promise.any(this.#hired);
+  }
+
+  /** A worker takes seconds to start, which a long run would otherwise spend on one core. */
+  startAhead() {
+    const { deviceMemory = 0 } = /** @type {{deviceMemory?: number}} */ (navigator);
+    this.start(Math.min(this.cores, Math.floor(deviceMemory / GIGABYTES_A_WORKER))).catch(() => {});
+    this.#closeWhenIdle();
   }
 
   /** @param {unknown} bytes */
@@ -50,6 +58,10 @@ export class Pool {
     if (!this.#workers.size) return;
     this.#rejectTasks();
     for (const worker of this.#workers) worker.interrupt();
+    this.#closeWhenIdle();
+  }
+
+  #closeWhenIdle() {
     clearTimeout(this.#idleTimer);
     this.#idleTimer = setTimeout(() => this.close(), IDLE_MS);
   }
@@ -84,7 +96,7 @@ export class Pool {
     this.#workers.delete(worker);
     this.#idle = this.#idle.filter((other) => other !== worker);
     if (this.#workers.size) return;
-    this.#starting = null;
+    this.#hired = [];
     this.#rejectTasks();
   }
 

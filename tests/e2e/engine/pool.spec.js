@@ -13,15 +13,33 @@ dispatch.run_chunk = slow_chunk`);
 const MODEL = program("height(X) : gaussian(X, 170, 100).");
 const mean = (samples) => query(`mc_expectation(height(X), ${samples}, X, Mean).`);
 
-async function onCores(freshApp, cores) {
+async function onCores(freshApp, cores, gigabytes = 2) {
   const app = await freshApp({ engine: true });
-  await app.page.addInitScript((value) => {
-    Object.defineProperty(navigator, "hardwareConcurrency", { value });
-  }, cores);
+  await app.page.addInitScript(
+    (device) => {
+      for (const [name, value] of Object.entries(device)) {
+        Object.defineProperty(navigator, name, { value });
+      }
+    },
+    { hardwareConcurrency: cores, deviceMemory: gigabytes },
+  );
   return app.visit("./#new");
 }
 
-test("the pool starts only for a long run, changes no digit, and survives Stop and a lost worker", async ({
+test("a pause after sampling starts as many workers as the memory allows", async ({ freshApp }) => {
+  const app = await onCores(freshApp, 3, 4);
+  const frames = app.page.locator("iframe");
+  await app.open(MODEL, mean(1000), SLOW_CHUNKS, mean(3_000_000));
+  await app.run("q1");
+  await expect(frames).toHaveCount(2);
+
+  await app.run("py1");
+  await app.run("q2");
+  await expect(app.output("q2")).toContainText("3 workers");
+  await expect(frames).toHaveCount(3);
+});
+
+test("on a small device the pool starts only for a long run, changes no digit, and survives Stop and a lost worker", async ({
   freshApp,
 }) => {
   const usual = mean(6_000_000);

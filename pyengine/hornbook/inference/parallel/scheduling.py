@@ -72,6 +72,8 @@ class Scheduler(ABC, Generic[P, R]):
             size = min(int(_TASK_SECONDS / max(each, 1e-6)) + 1, share)
             return [chunk(index + i) for i in range(size)]
 
+        if expect := getattr(self.executor, "expect", None):
+            expect()
         index, end = indexes.start, indexes.stop
         count, horizon = chunk(index).count, end + to_follow
         tasks: deque[_Task[P, R]] = deque()

@@ -21,6 +21,7 @@ class Workers:
 
         An executor whose `ready` is False is first told to `start()`, which is taken to be slow:
         a run of a second or two gains nothing, but a longer one that follows finds it ready.
+        If it has `expect()`, that is called whenever anything is sampled, however briefly.
         If its `counts_sender` is true, this machine is one of the `count`, and samples as it waits.
         """
         if worthwhile_seconds is None:

@@ -13,6 +13,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from importlib import import_module
 from typing import Any, TypeVar
 
+from hornbook.notebook.kernel import Kernel
 from hornbook_web.host import Host, check_signals, signals_held
 
 _T = TypeVar("_T")
@@ -30,6 +31,13 @@ class PoolExecutor(Executor):
     def __init__(self, host: Host) -> None:
         self._host = host
         self._starting: asyncio.Future[Any] | None = None
+        self._is_expected = False
+
+    def expect(self) -> None:
+        """Tell the page that this notebook samples, so that it may start the workers in a pause."""
+        if not self._is_expected:
+            self._is_expected = True
+            _ask(self._host, "expectPool")
 
     def start(self) -> None:
         """Have the page start the workers, without waiting for them."""
@@ -38,7 +46,7 @@ class PoolExecutor(Executor):
 
     def release(self) -> None:
         """The request is over, and the page may close the workers before the next."""
-        self._starting = None
+        self._starting, self._is_expected = None, False
 
     @property
     def ready(self) -> bool:
@@ -98,8 +106,8 @@ class Service:
 
     def __init__(self, host: Host) -> None:
         # Until this worker is ready, the kernel goes on with the chunks by itself.
-        for module in ("numpy.random", "hornbook.inference.parallel.shipping"):
-            import_module(module)
+        import_module("hornbook.inference.parallel.shipping")
+        Kernel(host.emit).warm_up()
 
     def run(self, task: bytes) -> bytes:
         function, arguments, keywords = pickle.loads(task)
