@@ -23,8 +23,7 @@ from typing import Any, Literal, TypeVar
 
 from ..terms.errors import instantiation_error, type_error
 from ..terms.term import NUMBER_TYPES, String, Term, Var, list_items
-from .modes import Argument as Argument
-from .modes import Declaration, Effect, read_mode_line
+from .modes import Argument, Declaration, Effect, read_mode_line
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Style = Literal["plain", "generator", "control"]

@@ -17,10 +17,13 @@ from batches import (
 from enumeration import Enumeration
 from generated import program
 from hornbook.model.visited import without_visited_list
+from hornbook.worlds.arrays import packed
 from hornbook.worlds.local import tables
+from hornbook.worlds.masks import coins
 from hornbook.worlds.masks.coins import tossed
 from hornbook.worlds.masks.column import Column
 from hornbook.worlds.masks.ground import GroundProgram
+from hornbook.worlds.masks.rows import joint_codes
 from hornbook.worlds.masks.space import Space
 from hornbook.worlds.masks.trend import Trend
 from models import Loaded, checks, run_check
@@ -87,6 +90,49 @@ def test_tossed_coins_have_their_shares_and_exclude_each_other(size):
         assert sum(heads) == space.everything == np.bitwise_or.reduce(np.array(heads, object))
         drawn = [at for at, part in enumerate(heads) for _ in range(part.bit_count())]
         assert_frequencies(drawn, {0: 0.001, 2: 0.002, 3: 0.5, 4: 0.3, 5: 0.197})
+
+
+@pytest.mark.parametrize("chance", [2e-6, 0.003, 1 / 3, 0.25, 0.5, 0.62, 0.999, 1.0])
+def test_coins_tossed_by_the_word_are_independent(chance):
+    space = Space(1_000_003)
+    (first, _), (second, _) = tossed(space, np.random.default_rng(1), [chance], 2)
+    for both, share in [
+        (first, chance),
+        (first & second, chance**2),
+        *[(first & (first >> gap) & int("01" * 500_000, 2), chance**2 / 2) for gap in (1, 7, 63)],
+    ]:
+        expected = space.size * share
+        assert abs(both.bit_count() - expected) <= 5 * expected**0.5 + 3 + 63 * share
+
+
+def test_the_recipe_of_a_coin_gives_its_chance():
+    for chance in 0.5 * np.random.default_rng(1).random(500) ** 4:
+        digits, rate = coins._recipe(chance)
+        leading = sum(digit / 2**place for place, digit in enumerate(reversed(digits), 1))
+        assert digits[:1] != (0,)
+        assert leading - (1 - leading) * np.expm1(-rate) == pytest.approx(chance, rel=1e-12)
+
+
+@pytest.mark.parametrize("size", [5, 4096, 10_003])
+def test_a_mask_is_packed_as_numpy_packs_it(size):
+    whole = np.random.default_rng(1).random(2 * size) < 0.5
+    for mask in (whole[:size], whole[3 : size + 3], whole[::2]):
+        assert packed(mask) == np.packbits(mask, bitorder="little").tobytes()
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_joint_codes_rank_the_rows_as_sorting_does(seed):
+    rng = np.random.default_rng(seed)
+    size = int(rng.choice([1, 7, 500]))
+    arrays = [
+        rng.choice(rng.integers(-span, span, 5) * scale, size)
+        for span in rng.choice([1, 3, 900, 2**62], rng.integers(1, 9))
+        for scale in [1 if rng.random() < 0.8 else 0.5]
+    ]
+    rows = list(zip(*[array.tolist() for array in arrays], strict=True))
+    ranked = sorted(set(rows))
+    count, codes = joint_codes(arrays, Space(size).whole)
+    assert (count, codes.tolist()) == (len(ranked), [ranked.index(row) for row in rows])
 
 
 @pytest.mark.parametrize("share", [0.0001, 0.01, 0.5])

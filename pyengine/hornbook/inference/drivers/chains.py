@@ -19,7 +19,7 @@ from ..question import Keep, Question
 from .planning import Planner
 from .starts import Start, batched_chains, drawn_start
 
-_LIKELY = 0.03  # evidence that the prior meets this often needs no proposal
+_LIKELY = 0.02  # evidence that the prior meets this often needs no proposal
 _FEWEST_STEPS_FOR_A_BATCH = 1000
 _MOST_CHUNKS = 48
 _ROWS_SUMMARISED_TOGETHER = 512
@@ -40,7 +40,7 @@ class Chaining:
         is_long = question.count >= _FEWEST_STEPS_FOR_A_BATCH
         rehearse = partial(planner.batches.rehearse, question, width=width)
         prior = rehearse(None) if is_long and planner.plan.batched else None
-        if prior and prior.share_met >= 2 * _LIKELY:
+        if prior and prior.share_met >= 3 * _LIKELY:
             # No pilot is needed, and so the program need not be compiled for single worlds.
             planner.plan = replace(planner.plan, share_met=prior.share_met)
         else:

@@ -16,6 +16,7 @@ from .planning import Planner
 _LONGEST_RUN_OF_SINGLES = 1024
 _WORLDS_TO_MEET_EVERY_CHOICE = 200
 _FIRST_BATCH = 8000
+_MANY_BATCHES = 4
 _FEWEST_SAMPLES_FOR_A_TRIAL = 4000
 
 
@@ -55,6 +56,8 @@ class Independent:
         if not plan.batched:
             return max(min(max(count // 64, 128), 4096) // plan.candidates, 8)
         size = max(int(0.97 * plan.width * plan.share_met / plan.candidates), 50)
+        if first and count > _MANY_BATCHES * size:  # a long run soon shows an estimate
+            return max(size // 8, 50)
         return -(-count // -(-count // size))
 
     def sample(

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+_SHARE_BEFORE_THE_FIRST = 0.4  # so that an estimate keeps up with a slider
 
 
 class Run:
@@ -31,7 +32,7 @@ class Run:
         self.running = Summary()
         self.notes: list[str] = []
         self.workers = 1
-        self.reported_at = monotonic()
+        self._due = monotonic() + _SHARE_BEFORE_THE_FIRST * _SECONDS_BETWEEN_REPORTS
 
     @contextmanager
     def sampling(self) -> Iterator[None]:
@@ -55,7 +56,7 @@ class Run:
             self.machine.report({**report, "workers": self.workers, "partial": partial})
 
     def show_progress(self, done: int, total: int, unit: str = "samples") -> None:
-        if self.is_nested or monotonic() - self.reported_at < _SECONDS_BETWEEN_REPORTS:
+        if self.is_nested or monotonic() < self._due:
             return
         progress = {
             "type": "progress",
@@ -74,4 +75,4 @@ class Run:
                 "unit": "tries",
             }
         self.machine.report(progress)
-        self.reported_at = monotonic()
+        self._due = monotonic() + _SECONDS_BETWEEN_REPORTS

@@ -55,7 +55,9 @@ def _distinct_ranks(counts: Array, block: int, generator: np.random.Generator) -
 def _log_chance_of_block(counts: Array, shared: Array, redrawn: Array, block: int) -> Array:
     """Of picking, among the shared variables, exactly the redrawn ones (hypergeometric)."""
     if block == 1:
-        return np.log(np.where(redrawn > 0, 1, np.where(counts, counts - shared, 1)) / counts.clip(1))
+        return np.log(
+            np.where(redrawn > 0, 1, np.where(counts, counts - shared, 1)) / counts.clip(1)
+        )
     picked = np.minimum(counts, block)
     log_factorials = np.concatenate(
         [[0.0], np.log(np.arange(1, counts.max(initial=0) + 1)).cumsum()]

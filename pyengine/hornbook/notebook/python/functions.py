@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ...prolog.registry import Argument, Builtin
+from ...prolog.modes import Argument
+from ...prolog.registry import Builtin
 from ...terms.errors import PrologError, explained, instantiation_error
 from ...terms.term import Term, Var
 from .interpreter import place_of

@@ -56,7 +56,3 @@ class AtomSets(SymbolicSets):
     @cached_property
     def ground(self) -> GroundClauses:
         return GroundClauses(self)
-
-    def forget_names(self) -> None:
-        super().forget_names()
-        self.ground = GroundClauses(self)

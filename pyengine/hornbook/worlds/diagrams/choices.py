@@ -88,10 +88,6 @@ class SymbolicSets(Formulas, SharedSets):
         """Start a query that may add so many nodes."""
         self.limit, self._size, self.cycle_width = limit, -len(self.gates), 0
 
-    def forget_names(self) -> None:
-        """From now on, a choice that was met before is a new variable."""
-        self._known.clear()
-
     def choose(
         self, rule: Term, key: Term, probabilities: Term, index: Term, worlds: Worlds
     ) -> Outcomes:

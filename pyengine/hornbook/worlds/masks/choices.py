@@ -10,8 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ...terms.term import Term
-from ..naming import LONGEST
-from ..naming import Name as Name
+from ..naming import LONGEST, Name
 from ..sets import LARGEST_VARYING, Worlds
 from .coins import column_of_heads
 from .column import Column

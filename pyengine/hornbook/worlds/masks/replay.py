@@ -12,6 +12,7 @@ from ..sets import Unbatchable
 from ..steering.addresses import Address, Frame, Kind, without_reals
 from ..steering.traces import LOCATION, LOG_LAW, SCALE, VALUE, Offer, Trace
 from .column import Column
+from .rows import joint_codes
 from .space import Array, Members
 
 _MOST_CELLS = 12_000_000
@@ -120,13 +121,8 @@ def _by_value(address: tuple[Any, ...], members: Members) -> list[_Group]:
     columns = {i: part for i, part in enumerate(address) if type(part) is Column}
     if not columns:
         return [(address, None)]
-    codes: Any = 0
-    for column in columns.values():
-        distinct, inverse = np.unique(column.at(members), return_inverse=True)
-        codes = codes * len(distinct) + inverse.astype(np.int64)
-        if len(columns) > 2:
-            codes = np.unique(codes, return_inverse=True)[1].astype(np.int64)
-    order = codes.argsort(kind="stable")
+    count, codes = joint_codes([column.at(members) for column in columns.values()], members)
+    order = codes.astype(np.min_scalar_type(count)).argsort(kind="stable")  # short ones, by radix
     starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
     values = {i: column.decode(column.at(members)[order[starts]]) for i, column in columns.items()}
     return [

@@ -15,19 +15,17 @@ from ..terms import shape_of, substitute
 from .column import Column, gather
 from .space import Array, Members, Space
 
+_DENSE = 4  # a table this many times as long as an array is still faster than sorting it
+
 
 def distinct(term: Term, members: Members) -> tuple[list[Term], Array]:
     """The plain terms, and for each member the position of its term among them."""
     numbered: dict[Var, int] = {}
     flat = list(variant_key(term, numbered))
     columns = {i: part for i, part in enumerate(flat) if isinstance(part, Column)}
-    codes, firsts = np.zeros(len(members.rows), np.int64), np.zeros(1, np.intp)
-    for column in dict.fromkeys(columns.values()):
-        if len(firsts) < len(codes):
-            values, own = _numbered(column.at(members))
-            joint = own if len(firsts) == 1 else _numbered(codes * values + own)[1]
-            codes, firsts = joint, np.zeros(joint.max() + 1, np.intp)
-            firsts[codes] = np.arange(len(codes))
+    count, codes = joint_codes([c.at(members) for c in dict.fromkeys(columns.values())], members)
+    firsts = np.zeros(count, np.intp)
+    firsts[codes] = np.arange(len(codes))
     lists = [column.decode(column.at(members)[firsts]) for column in columns.values()]
     if not columns or type(term) is Column:
         return lists[0] if lists else [term], codes
@@ -72,13 +70,38 @@ def _shape(flat: tuple[Term, ...]) -> Hashable:
     return tuple([part if type(part) is Column else kind for part, kind in kinds])
 
 
-def _numbered(array: Array) -> tuple[int, Array]:
-    """How many values an array has, and the rank of each entry's value."""
-    if array.dtype.kind == "i" and int(array.max()) - (lowest := array.min()) <= 4 * len(array):
-        ranks = (np.bincount(offsets := (array - lowest).astype(np.intp)) > 0).cumsum() - 1
-        return int(ranks[-1]) + 1, picked(ranks, offsets).astype(np.int64, copy=False)
+def joint_codes(arrays: list[Array], members: Members) -> tuple[int, Array]:
+    """How many combinations of values the members have, and the rank of each one's."""
+    size = len(members.rows)
+    span, codes = 1, np.zeros(size, np.int64)
+    for array in arrays:
+        own_span, own = _narrowed(array)
+        if span * own_span > _DENSE * size:
+            span, codes = _ranked(span, codes)
+            if span == size:
+                return span, codes
+        span, codes = span * own_span, codes * own_span + own if span > 1 else own
+    return _ranked(span, codes)
+
+
+def _narrowed(array: Array) -> tuple[int, Array]:
+    """A short range, and numbers in it that are in the same order as the array's."""
+    if array.dtype.kind == "i":
+        lowest = int(array.min())
+        if (span := int(array.max()) - lowest + 1) <= _DENSE * len(array):
+            return span, array - np.int64(lowest)
     values, ranks = np.unique(array, return_inverse=True)
     return len(values), ranks.astype(np.int64, copy=False)
+
+
+def _ranked(span: int, codes: Array) -> tuple[int, Array]:
+    if span > _DENSE * len(codes):
+        values, ranks = np.unique(codes, return_inverse=True)
+        return len(values), ranks.astype(np.int64, copy=False)
+    places, is_used = codes.astype(np.intp, copy=False), np.zeros(span, bool)
+    is_used[places] = True
+    ranks = is_used.cumsum(dtype=np.int64) - 1
+    return int(ranks[-1]) + 1, codes if ranks[-1] == span - 1 else picked(ranks, places)
 
 
 def regrouped(

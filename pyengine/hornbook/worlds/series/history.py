@@ -14,10 +14,11 @@ import numpy as np
 from ...terms.term import Term
 from ...terms.walk import from_variant_key, variant_key
 from ..arrays import picked
-from ..masks.choices import Choices, Name
+from ..masks.choices import Choices
 from ..masks.column import Column
 from ..masks.space import Array, Space
 from ..masks.variables import Found
+from ..naming import Name
 from ..sets import LARGEST_VARYING, Outcomes, Worlds
 
 _LINES_REMEMBERED = 64
