@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..machine import InferenceMachine
 
 _SECONDS_BETWEEN_REPORTS = 0.2
-_SHARE_BEFORE_THE_FIRST = 0.4  # so that an estimate keeps up with a slider
+_SOONER = 0.4  # until there is an estimate, so that one keeps up with a slider
 
 
 class Run:
@@ -32,7 +32,7 @@ class Run:
         self.running = Summary()
         self.notes: list[str] = []
         self.workers = 1
-        self._due = monotonic() + _SHARE_BEFORE_THE_FIRST * _SECONDS_BETWEEN_REPORTS
+        self._due = monotonic() + _SOONER * _SECONDS_BETWEEN_REPORTS
 
     @contextmanager
     def sampling(self) -> Iterator[None]:
@@ -75,4 +75,4 @@ class Run:
                 "unit": "tries",
             }
         self.machine.report(progress)
-        self._due = monotonic() + _SECONDS_BETWEEN_REPORTS
+        self._due = monotonic() + _SECONDS_BETWEEN_REPORTS * (1 if so_far.samples else _SOONER)
