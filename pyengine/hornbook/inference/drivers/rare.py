@@ -82,7 +82,7 @@ def _rounds(run: Run, goal: Term, steering: Steering, may_batch: bool, order: in
             raise Unreached  # the query asks for one real number, whose probability is 0
         estimates = np.concatenate([estimates, tempered.log_evidences])
         error = relative_error(estimates)
-        budget = BUDGET * (4 if error > _ROUGH_ERROR else 1.2)
+        budget = BUDGET * (4 if error > _ROUGH_ERROR else 0.6)
         if error < _WANTED_ERROR or source.work * (done + 1) / done > budget:
             break
     return _of_islands(estimates)

@@ -79,22 +79,21 @@ class Stages:
         offer = (
             Offer.nothing(Addresses(), self.size) if is_first else Offer.whole(self.chains.trace)
         )
-        found, rows, tries = None, np.zeros(0, np.intp), 0
+        found, rows, tries = [], np.zeros(0, np.intp), 0
         while len(rows) < self.size / 5 and tries < 8:
             worlds = kernel.run(offer)
             yield
             live = np.flatnonzero(worlds.live)
             if not insists and len(live) < self.size / 5:
                 return None
-            chains = Chains.of(worlds).select(live)
-            found = found.joined(chains) if found else chains
+            found.append(Chains.of(worlds).select(live))
             rows, tries = np.concatenate([rows, live]), tries + 1
             if len(rows) < tries - 1:
                 break
-        if found is None or len(rows) < 2 * ISLANDS:
+        if len(rows) < 2 * ISLANDS:
             raise Unreached
         self.kernel = kernel
-        self._resample(found, rows, np.full(len(rows), -log(tries)))
+        self._resample(Chains.joined(found), rows, np.full(len(rows), -log(tries)))
         if is_first:
             self.tuning = Tuning(self.chains.trace, self.generator, may_grow=True)
             if kernel.steering.draws_ahead:

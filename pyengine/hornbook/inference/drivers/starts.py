@@ -54,7 +54,8 @@ def drawn_start(
     width = batched_chains(chunk.count) if source.batched else _SINGLE_CHAINS
     width = min(width, chunk.count)
     fewest = _FEWEST_WEIGHTED_DRAWS if is_weighted else min(_FEWEST_DRAWS, width)
-    addresses, found, answers = Addresses(), None, []
+    addresses, answers = Addresses(), []
+    found: list[Chains] = []
     tries, worth, start = 0, 0.0, source.work
     while worth < (enough := max(width * (2 if is_weighted else 1), fewest)):
         spent = source.work - start
@@ -79,26 +80,31 @@ def drawn_start(
         worlds = kernel.run(Offer.nothing(addresses, size))
         tries, width = tries + size, min(width, roomy) if tries else width
         if len(live := np.flatnonzero(worlds.live)):
-            chains = Chains.of(worlds).select(live)
-            found = found.joined(chains) if found else chains
+            found.append(Chains.of(worlds).select(live))
             answers.append(worlds.ask(question))
-            worth = effective_size(relative_weights(found.log_weights, found.orders)[0])
+            worth = effective_size(_weights(found))
         if found and not source.batched:
-            found.trace.release_unused()
+            found = [Chains.joined(found)]
+            found[0].trace.release_unused()
         yield
-    if found is None:
+    if not found:
         raise never_met_error(question, question.evidence, tries)
-    rows = np.arange(min(found.trace.size, width))
+    chains = Chains.joined(found)
+    rows = np.arange(min(chains.trace.size, width))
     if is_weighted:
-        weights = relative_weights(found.log_weights, found.orders)[0]
-        rows = resample(weights, min(max(int(worth / 2), 4), width), generator)
-    chains = found.select(rows)
+        rows = resample(_weights(found), min(max(int(worth / 2), 4), width), generator)
+    chains = chains.select(rows)
     families = np.r_[0, (rows[1:] != rows[:-1]).cumsum()]
     chains.trace = chains.trace.grown()
     worth = min(effective_size(np.bincount(families).astype(float)), worth)
     tuning = Tuning(chains.trace, generator)
     started = Samples.joined(answers).rows(rows)
     return Start(kernel, tuning, chains, started, families, worth, is_exact=not is_weighted)
+
+
+def _weights(parts: list[Chains]) -> Array:
+    log_weights = np.concatenate([part.log_weights for part in parts])
+    return relative_weights(log_weights, np.concatenate([part.orders for part in parts]))[0]
 
 
 def tempered_start(

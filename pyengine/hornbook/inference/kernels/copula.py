@@ -35,30 +35,36 @@ class Copula:
             )
             self.inverse = np.linalg.inv(self.factor)
 
-    def steps(
-        self, points: Array, turns: Array, is_joint: Array, generator: np.random.Generator
+    def turned(
+        self, points: Array, turns: Array, generator: np.random.Generator
     ) -> tuple[Array, Array]:
         """Steps from some points, and the log ratio of the way back to the way there.
 
-        A turn of 1 is an independent draw. Where it is not joint, each number goes by its own
-        quantiles alone, and the turn is the chance that it is drawn again.
+        A turn of 1 is an independent draw.
         """
         scores, pieces = _mapped(points, self.knots, self.scores)
-        fresh, noise = generator.standard_normal(scores.shape), scores.copy()
-        joint, apart = np.flatnonzero(is_joint), np.flatnonzero(~is_joint)
-        if self.factor is not None:
-            noise[:, joint] = _product(self.inverse, scores[:, joint])
-        turned = np.sqrt(1 - turns**2) * noise + turns * fresh
-        stays = generator.random((len(points), len(apart))) > turns[apart]
-        turned[:, apart] = np.where(stays, noise[:, apart], fresh[:, apart])
-        new_scores = turned.copy()
-        if self.factor is not None:
-            new_scores[:, joint] = _product(self.factor, turned[:, joint])
-        new, new_pieces = _mapped(new_scores, self.scores, self.knots)
-        rows = np.arange(len(points))[:, None]
-        log_slopes = self.log_slopes[rows, pieces] - self.log_slopes[rows, new_pieces]
-        log_ratios = (0.5 * (turned * turned - noise * noise) + log_slopes).sum(0)
-        return np.where(new_scores == scores, 0.0, new - points), log_ratios
+        noise = scores if self.factor is None else _product(self.inverse, scores)
+        turned = np.sqrt(1 - turns**2) * noise + turns * generator.standard_normal(scores.shape)
+        new_scores = turned if self.factor is None else _product(self.factor, turned)
+        new, log_ratios = self._arrived(pieces, new_scores, turned * turned - noise * noise)
+        return new - points, log_ratios.sum(0)
+
+    def borrowed(
+        self, points: Array, chances: Array, generator: np.random.Generator
+    ) -> tuple[Array, Array]:
+        """As `turned`, but each number is drawn again with some chance, from its own quantiles."""
+        scores, pieces = _mapped(points, self.knots, self.scores)
+        is_drawn = generator.random(scores.shape, np.float32) < chances.astype(np.float32)
+        new_scores = scores.copy()
+        cells = is_drawn.ravel().nonzero()[0]
+        new_scores.ravel()[cells] = generator.standard_normal(len(cells))
+        new, log_ratios = self._arrived(pieces, new_scores, new_scores**2 - scores**2)
+        return np.where(is_drawn, new - points, 0.0), np.where(is_drawn, log_ratios, 0.0).sum(0)
+
+    def _arrived(self, pieces: Array, scores: Array, rise: Array) -> tuple[Array, Array]:
+        """The points at new scores, and each one's log ratio, given the rise in squared noise."""
+        points, new_pieces = _mapped(scores, self.scores, self.knots)
+        return points, 0.5 * rise + _at(self.log_slopes, pieces) - _at(self.log_slopes, new_pieces)
 
 
 def _product(left: Array, right: Array) -> Array:
@@ -86,14 +92,20 @@ def _broken_line(ordered: Array) -> tuple[Array, Array]:
 
 
 def _mapped(points: Array, knots: Array, images: Array) -> tuple[Array, Array]:
-    """Each row through a broken line, whose end pieces go on for ever; and the piece taken."""
-    shape = knots.shape
+    """Each row through a broken line, whose end pieces go on for ever; and the piece taken.
+
+    The pieces of all rows are numbered as one series.
+    """
     pieces = np.zeros(points.shape, np.int8)
     for inner in knots.T[1:-1]:
-        pieces += points > inner[:, None]
+        pieces += (points > inner[:, None]).view(np.int8)
     # Measured from an inner knot, since the outer ones are too far off to keep digits.
     slopes = np.diff(images) / np.diff(knots)
-    anchors = np.maximum(np.arange(shape[1] - 1), 1)
+    anchors = np.maximum(np.arange(slopes.shape[1]), 1)
     intercepts = images[:, anchors] - slopes * knots[:, anchors]
-    cells = pieces + np.arange(len(points))[:, None] * (shape[1] - 1)
-    return intercepts.take(cells) + slopes.take(cells) * points, pieces
+    cells = pieces.astype(np.intp) + np.arange(len(points))[:, None] * slopes.shape[1]
+    return _at(intercepts, cells) + _at(slopes, cells) * points, cells
+
+
+def _at(table: Array, cells: Array) -> Array:
+    return table.ravel()[cells.ravel()].reshape(cells.shape)

@@ -42,9 +42,12 @@ class Chains:
     def select(self, rows: Array) -> Chains:
         return Chains(self.trace.select(rows), *(array[rows] for array in self._arrays()))
 
-    def joined(self, other: Chains) -> Chains:
-        pairs = zip(self._arrays(), other._arrays(), strict=True)
-        return Chains(self.trace.joined(other.trace), *map(np.concatenate, pairs))
+    @classmethod
+    def joined(cls, parts: list[Chains]) -> Chains:
+        if len(parts) == 1:
+            return parts[0]
+        arrays = zip(*[part._arrays() for part in parts], strict=True)
+        return cls(Trace.joined([part.trace for part in parts]), *map(np.concatenate, arrays))
 
     def accept(self, proposed: Chains, accepted: Array) -> None:
         self.trace = self.trace.accept(proposed.trace, accepted)
@@ -92,17 +95,14 @@ class Kernel:
         is_local = (moves == Move.REDRAW) | (moves == Move.NUDGE)
         picked = block_of(movable, self.block, is_local, generator)
         offer = _offer(trace, moves, picked, tuning)
-        log_turns = np.zeros(trace.size)
-        if len(tuning.common) and len(turned := np.flatnonzero(moves >= Move.TURN)):
-            steps, log_turns[turned] = tuning.turns(trace, turned, moves[turned])
-            offer.shifts[np.ix_(tuning.common, turned)] = steps
+        log_turns = tuning.turn(trace, moves, offer.shifts) if len(tuning.common) else 0.0
         waiting, moved = np.ones(trace.size, bool), np.zeros(trace.size, bool)
         for attempt in range(self.attempts):
             worlds = self._proposed(offer, waiting)
             met, proposed = worlds.live.copy(), Chains.of(worlds)
             with np.errstate(all="ignore"):
                 log_ratios = worlds.weights.ratios + self._gain(chains, proposed) + log_turns
-                if log_turns.any():  # only a world with all the common numbers could turn back
+                if len(tuning.common):  # only a world with all the common numbers could turn back
                     has_lost = np.isnan(proposed.trace.values[tuning.common]).any(0)
                     log_ratios[has_lost & (moves >= Move.TURN)] = -np.inf
                 after = proposed.trace.movable()

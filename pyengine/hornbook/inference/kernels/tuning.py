@@ -115,24 +115,26 @@ class Tuning:
             self._copulas = [Copula(points[:, half:]), Copula(points[:, :half])]
 
     def _points(self, trace: Trace, worlds: Array) -> Array:
-        points = trace.values[self.common][:, worlds]
-        is_positive = trace.kinds()[self.common] == Kind.POSITIVE
-        points[is_positive] = np.log(points[is_positive])
-        return points
+        values, kinds = trace.values, trace.kinds()
+        rows = [(values[row][worlds], kinds[row]) for row in self.common.tolist()]
+        return np.array([np.log(x) if kind == Kind.POSITIVE else x for x, kind in rows])
 
-    def turns(self, trace: Trace, worlds: Array, moves: Array) -> tuple[Array, Array]:
-        """Steps for the common rows in these worlds, and the log ratios of their ways back."""
-        points = self._points(trace, worlds)
-        steps, log_ratios = np.zeros(points.shape), np.zeros(len(worlds))
-        turns = np.minimum(np.exp(self._log_scales[moves]) * self._varied(len(worlds)), 1)
-        turns[moves == Move.LEAP] = 1
-        has_all = ~np.isnan(points).any(0)
-        for is_late, copula in enumerate(self._copulas):
-            own = np.flatnonzero(has_all & ((worlds >= trace.size // 2) == is_late))
-            steps[:, own], log_ratios[own] = copula.steps(
-                points[:, own], turns[own], moves[own] != Move.BORROW, self.generator
-            )
-        return steps, log_ratios
+    def turn(self, trace: Trace, moves: Array, shifts: Array) -> Array:
+        """Write the copulas' steps into the common rows. Returns the log ratios of the ways back."""
+        log_ratios, borrows = np.zeros(trace.size), moves == Move.BORROW
+        turning = (moves >= Move.TURN) & ~np.isnan(trace.values[self.common]).any(0)
+        is_late = np.arange(trace.size) >= trace.size // 2
+        for half, copula in zip(
+            (turning & ~is_late, turning & is_late), self._copulas, strict=True
+        ):
+            for chosen, step in ((~borrows, copula.turned), (borrows, copula.borrowed)):
+                if len(own := (half & chosen).nonzero()[0]):
+                    turns = np.exp(self._log_scales)[moves[own]] * self._varied(len(own))
+                    turns = np.where(moves[own] == Move.LEAP, 1.0, np.minimum(turns, 1))
+                    steps, log_ratios[own] = step(self._points(trace, own), turns, self.generator)
+                    for row, along in zip(self.common.tolist(), steps, strict=True):
+                        shifts[row][own] = along
+        return log_ratios
 
     @property
     def renewal(self) -> float:
@@ -177,7 +179,7 @@ class Tuning:
         forgotten = (~offer.kept & ~np.isnan(offer.trace.values))[:height]
         gains = np.zeros((len(Move), len(self._presence)))
         for move in Move:
-            tried = np.flatnonzero(moves == move)
+            tried = (moves == int(move)).nonzero()[0]
             if not len(tried):
                 continue
             taken = tried[accepted[tried]]
@@ -187,10 +189,10 @@ class Tuning:
                 self._refreshed *= _MEMORY
                 self._refreshed += [tries, renewed, tries * (len(taken) / len(tried))]
             elif move >= Move.NUDGE:
-                steps = offer.shifts[self.numeric][:, tried]
-                lengths = np.minimum((steps / self.deviations[:, None]) ** 2 / 2, 1)
-                renewed[self.numeric] += (lengths * accepted[tried]).sum(1)
+                lengths = offer.shifts[:, taken][self.numeric] / self.deviations[:, None]
+                renewed[self.numeric] += np.minimum(lengths * lengths / 2, 1).sum(1)
             if move is Move.NUDGE:
+                steps = offer.shifts[:, tried][self.numeric]
                 surplus = (steps != 0) * (accepted[tried] - _WANTED_ACCEPTANCE[move])
                 change = 2 * self.rate * surplus.sum(1) / ((steps != 0).sum(1) + 4)
                 self._log_nudges[self.numeric] = (self._log_nudges[self.numeric] + change).clip(

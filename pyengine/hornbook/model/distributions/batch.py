@@ -116,4 +116,5 @@ def log_density(distribution: Distribution, parameters: list[Any], values: Numbe
         if above is not None:
             inside = inside & ~above
         density = distribution.log_density(ARRAYS, values, *parameters)
-        return np.where(inside, density, -np.inf)
+        is_whole = type(inside) is type(density) is np.ndarray and inside.shape == density.shape
+        return density if is_whole and inside.all() else np.where(inside, density, -np.inf)

@@ -120,8 +120,14 @@ class Distribution:
             return False
         low, high = self.bounds(*parameters)
         for x in value if self.is_vector else (value,):
-            inside = inside & (x > low if self.excludes_low else x >= low)
-            inside = inside & (x <= high) & (abs(x) < inf)
+            if type(low) is float and low == -inf:
+                fits = x > low
+            else:
+                fits = x > low if self.excludes_low else (x >= low) & (x > -inf)
+            fits = fits & (
+                x < inf if type(high) is float and high == inf else (x <= high) & (x < inf)
+            )
+            inside = fits if inside is True else inside & fits
         return inside
 
     def refuse(self, parameter: Parameter, value: Term) -> PrologError:

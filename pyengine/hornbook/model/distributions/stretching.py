@@ -31,9 +31,14 @@ class Axis(NamedTuple):
         return self.value(self.middle + ratio * (self.place(x) - self.middle))
 
     def log_density(
-        self, f: Functions, x: Numbers, stretch: float, unstretched: Callable[[Numbers], Numbers]
+        self,
+        f: Functions,
+        place: Numbers,
+        stretch: float,
+        unstretched: Callable[[Numbers], Numbers],
     ) -> Numbers:
-        factor, place = self.factor(stretch), self.place(x)
+        """Of the value at a place."""
+        factor = self.factor(stretch)
         origin = self.middle + (place - self.middle) / factor
         log_slopes = self.log_slope(origin) - self.log_slope(place)
         return unstretched(self.value(origin)) + log_slopes - f.log(factor)
@@ -57,7 +62,11 @@ def axis_of(f: Functions, distribution: Distribution, parameters: list[Any]) -> 
 
     if type(high) is float and high == inf:
         return Axis(
-            lambda x: clipped(f.log(x)), lambda u: f.exp(clipped(u)), clipped, f.log(middle), give
+            lambda x: clipped(f.log(x)),
+            lambda u: f.exp(clipped(u)),
+            lambda u: u,
+            f.log(middle),
+            give,
         )
 
     def place(x: Numbers) -> Numbers:
@@ -77,8 +86,11 @@ def is_blurred(distribution: Distribution, parameters: list[Any], x: Numbers) ->
     low, high = distribution.bounds(*parameters)
     if type(low) is float and low == -inf:
         return distribution.tail is not None and abs(x) > 1e95
-    near = (x - low < 1e-14 * abs(low) + 1e-295) | (x > 1e295) | (x > high - 1e-14 * abs(x))
-    return near & (distribution.tail(*parameters) >= 0.4) if distribution.tail else near
+    near = (x - low < 1e-14 * abs(low) + 1e-295) | (x > 1e295)
+    if type(high) is not float or high < inf:
+        near = near | (x > high - 1e-14 * abs(x))
+    is_steep = distribution.tail(*parameters) >= 0.4 if distribution.tail else True
+    return near if is_steep is True else near & is_steep
 
 
 def _heavy_axis(f: Functions, location: Numbers, scale: Numbers, give: Numbers) -> Axis:

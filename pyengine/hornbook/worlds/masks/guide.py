@@ -129,12 +129,17 @@ class Guide:
             lambda wide, x: _log_density(wide, x, count),
         )
         spread = self._spread(rule, worlds) * flat.widens
-        values, log_kept = flat.value(power, drawn), None
+        kind = kind_of(*law)
+        place = self._place(rule, key, members, law, kind, drawn) if self.replay else None
+        log_kept = None
+        if place and place.keeps and power < 1 and flat.stretches and _is_constant(law):
+            values, fresh = drawn.copy(), (~place.kept).nonzero()[0]
+            values[fresh] = flat.value(power, drawn[fresh])
+        else:
+            values = flat.value(power, drawn)
         if spread:
             values = _where(generator.random(count) < spread, flat.value(laws.WIDE, drawn), values)
-        if self.replay:
-            kind = kind_of(*law)
-            place = self._place(rule, key, members, law, kind, drawn)
+        if place:
             frame = frame_of(ARRAYS, law, kind) if kind >= Kind.REAL else None
             if place.keeps:
                 kept = self._kept(place, law, kind, frame)
@@ -142,17 +147,18 @@ class Guide:
                     log_kept = flat.log_density(place.offer.power, kept)
                     kept = flat.moved(kept, place.offer.power, power)
                 values = _where(place.kept, kept, values)
-        log_prior = log_law = flat.log_density(power, values)
+        log_density = flat.log_densities(values)
+        log_prior = log_law = log_density(power)
         if power < 1:
-            log_cooler = flat.log_density(self.steering.cooler, values)
+            log_cooler = log_density(self.steering.cooler)
             weights.chills[worlds] += laws.CHILL * (log_cooler - log_prior)
         if spread:
-            log_wide = np.log(spread) + flat.log_density(laws.WIDE, values)
+            log_wide = np.log(spread) + log_density(laws.WIDE)
             log_law = np.logaddexp(np.log1p(-spread) + log_prior, log_wide)
             weights.logs[worlds] += log_prior - log_law
             if self.steering.surveys:
                 weights.add_spread(rule, worlds, log_prior - log_law)
-        if self.replay:
+        if place:
             items = list(values.T) if values.ndim > 1 else [values]
             self._record(place, items, log_law, log_law if log_kept is None else log_kept, frame)
         if not (possible := np.isfinite(log_prior) & flat.admits(values)).all():
@@ -173,11 +179,14 @@ class Guide:
             shifts, old = place.shifts(), Frame(place.read(LOCATION), place.read(SCALE))
             has_moved = (old.location != frame.location) | (old.scale != frame.scale)
             carried = has_moved & place.carries() & (shifts == 0)
-            if kind is Kind.REAL and not (carried & place.kept).any():
+            if (carried & place.kept).any():
+                values, log_jacobian = moved(
+                    ARRAYS, kind, place.read(VALUE), shifts, carried, old, frame
+                )
+            elif kind is Kind.REAL:
                 return np.asarray(place.read(VALUE) + shifts)
-            values, log_jacobian = moved(
-                ARRAYS, kind, place.read(VALUE), shifts, carried, old, frame
-            )
+            else:
+                values, log_jacobian = place.read(VALUE) * np.exp(shifts), shifts
         self.weights.ratios[place.worlds] += np.where(place.kept, log_jacobian, 0.0)
         return np.asarray(values)
 
@@ -244,12 +253,17 @@ class Guide:
         place.write(items, log_law, frame)
 
 
+def _is_constant(law: Law) -> bool:
+    return all(type(parameter) in (int, float) for parameter in law[1])
+
+
 def _where(chosen: Array, these: Any, others: Array) -> Array:
     return np.where(chosen if others.ndim == 1 else chosen[:, None], these, others)
 
 
 def _log_density(law: Law, values: Array, count: int) -> Array:
-    return np.broadcast_to(batch.log_density(*law, values), count)
+    logs = batch.log_density(*law, values)
+    return logs if logs.ndim else np.full(count, logs)
 
 
 def _log_at(shares: Sequence[Any], positions: Array) -> Array:

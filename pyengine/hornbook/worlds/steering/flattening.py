@@ -5,12 +5,13 @@ A number is stretched by as much as would raise a Gaussian's tails to about that
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from math import exp
 from typing import Any, TypeAlias
 
 from ...model.distributions import Distribution, Support
 from ...model.distributions.functions import Functions, Numbers
-from ...model.distributions.stretching import axis_of, is_blurred
+from ...model.distributions.stretching import Axis, axis_of, is_blurred
 
 Law: TypeAlias = tuple[Distribution, list[Any]]
 
@@ -70,18 +71,34 @@ class Flattening:
 
     def moved(self, value: Numbers, old: float, new: float) -> Numbers:
         """If it stretches: the same draw at another power."""
-        return axis_of(self.f, *self.law).restretched(value, _stretch(old), _stretch(new))
+        return self._axis.restretched(value, _stretch(old), _stretch(new))
 
     def admits(self, value: Any) -> Numbers:
         """Whether a value that was stretched or moved may be used, if its density is finite."""
         if not self.stretches:
             return True
         distribution, parameters = self.law
-        return distribution.contains(value, *parameters) > is_blurred(*self.law, value)
+        inside, blurred = distribution.contains(value, *parameters), is_blurred(*self.law, value)
+        return inside if blurred is False else inside > blurred
 
     def log_density(self, power: float, value: Any) -> Numbers:
-        if power == 1 or not self.stretches:
-            return self._log_density(self._widened(power), value)
-        return axis_of(self.f, *self.law).log_density(
-            self.f, value, _stretch(power), lambda x: self._log_density(self.law, x)
-        )
+        return self.log_densities(value)(power)
+
+    def log_densities(self, value: Any) -> Callable[[float], Numbers]:
+        """At any power. A value's place along its axis is found only once."""
+        place = None
+
+        def at(power: float) -> Numbers:
+            nonlocal place
+            if power == 1 or not self.stretches:
+                return self._log_density(self._widened(power), value)
+            if place is None:
+                place = self._axis.place(value)
+            unstretched = partial(self._log_density, self.law)
+            return self._axis.log_density(self.f, place, _stretch(power), unstretched)
+
+        return at
+
+    @cached_property
+    def _axis(self) -> Axis:
+        return axis_of(self.f, *self.law)

@@ -53,8 +53,9 @@ class Trace:
     def select(self, worlds: Array) -> Trace:
         return Trace(self.addresses, self.cells.take(worlds, axis=2, mode="wrap"))
 
-    def joined(self, other: Trace) -> Trace:
-        return Trace(self.addresses, np.concatenate([self.grown().cells, other.grown().cells], 2))
+    @classmethod
+    def joined(cls, parts: list[Trace]) -> Trace:
+        return cls(parts[0].addresses, np.concatenate([part.grown().cells for part in parts], 2))
 
     def accept(self, proposed: Trace, accepted: Array) -> Trace:
         """The proposed worlds where accepted, and these elsewhere."""
