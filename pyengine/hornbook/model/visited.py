@@ -37,6 +37,9 @@ def without_visited_list(machine: Host, predicate: Predicate) -> Predicate | Non
         return None
     if traits.impure or traits.open or traits.switches or predicate.count > 12:
         return None
+    goals = (goal for clause in predicate.clauses for goal in operands(clause.body, ","))
+    if not any(type(goal) is tuple and indicator(goal) in NEGATIONS for goal in goals):
+        return None
     for position in range(1, predicate.arity + 1):
         found = [_rewritten(machine, predicate, clause, position) for clause in predicate.clauses]
         pairs = [pair for pair in found if pair]

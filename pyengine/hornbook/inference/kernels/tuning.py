@@ -120,7 +120,7 @@ class Tuning:
         return np.array([np.log(x) if kind == Kind.POSITIVE else x for x, kind in rows])
 
     def turn(self, trace: Trace, moves: Array, shifts: Array) -> Array:
-        """Write the copulas' steps into the common rows. Returns the log ratios of the ways back."""
+        """Write the copulas' steps into the common rows, and return their log ratios."""
         log_ratios, borrows = np.zeros(trace.size), moves == Move.BORROW
         turning = (moves >= Move.TURN) & ~np.isnan(trace.values[self.common]).any(0)
         is_late = np.arange(trace.size) >= trace.size // 2
