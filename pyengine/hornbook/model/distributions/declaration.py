@@ -120,14 +120,12 @@ class Distribution:
             return False
         low, high = self.bounds(*parameters)
         for x in value if self.is_vector else (value,):
-            if type(low) is float and low == -inf:
-                fits = x > low
-            else:
-                fits = x > low if self.excludes_low else (x >= low) & (x > -inf)
-            fits = fits & (
-                x < inf if type(high) is float and high == inf else (x <= high) & (x < inf)
-            )
-            inside = fits if inside is True else inside & fits
+            fits = abs(x) < inf
+            if type(low) is not float or low > -inf:
+                fits = fits & (x > low if self.excludes_low else x >= low)
+            if type(high) is not float or high < inf:
+                fits = fits & (x <= high)
+            inside = fits if inside is True else inside & fits  # `True & array` is slow
         return inside
 
     def refuse(self, parameter: Parameter, value: Term) -> PrologError:
