@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from test_sampling_methods import BOTH_WAYS, assert_agrees, normal
 
-from hornbook.inference.drivers import starts
+from hornbook.inference.drivers import starts, weighing
 from hornbook.inference.estimates.samples import Samples, sifted
 from models import Loaded
 
@@ -28,6 +28,15 @@ def test_the_raw_weights_still_estimate_the_evidence():
     weights = np.exp([log_weight for _, _, log_weight in pairs])
     assert len(weights) == 1000
     assert weights.mean() == pytest.approx(normal(5, 0, 9.25), abs=4.5 * weights.std() / 1000**0.5)
+
+
+def test_hopeless_weights_go_straight_to_tempering(monkeypatch):
+    monkeypatch.setattr(weighing, "sifted", lambda *_: pytest.fail("it was sifted"))
+    estimate = Loaded(FAR_READING.replace("0.25", "1.0e-7")).estimate(
+        "mc_lw_expectation(level(M), reading(5), 1000, M, X)"
+    )
+    assert "tempering" in estimate["notes"][0]
+    assert_agrees(estimate, 5, 0.01)
 
 
 def test_a_row_wins_by_its_weight_among_those_of_the_lowest_order():

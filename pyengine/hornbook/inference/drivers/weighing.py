@@ -27,9 +27,8 @@ from .tempering import BUDGET
 LIKELY = 0.3
 _SELDOM = 0.005  # of worlds that meet the evidence
 _ENOUGH = 200  # effective samples, for weights to be believed
-_FEWEST_TO_FORETELL = 4  # effective samples, to tell how many more worlds would be enough
 _UNEVENNESS_LEFT = 1.5  # by sifting: the variance of the weights over their squared mean
-_LEAST_GROWTH, _MOST_CANDIDATES = 3, 2_000_000
+_MOST_CANDIDATES = 60_000  # weights that need more are seldom mended by more
 _CASCADES_TRIED, _FEWEST_MET = 4096, 8
 _COMMON, _MOST_CASCADES = 0.02, 600_000  # for rejection: either share, or as many tries as this
 _TOO_UNLIKELY = "The evidence is too unlikely to wait for"
@@ -47,11 +46,8 @@ def tempered(plan: Plan, reason: str) -> Plan:
 def _sifting(plan: Plan, summary: Summary, effective: float) -> Plan | None:
     """The plan with enough candidates for each sample, if that costs less than tempering."""
     more = ceil(summary.samples / effective / _UNEVENNESS_LEFT)
-    if effective < _FEWEST_TO_FORETELL or more * summary.work > BUDGET / 2:
-        # A cheap step tells more, both of the weights and of how little a wider batch costs.
-        more = min(more, int(BUDGET / 16 / summary.work))
     each = more * plan.candidates
-    if more < _LEAST_GROWTH or each * summary.samples > _MOST_CANDIDATES:
+    if more * summary.work > BUDGET / 4 or each * summary.samples > _MOST_CANDIDATES:
         return None
     note = f"The weights were uneven, so each sample was picked by weight from {each:,} worlds."
     return replace(plan, candidates=each, note=note)
