@@ -12,6 +12,7 @@ it is `[Switch, K]`, where a proof reads the switch for the K-th time.
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from math import fsum
 from sys import float_info
 from typing import Any, Protocol, Self
@@ -70,6 +71,12 @@ class Rule:
     sampled: Term = None  # the part of the head that a distribution draws
     map_query: bool = False
     tolerance: float = 1e-5  # by how much the heads may exceed 1, as rounded figures do
+
+    @cached_property
+    def shares(self) -> tuple[float, ...]:
+        """Where its probabilities are constant: those, and then that of no head."""
+        assert self.probabilities is not None
+        return (*self.probabilities, remainder(self.probabilities))
 
     def check(self, probabilities: Sequence[float]) -> tuple[float, ...]:
         """The probabilities of the heads, or the error that says why they cannot be."""

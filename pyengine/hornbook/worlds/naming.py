@@ -12,7 +12,7 @@ from hashlib import blake2b
 from typing import NamedTuple, TypeAlias
 
 from ..model.rules import Host, variable_key
-from ..terms.term import CONS, Compound, Term, Var, deref
+from ..terms.term import CONS, NIL, Compound, Term, Var, deref
 from ..terms.unify import on_backtrack
 from ..terms.walk import STEPS_BEFORE_CYCLE_CHECK, require_acyclic
 
@@ -64,6 +64,8 @@ class Namer:
         self._has_met_variable = False
 
     def name(self, machine: Host, rule: int, key: Term) -> Name:
+        if type(key) is tuple and (recent := self._recent.get(id(key[1]))) and key[2] == NIL:
+            return (rule, CELL, *recent[0], NIL)
         name: list[Hashable] = [rule]
         rest = key
         try:

@@ -45,7 +45,7 @@ _LARGEST = {
     Move.TURN: 0.0,
     Move.BORROW: -0.3,
 }  # logarithm of a scale
-_LARGEST_ARCHIVE = 512
+_LARGEST_ARCHIVE, _MOST_TO_LEARN_FROM = 512, 4096  # worlds
 _FEWEST_FOR_A_COPULA, _MOST_IN_A_COPULA = 24, 60  # worlds, and numbers
 _BESIDE_ENERGY = 0.4
 _MEMORY = 0.8  # what is left, after a step, of the evidence from earlier ones
@@ -175,8 +175,10 @@ class Tuning:
 
     def learn(self, moves: Array, offer: Offer, accepted: Array, jumps: Array) -> None:
         """Adapt to a step, in which the energies of the worlds changed by `jumps`."""
-        height = len(self._rules)
-        forgotten = (~offer.kept & ~np.isnan(offer.trace.values))[:height]
+        height, some = len(self._rules), slice(None, None, -(-len(moves) // _MOST_TO_LEARN_FROM))
+        moves, accepted, jumps = moves[some], accepted[some], jumps[some]
+        forgotten = ~(offer.kept[:height, some] | np.isnan(offer.trace.values[:height, some]))
+        shifts: Array = offer.shifts[self.numeric, some] if len(self.numeric) else None
         gains = np.zeros((len(Move), len(self._presence)))
         for move in Move:
             tried = (moves == int(move)).nonzero()[0]
@@ -189,10 +191,10 @@ class Tuning:
                 self._refreshed *= _MEMORY
                 self._refreshed += [tries, renewed, tries * (len(taken) / len(tried))]
             elif move >= Move.NUDGE:
-                lengths = offer.shifts[:, taken][self.numeric] / self.deviations[:, None]
+                lengths = shifts[:, taken] / self.deviations[:, None]
                 renewed[self.numeric] += np.minimum(lengths * lengths / 2, 1).sum(1)
             if move is Move.NUDGE:
-                steps = offer.shifts[:, tried][self.numeric]
+                steps = shifts[:, tried]
                 surplus = (steps != 0) * (accepted[tried] - _WANTED_ACCEPTANCE[move])
                 change = 2 * self.rate * surplus.sum(1) / ((steps != 0).sum(1) + 4)
                 self._log_nudges[self.numeric] = (self._log_nudges[self.numeric] + change).clip(
@@ -206,7 +208,7 @@ class Tuning:
                 )
             gains[move, :-1] = np.bincount(self._rules, renewed * self._watched)
             if self._presence[-1]:
-                gains[move, -1] = (jumps * self._recall)[taken].sum()
+                gains[move, -1] = (jumps[taken] * self._recall[some][taken]).sum()
         self._renewed += gains.sum(0) / len(moves)
         self._reshare(gains, np.bincount(moves, minlength=len(Move)))
 

@@ -38,12 +38,15 @@ def pick(shares: Sequence[float], point: float) -> int:
 
 
 def _draw(rng: Any, size: int | None, values: list[Term], probabilities: list[Numbers]) -> Numbers:
-    left = rng.random(size) * sum(probabilities)
     if size is None:
-        return pick(probabilities, left)
+        return pick(probabilities, rng.random() * sum(probabilities))
     import numpy as np
 
-    if all(isinstance(probability, int | float) for probability in probabilities):
+    is_constant = all(isinstance(probability, int | float) for probability in probabilities)
+    if is_constant and min(probabilities) == max(probabilities):
+        return rng.integers(len(probabilities), size=size)
+    left = rng.random(size) * sum(probabilities)
+    if is_constant:
         return np.cumsum(probabilities[:-1]).searchsorted(left, side="right")
     positions = np.zeros(size, np.intp)
     for probability in probabilities[:-1]:

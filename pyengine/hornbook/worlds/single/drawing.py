@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...model.distributions import Support, read, single
@@ -32,7 +31,7 @@ def new_head(
     """The head that a choice selects, in a world that has not made it yet."""
     rule = machine.model.rules[name[0]]  # type: ignore[call-overload]
     if world.guide and rule.probabilities:
-        return world.guide.head(name, key, _with_remainder(rule.probabilities), index)
+        return world.guide.head(name, key, rule.shares, index)
     shares = rule.probabilities or rule.check(
         [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
     )
@@ -45,11 +44,6 @@ def new_head(
         world.census.offer(rule.id, (*shares, remainder(shares)))
         world.census.note(rule.id, [chosen])
     return chosen
-
-
-@lru_cache(maxsize=1024)
-def _with_remainder(shares: tuple[float, ...]) -> tuple[float, ...]:
-    return (*shares, remainder(shares))
 
 
 def _head(shares: tuple[float, ...], point: float) -> int:

@@ -50,7 +50,8 @@ class Guide:
 
     def head(self, name: Name, key: Term, shares: Sequence[float], wanted: int) -> int:
         if self._only_replays:
-            return self._unsteered(name, key, shares)
+            position = self.replay.plain_choice(name, shares, self.uniform) if self.replay else None
+            return self._position(name, key, shares, 0.0, ()) if position is None else position
         rule: Any = name[0]
         pull = self.steering.pull(rule, wanted, key)
         matches = [index == wanted for index in range(len(shares))] if pull else ()
@@ -58,10 +59,6 @@ class Guide:
         if self.listener and 0 < shares[wanted] < 1:
             self.listener(position == wanted, shares[wanted])
         return position
-
-    def _unsteered(self, name: Name, key: Term, shares: Sequence[float]) -> int:
-        position = self.replay.plain_choice(name, shares, self.uniform()) if self.replay else None
-        return self._position(name, key, shares, 0.0, ()) if position is None else position
 
     def _position(
         self, name: Name, key: Term, shares: Sequence[float], pull: float, matches: Sequence[bool]
@@ -136,7 +133,7 @@ class Guide:
     ) -> int:
         """A position in a list of terms, whose shares add up to 1."""
         if self._only_replays:
-            return self._unsteered(name, key, shares)
+            return self.head(name, key, shares, 0)
         pull = self.pull(name, key, wanted)
         is_asked = pull is not None and (pull or self.listener)
         matches = [unifiable(term, wanted) for term in terms] if is_asked else []

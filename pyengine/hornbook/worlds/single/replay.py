@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import exp, log
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +25,9 @@ class Replay:
         self.offer = offer
         self.addresses = offer.trace.addresses
         self._parts_by_name = parts_by_name  # of names without real numbers
-        self._written: list[tuple[float, ...]] = []  # a row, a world and the fields
+        # End to end: a row, a world and two fields. A frame is the last two.
+        self._written: list[float] = []
+        self._frames: list[float] = []
         worlds, rows = offer.kept.T.nonzero()
         self._rows, self._cells = rows.tolist(), offer.trace.cells[:, rows, worlds].T.tolist()
         self._starts = worlds.searchsorted(range(offer.trace.size + 1)).tolist()
@@ -56,7 +58,9 @@ class Replay:
                 self._parts_by_name[name] = parts
         return self.addresses.row((*head, *parts), kind, width)
 
-    def plain_choice(self, name: Name, shares: Sequence[float], point: float) -> int | None:
+    def plain_choice(
+        self, name: Name, shares: Sequence[float], uniform: Callable[[], float]
+    ) -> int | None:
         """A short cut for an unsteered choice of a known name, unless its law has changed."""
         row, outcomes = self.addresses.choices_by_name.get(name, _UNKNOWN)
         if outcomes != len(shares):
@@ -66,9 +70,9 @@ class Replay:
             if abs(exp(log_law) - shares[position]) > 1e-5 * shares[position]:
                 return None
         else:
-            position = 0 if point < shares[0] else pick(shares, point)
+            position = 0 if (point := uniform()) < shares[0] else pick(shares, point)
             log_law = log(shares[position])
-        self._written.append((row, self.world, position, log_law, 0.0, 1.0))
+        self._written += (row, self.world, position, log_law)
         return position
 
     def note_choice(self, name: Name, row: int, outcomes: int) -> None:
@@ -83,14 +87,17 @@ class Replay:
         return 0.0 if self.offer.shifts is None else self.offer.shifts.item(row, self.world)
 
     def write(self, row: int, value: float, log_law: float, frame: Frame | None = None) -> None:
-        self._written.append((row, self.world, value, log_law, *(frame or (0.0, 1.0))))
+        self._written += (row, self.world, value, log_law)
+        if frame:
+            self._frames += (row, self.world, *frame)
 
     def trace(self) -> Trace:
         import numpy as np
 
         trace = self.offer.trace.empty(self.addresses, self.offer.trace.size)
-        if self._written:
-            table = np.array(self._written, float).T
-            rows, worlds = table[:2].astype(np.intp)
-            trace.cells[:, rows, worlds] = table[2 : 2 + len(trace.cells)]
+        for fields, written in ((trace.cells[:2], self._written), (trace.cells[2:], self._frames)):
+            if written:
+                table = np.fromiter(written, float, len(written)).reshape(-1, 4).T
+                rows, worlds = table[:2].astype(np.intp)
+                fields[:, rows, worlds] = table[2:]
         return trace
