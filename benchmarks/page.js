@@ -11,6 +11,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { createServer, connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 import { chromiumOptions } from "../buildtools/browsers.js";
@@ -103,6 +104,7 @@ async function timeStartUp(context, relay) {
   await first.page.waitForFunction(() => navigator.serviceWorker.controller);
   samples.offline.push(relay.megabytes);
   await first.page.close();
+  await delay(3000); // the closed tab's processes must be gone, as on a later day
   const next = await visit(context, relay.url);
   samples.warm.push(next.answer);
   await next.page.locator("html:not([data-busy])").waitFor();
