@@ -30,30 +30,19 @@ def new_head(
 ) -> int:
     """The head that a choice selects, in a world that has not made it yet."""
     rule = machine.model.rules[name[0]]  # type: ignore[call-overload]
-    if world.guide and rule.probabilities:
-        return world.guide.head(name, key, rule.shares, index)
-    shares = rule.probabilities or rule.check(
-        [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
-    )
+    if rule.probabilities:
+        shares = rule.shares
+    else:
+        given = [p if type(p) is float else evaluate(p) for p in list_items(probabilities)]
+        heads = rule.check(given)
+        shares = (*heads, remainder(heads))
     if world.guide:
-        return world.guide.head(name, key, (*shares, remainder(shares)), index)
-    point, chosen = machine.randomness.generator.random(), 0
-    if point >= shares[0]:
-        chosen = _head(shares, point)
+        return world.guide.head(name, key, shares, index)
+    chosen = pick(shares, machine.randomness.generator.random())
     if world.census:
-        world.census.offer(rule.id, (*shares, remainder(shares)))
+        world.census.offer(rule.id, shares)
         world.census.note(rule.id, [chosen])
     return chosen
-
-
-def _head(shares: tuple[float, ...], point: float) -> int:
-    index = 0
-    for share in shares:
-        point -= share
-        if point < 0:
-            return index
-        index += 1
-    return index if sum(shares) < 0.999 or remainder(shares) else shares.index(max(shares))
 
 
 def new_value(
